@@ -1,0 +1,57 @@
+"""What the text of one cell is: missing, a value or a name."""
+
+import re
+import unicodedata
+
+from kernelviz.files.tables.dates import is_date
+from kernelviz.files.tables.numbers import is_number
+
+_NO_CLASS = frozenset(
+    {"", "?", "na", "n/a", "<na>", "nan", "null", "<null>"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+# These can name a class ("none", "-"), but in place of a number they mean that there is none.
+_NO_VALUE = _NO_CLASS | {"none", "missing", "nat", "n.a.", "-", "--", "–", "—", ".", "..", "-nan"}
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+# A spreadsheet starts a formula with the first six, and a reader starts a comment with the rest.
+_SPECIAL_STARTS = ("=", "+", "-", "@", "\t", "\r", "#", "%", "//")
+
+
+def lacks_class(cell: str) -> bool:
+    return cell.lower() in _NO_CLASS
+
+
+def lacks_value(cell: str) -> bool:
+    return cell.lower() in _NO_VALUE
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
+def is_word(cell: str) -> bool:
+    return not lacks_value(cell) and not is_value(cell)
+
+
+def escape(text: str) -> str:
+    """Put the spreadsheet's "this is text" apostrophe before text that would be taken for more."""
+    return f"'{text}" if _needs_escape(text) else text
+
+
+def as_name(cell: str) -> str:
+    """The class or column name in a cell. Spellings that look alike come out alike."""
+    if cell.startswith("'") and _needs_escape(cell[1:]):
+        cell = cell[1:]
+    return unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def quoted(text: str) -> str:
+    """Text from a file, made fit for a one-line message."""
+    return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def _needs_escape(text: str) -> bool:
+    if not text or _PLAIN_NUMBER.fullmatch(text):
+        return False
+    bare = text.lstrip("' ")
+    return bare.startswith(_SPECIAL_STARTS) or (bare != "" and lacks_class(bare))

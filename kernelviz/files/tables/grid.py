@@ -1,0 +1,123 @@
+"""Gathering rows of text into a table."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+from numpy.dtypes import StringDType
+
+from kernelviz.errors import InputError
+from kernelviz.files.tables.cells import is_value, lacks_value, quoted
+from kernelviz.files.tables.layout import (
+    COMMENT_MARKS,
+    Layout,
+    Row,
+    filled_width,
+    find_layout,
+    is_comment,
+)
+from kernelviz.files.tables.table import BLOCK_CELLS, MAX_COLUMNS, Table, named_columns
+
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+_FOOTER_ROWS = 20
+
+
+def find_table(name: str, rows: Iterator[Row]) -> Table:
+    """The table in rows that may also hold titles, a header, comments and footnotes."""
+    head = _head(rows)
+    layout = find_layout(head)
+    data = (row for row in chain(head, rows) if row.line >= layout.first_line)
+    table = gather(name, _without_footer(data, layout), layout)
+    if (
+        not any(layout.names)
+        and table.rows <= 3
+        and len(layout.value_columns) >= 3 * table.rows > 3
+    ):
+        raise InputError(
+            f"its {table.rows} rows of {len(layout.value_columns)} numbers look transposed; "
+            "save it with one point on each row, or add a header"
+        )
+    return table
+
+
+def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
+    """The table made of rows that are all data."""
+    width = len(layout.names)
+    if width > MAX_COLUMNS:
+        raise InputError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+    blocks, lines = [], []
+    while block := list(islice(rows, BLOCK_CELLS // width + 1)):
+        cells = [row.cells if len(row.cells) == width else _fit(row, layout) for row in block]
+        blocks.append(np.array(cells, dtype=StringDType()))
+        lines.append(np.array([row.line for row in block]))
+    if not blocks:
+        raise InputError("no rows of numbers were found")
+    grid = np.concatenate(blocks)
+    # Margins and trailing separators leave columns with neither a name nor a cell.
+    used = [i for i in range(width) if layout.names[i] or grid[0, i] or (grid[:, i] != "").any()]
+    columns = named_columns([layout.names[i] for i in used], [grid[:, i] for i in used])
+    return Table(name, columns, np.concatenate(lines))
+
+
+def _head(rows: Iterator[Row]) -> list[Row]:
+    """The rows up to where the data is well under way, however long the preamble."""
+    head, rows_of_values, cells = [], 0, 0
+    for row in islice(rows, 5000):
+        head.append(row)
+        cells += len(row.cells)
+        rows_of_values += not row.cells[0].startswith(COMMENT_MARKS) and any(
+            map(is_value, row.cells)
+        )
+        if rows_of_values >= 300 or (cells > BLOCK_CELLS and rows_of_values >= 5):
+            break
+        if len(row.cells) > MAX_COLUMNS:
+            raise InputError(f"line {row.line} has more than {MAX_COLUMNS:,} columns")
+    return head
+
+
+def _fit(row: Row, layout: Layout) -> list[str]:
+    """Even out a row, unless that could put a value under the wrong name."""
+    width = len(layout.names)
+    if len(row.cells) <= max(layout.value_columns, default=0) or filled_width(row.cells) > width:
+        raise InputError(
+            f"line {row.line}, which starts with {quoted(row.cells[0])}, has {len(row.cells)} "
+            f"{'cell' if len(row.cells) == 1 else 'cells'} where the table has {width} columns"
+        )
+    return row.cells[:width] + [""] * (width - len(row.cells))
+
+
+def _without_footer(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
+    """The rows without comments, and without notes and totals under the data."""
+    width = len(layout.names)
+    held: list[Row] = []
+    for row in rows:
+        if not is_comment(row.cells, width, layout.value_columns):
+            held.append(row)
+        if len(held) > 10 * _FOOTER_ROWS:
+            yield from held[:-_FOOTER_ROWS]
+            del held[:-_FOOTER_ROWS]
+    while len(held) > 1 and (_is_note(held[-1].cells, layout) or _is_summary(held, layout)):
+        held.pop()
+    yield from held
+
+
+def _is_note(cells: list[str], layout: Layout) -> bool:
+    first = next(filter(None, cells))
+    if lacks_value(first) or re.match(r"[-+.]?\d", first):
+        return False
+    if len(cells) != len(layout.names):
+        return not all(i < len(cells) and is_value(cells[i]) for i in layout.value_columns[:1])
+    return sum(map(bool, cells)) == 1 and (
+        " " in first or cells.index(first) in layout.value_columns
+    )
+
+
+def _is_summary(rows: list[Row], layout: Layout) -> bool:
+    """Whether the last row is headed "Total" or the like, where that is not just a class."""
+    cells = rows[-1].cells
+    first = next(filter(None, cells))
+    at = cells.index(first)
+    if not _SUMMARY.fullmatch(first) or any(first in row.cells for row in rows[:-1]):
+        return False
+    return at in layout.value_columns or first.lower() != "average"

@@ -1,0 +1,158 @@
+"""Finding the table among a file's first rows: past titles and comments, under its header."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median_low
+from typing import NamedTuple
+
+from kernelviz.errors import InputError
+from kernelviz.files.tables.cells import is_value, is_word, lacks_value
+
+COMMENT_MARKS = ("#", "%", "//")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # stripped; at least one is not empty
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]  # one for each column, empty where the file gives none
+    first_line: int  # of the data
+    value_columns: list[int]  # those of numbers or dates
+
+
+def is_comment(cells: Sequence[str], width: int, value_columns: Sequence[int]) -> bool:
+    """Whether a row is a comment, and not data that starts with #N/A or a name such as #ff0000."""
+    first = cells[0]
+    if not first.startswith(COMMENT_MARKS):
+        return False
+    if len(cells) < width:
+        return True
+    if lacks_value(first):
+        return False
+    is_name = 0 not in value_columns and first.lstrip("#%/")[:1].strip() != ""
+    return not (is_name and any(is_value(cells[i]) for i in value_columns))
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    return next((i for i in range(len(cells), 0, -1) if cells[i - 1]), 0)
+
+
+def find_layout(head: Sequence[Row]) -> Layout:
+    body = _typical_rows(head)
+    width = len(body[0])
+    value_columns = [i for i, cells in enumerate(zip(*body, strict=True)) if _holds_values(cells)]
+    if not value_columns:
+        raise InputError("no column holds numbers")
+    rows = [row for row in head if not is_comment(row.cells, width, value_columns)]
+
+    def count_values(cells: Sequence[str]) -> int:
+        return sum(is_value(cells[i]) for i in value_columns if i < len(cells))
+
+    def is_heading(cells: Sequence[str]) -> bool:
+        # The header above row names may be one cell short, so look at both alignments.
+        words = max(
+            sum(is_word(padded[i]) for i in value_columns if i < len(padded))
+            for padded in ([cells, ["", *cells]] if len(cells) == width - 1 else [cells])
+        )
+        return words > count_values(cells) and sum(map(bool, cells)) > 1
+
+    usual = median_low(map(count_values, body))
+    full = next((n for n, row in enumerate(rows) if count_values(row.cells) >= usual), None)
+    if full is None:
+        raise InputError("no rows of numbers were found")
+    if _is_numbered_header(rows[full].cells, [row.cells for row in rows[full + 1 : full + 30]]):
+        return Layout(rows[full].cells, rows[full].line + 1, value_columns)
+    if headings := [row for row in rows[:full] if is_heading(row.cells)]:
+        names = _fit_names(_best_heading(headings), body)
+        return Layout(names, headings[-1].line + 1, value_columns)
+
+    first = next(
+        row
+        for row in rows
+        if row is rows[full] or (len(row.cells) >= width and sum(map(bool, row.cells)) > 1)
+    )
+    above = [row.cells for row in head if row.line < first.line]
+    return Layout(_commented_names(above[-1] if above else [], width), first.line, value_columns)
+
+
+def _typical_rows(head: Sequence[Row]) -> list[list[str]]:
+    """Rows that are surely data: of the width that holds most values, and past any preamble."""
+    counted = [(row.cells, count) for row in head if (count := sum(map(is_value, row.cells)))]
+    counted = [pair for pair in counted if not pair[0][0].startswith(COMMENT_MARKS)] or counted
+    if not counted:
+        raise InputError("no rows of numbers were found")
+    values_by_width: Counter[int] = Counter()
+    for cells, count in counted:
+        values_by_width[len(cells)] += count
+    width = values_by_width.most_common(1)[0][0]
+    rows = [cells for cells, _ in counted if len(cells) == width]
+    return rows[len(rows) // 3 :]
+
+
+def _holds_values(cells: Sequence[str]) -> bool:
+    values = sum(map(is_value, cells))
+    return values > 0 and values >= sum(not lacks_value(cell) for cell in cells) - values
+
+
+def _best_heading(headings: Sequence[Row]) -> Row:
+    """The row of names, which may have group names just above it or units just below."""
+    last = headings[-1]
+    near = [
+        row
+        for row in headings[-3:]
+        if last.line - row.line == len(headings) - 1 - headings.index(row)
+        and len(row.cells) == len(last.cells)
+    ]
+    return max(near, key=lambda row: len({cell for cell in row.cells if cell[:1] not in "(["}))
+
+
+def _fit_names(header: Row, body: Sequence[Sequence[str]]) -> list[str]:
+    names, width = header.cells, len(body[0])
+    filled = max(map(filled_width, body))
+    if len(names) >= filled:
+        return names + [""] * (width - len(names))
+    firsts = {cells[0] for cells in body}
+    are_row_names = len(firsts) == len(body) and all(c.isdigit() or is_word(c) for c in firsts)
+    if len(names) == filled - 1 and are_row_names:
+        return ["", *names] + [""] * (width - filled)
+    raise InputError(
+        f"line {header.line} names {len(names)} columns but the rows have {filled} cells; "
+        "put quotes around cells that contain the separator"
+    )
+
+
+def _is_numbered_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether a row of numbers names the columns: by years, or by 0, 1, 2 as pandas does."""
+    at = [i for i, cell in enumerate(cells) if is_value(cell)]
+    below = [row for row in below if len(row) == len(cells)]
+    if len(at) < 2 or not below or not all(cells[i].isdecimal() for i in at):
+        return False
+    numbers = [int(cells[i]) for i in at]
+    under = [row[i] for row in below for i in at]
+    if numbers == sorted(set(numbers)) and numbers[0] >= 1800 and numbers[-1] <= 2100:
+        return not any(c.isdecimal() and 1000 <= int(c) <= 3000 for c in under)
+    if numbers != list(range(len(at))):
+        return False
+    if cells[0] == "" and all(row[0] for row in below):
+        return True
+    names_a_class_column = any(
+        cell not in (classes := {row[i] for row in below}) and 2 * len(classes) <= len(below)
+        for i, cell in enumerate(cells)
+        if i not in at
+    )
+    fractions = sum(not cell.lstrip("-").isdecimal() for cell in under)
+    return 2 * fractions > len(under) and (len(at) > 2 or names_a_class_column)
+
+
+def _commented_names(comment: Sequence[str], width: int) -> list[str]:
+    """The names in a line such as "# x y label", as NumPy and gnuplot files have."""
+    if comment and comment[0].startswith(COMMENT_MARKS):
+        names = [comment[0].lstrip("#%/ "), *comment[1:]]
+        names = names[1:] if not names[0] and len(names) > width else names
+        if len(names) == width and not any(map(is_value, names)):
+            return names
+    return [""] * width

@@ -1,0 +1,69 @@
+"""LIBSVM's format: a label, then index:value for each feature that is not zero."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.files.tables.cells import quoted
+from kernelviz.files.tables.delimited import split_lines
+from kernelviz.files.tables.table import MAX_COLUMNS, Table, named_columns
+
+_ROW = re.compile(r"[-+.,\deE]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)+")
+_MAX_CELLS = 40_000_000
+_BLOCK_ROWS = 2000
+
+
+def is_libsvm(text: str) -> bool:
+    rows = [line for _, line in islice(_rows(text), 20) if len(line.split(None, 1)) > 1]
+    return 2 * sum(bool(_ROW.fullmatch(line)) for line in rows) > len(rows)
+
+
+def read_libsvm(text: str, name: str) -> Table:
+    """The label is the last column, so that a feature's column number is its index."""
+    rows = _rows(text)
+    blocks, labels, lines = [], [], []
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        features, label = _parse(block)
+        blocks.append(features)
+        labels.append(label)
+        lines.append(np.array([number for number, _ in block]))
+    width, height = max(block.shape[1] for block in blocks), sum(map(len, lines))
+    if width > MAX_COLUMNS or width * height > _MAX_CELLS:
+        raise InputError(f"{height:,} rows of {width - 1:,} features are too many to hold")
+    grid = np.zeros((height, width))
+    for start, features in zip(range(0, height, _BLOCK_ROWS), blocks, strict=True):
+        grid[start : start + _BLOCK_ROWS, : features.shape[1]] = features.toarray()
+    used = range(0 if grid[:, 0].any() else 1, width)
+    columns = named_columns(
+        [*(f"feature {i}" for i in used), "label"],
+        [*(grid[:, i] for i in used), np.concatenate(labels)],
+    )
+    return Table(name, columns, np.concatenate(lines), target=len(used), usual_mark=".")
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(split_lines(text), 1):
+        if content := line.partition("#")[0].strip():
+            yield number, content
+
+
+def _parse(block: list[tuple[int, str]]) -> Any:
+    from sklearn.datasets import load_svmlight_file
+
+    data = io.BytesIO("\n".join(line for _, line in block).encode())
+    try:
+        return load_svmlight_file(data, zero_based=True)
+    except (ValueError, OverflowError) as error:
+        if len(block) > 1:  # the library names no line, so find it by halving
+            _parse(block[: len(block) // 2])
+            _parse(block[len(block) // 2 :])
+        number, line = block[0]
+        raise InputError(
+            f"line {number}, {quoted(line)}, is not one label followed by "
+            "index:value pairs in rising order"
+        ) from error

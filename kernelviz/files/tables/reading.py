@@ -1,0 +1,84 @@
+"""From a file or pasted text to a table. The content decides the format, not the suffix."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kernelviz.errors import InputError
+from kernelviz.files.tables.arff import is_arff, read_arff
+from kernelviz.files.tables.delimited import read_delimited
+from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm
+from kernelviz.files.tables.table import MAX_BYTES, Table
+from kernelviz.files.tables.workbook import SheetNeeded, is_workbook, read_workbook
+
+_BINARY = re.compile(r"[\x01-\x08]|\x00\x00")
+_TOO_LARGE = f"it is larger than the limit of {MAX_BYTES // 2**20} MB"
+
+
+def read_table(path: Path, sheet: str | None = None) -> Table:
+    """Read delimited text, a workbook, ARFF, KEEL or LIBSVM."""
+    name = _one_line(path.name or str(path))
+    with _reading(_one_line(str(path))):
+        data = _read_bytes(path)
+    with _reading(name):
+        if is_workbook(data):
+            return read_workbook(data, name, sheet)
+        return _read_text(_decode(data), name)
+
+
+def parse_table(text: str, name: str) -> Table:
+    """Read text pasted from a spreadsheet."""
+    with _reading(name):
+        if len(text) > MAX_BYTES:
+            raise InputError(_TOO_LARGE)
+        return _read_text(text, name)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """Make a sentence that names the file from the bare cause that each reader gives."""
+    try:
+        yield
+    except SheetNeeded:
+        raise
+    except InputError as error:
+        raise InputError(f"Cannot read {name}: {error}.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror or error}.") from error
+
+
+def _read_bytes(path: Path) -> bytes:
+    if path.is_dir():
+        raise InputError("it is a directory, not a file")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(_TOO_LARGE)
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)  # a pipe has no size to check beforehand
+    if len(data) > MAX_BYTES:
+        raise InputError(_TOO_LARGE)
+    return data
+
+
+def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError("it is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252")
+    return str(match)
+
+
+def _read_text(text: str, name: str) -> Table:
+    if _BINARY.search(text, 0, 4096):
+        raise InputError("it holds binary data, not a table")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if not text or text.isspace():
+        raise InputError("it is empty")
+    if is_arff(text):
+        return read_arff(text, name)
+    return read_libsvm(text, name) if is_libsvm(text) else read_delimited(text, name)
+
+
+def _one_line(name: str) -> str:
+    return " ".join(name.splitlines())

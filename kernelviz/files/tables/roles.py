@@ -1,0 +1,103 @@
+"""What a column is probably for, judged from its name and a sample of its cells."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from kernelviz.files.tables.cells import lacks_class
+from kernelviz.files.tables.numbers import to_number
+from kernelviz.files.tables.table import MAX_CLASSES, Column, Table
+
+_INDEX_NAME = re.compile(r"(.*[ _.])?id|index|idx|row ?(names?|number)?|no\.?|nr|obs|#|unnamed: 0")
+_CLASS_NAME = re.compile(r"(class|label|target|species|category|group|cluster|outcome)(es|s)?")
+_CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute")
+
+
+@dataclass(frozen=True)
+class Role:
+    table: Table
+    index: int
+
+    @property
+    def column(self) -> Column:
+        return self.table.columns[self.index]
+
+    @property
+    def name(self) -> str:
+        return self.column.name.casefold()
+
+    @cached_property
+    def values(self) -> list[str] | list[float]:
+        if self.column.kind == "number":
+            return self._numbers(self.column.sample(1000))
+        # Among names, "none" and "-" count, and the sample leaves those out.
+        head = [cell for cell in self.column.preview(100) if not lacks_class(cell)]
+        return head if self.table.rows <= 100 else self.column.sample(1000)
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(set(self.values))
+
+    @cached_property
+    def whole_numbers(self) -> list[int]:
+        """The distinct values in order, if they are all whole numbers."""
+        whole = {int(v) for v in self.values if isinstance(v, float) and v.is_integer()}
+        return sorted(whole) if len(whole) == self.distinct else []
+
+    @property
+    def repeats(self) -> bool:
+        count = len(self.values)
+        return 0 < self.distinct <= max(count / 2, min(count - 1, 4))
+
+    @property
+    def is_calendar_part(self) -> bool:
+        return bool(_CALENDAR_NAME.fullmatch(self.name))
+
+    @property
+    def is_named_index(self) -> bool:
+        if _INDEX_NAME.fullmatch(self.name) or re.search("[a-z]I[Dd]$", self.column.name):
+            return bool(self.whole_numbers) or not self.column.plottable
+        # R and pandas leave the header cell above their row numbers empty.
+        unnamed = self.name == "column 1" and self.table.columns[-1].name[:7] != "column "
+        return unnamed and bool(self.whole_numbers) and not self.repeats
+
+    @cached_property
+    def counts_rows(self) -> bool:
+        """Whether it runs 1, 2, 3 and so on, which a measurement such as a time may also do."""
+        numbers = self._numbers(self.column.preview(100))
+        counted = [numbers[0] + step for step in range(len(numbers))] if numbers else []
+        return len(numbers) > 2 and numbers == counted and not 1500 < numbers[0] < 2200
+
+    @property
+    def is_named_class(self) -> bool:
+        return bool(_CLASS_NAME.fullmatch(self.name)) and self.could_be_class
+
+    @property
+    def could_be_class(self) -> bool:
+        """Whether it holds names or whole numbers, and not a different one for each row."""
+        discrete = self.column.kind == "text" or bool(self.whole_numbers)
+        return discrete and (self.repeats or 0 < len(self.values) <= 12)
+
+    @property
+    def has_few_values(self) -> bool:
+        return self.could_be_class and self.distinct <= MAX_CLASSES
+
+    @property
+    def is_class_code(self) -> bool:
+        """Whether its numbers look like names for classes, and not like ages or counts."""
+        codes = self.whole_numbers
+        if not codes or not self.has_few_values or self.is_calendar_part:
+            return False
+        if not self.repeats:
+            return codes in ([0, 1], [-1, 1])
+        if len(codes) > 10:
+            return codes[0] in (-1, 0, 1) and codes[-1] - codes[0] <= len(codes)
+        return codes[-1] - codes[0] <= 10 and abs(codes[0]) <= 10
+
+    def _numbers(self, cells: list[str]) -> list[float]:
+        mark, numbers = self.table.mark_of(self.column), []
+        for cell in cells:
+            with suppress(ValueError):
+                numbers.append(to_number(cell, mark))
+        return numbers

@@ -1,0 +1,102 @@
+"""A table as it was read. Cells stay text until their column is chosen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.dtypes import StringDType
+from numpy.typing import NDArray
+
+from kernelviz.files.tables.cells import as_name, lacks_value
+from kernelviz.files.tables.dates import is_date
+from kernelviz.files.tables.numbers import decimal_mark, is_number
+
+MAX_BYTES = 100 * 2**20
+MAX_COLUMNS = 20_000
+MAX_POINTS = 100_000
+MAX_CLASSES = 64
+BLOCK_CELLS = 20_000  # work done in one C call, so that the window's thread gets its turn
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: NDArray[Any] = field(repr=False)  # text, or floats where the format has only numbers
+
+    @property
+    def plottable(self) -> bool:
+        return self.kind != "text"
+
+    @cached_property
+    def kind(self) -> Literal["number", "date", "text"]:
+        """What most cells are. A stray word does not hide a column: it is reported when read."""
+        cells = self.sample(25) or self.sample(2000)
+        if 2 * sum(map(is_number, cells)) >= len(cells) > 0:
+            return "number"
+        return "date" if 2 * sum(map(is_date, cells)) >= len(cells) > 0 else "text"
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        return decimal_mark(self.sample(500))
+
+    def preview(self, count: int) -> list[str]:
+        return _as_text(self.cells[:count])
+
+    def sample(self, count: int) -> list[str]:
+        """The cells that hold something, among up to `count` from all over the column."""
+        cells = self.cells
+        if len(cells) > count:
+            # At random, since a fixed stride can fall in step with classes that take turns.
+            cells = cells[np.sort(np.random.default_rng(0).choice(len(cells), count, False))]
+        return [cell for cell in _as_text(cells) if not lacks_value(cell)]
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self.cells), BLOCK_CELLS):
+            yield from _as_text(self.cells[start : start + BLOCK_CELLS])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    lines: NDArray[np.int64] = field(repr=False)  # where each row is in the file, from 1
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    target: int | None = None  # the column that the format itself marks as the one to predict
+    usual_mark: str | None = None  # the decimal mark that the format implies
+
+    @property
+    def rows(self) -> int:
+        return len(self.lines)
+
+    def mark_of(self, column: Column) -> str | None:
+        """A column's decimal mark: what its cells prove, or else what its neighbours' do."""
+        return column.decimal_mark or self._common_mark
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, {'line' if self.sheet is None else 'row'} {self.lines[row]}"
+
+    @cached_property
+    def _common_mark(self) -> str | None:
+        marks = {column.decimal_mark for column in self.columns[:50] if column.kind == "number"}
+        marks.discard(None)
+        return self.usual_mark if not marks else marks.pop() if len(marks) == 1 else None
+
+
+def named_columns(names: Sequence[str], cells: Sequence[NDArray[Any]]) -> tuple[Column, ...]:
+    """Columns whose names are never empty and never repeat."""
+    columns: dict[str, Column] = {}
+    for number, (cell, values) in enumerate(zip(names, cells, strict=True), 1):
+        name = " ".join(as_name(cell).split()) or f"column {number}"
+        while name in columns:
+            name = f"{name} ({number})"
+        columns[name] = Column(name, values)
+    return tuple(columns.values())
+
+
+def _as_text(cells: NDArray[Any]) -> list[str]:
+    if isinstance(cells.dtype, StringDType):
+        return list(cells.tolist())
+    return [repr(value).removesuffix(".0") for value in cells.tolist()]
