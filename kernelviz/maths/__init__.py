@@ -1,0 +1,1 @@
+"""Geometry, kernels, methods and their fast evaluation. Pure numpy; no Qt."""

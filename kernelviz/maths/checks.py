@@ -1,0 +1,44 @@
+"""Arrays from users, checked on the way in."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+
+
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        array = np.array(values, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must hold only real numbers, in rows of equal length.") from None
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} holds NaN or infinity.")
+    return array
+
+
+def as_points(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
+    """(n, d). A flat list is n points on a line, or one point if it has the `columns` wanted."""
+    points = as_numbers(values, name)
+    if points.ndim < 2:
+        points = points.reshape((1, -1) if points.size == columns else (-1, 1))
+    if points.ndim > 2 or points.shape[1] == 0:
+        raise InputError(f"{name} must have one row for each point, not the shape {points.shape}.")
+    if columns is not None and points.shape[1] != columns:
+        raise InputError(f"{name} has {points.shape[1]} columns where {columns} are needed.")
+    return points
+
+
+def as_targets(values: ArrayLike | None, count: int) -> NDArray[Any]:
+    if values is None:
+        raise InputError("This method needs y: one label or target for each point.")
+    targets = np.asarray(values)
+    if targets.shape not in ((count,), (count, 1)):
+        raise InputError(f"y must hold one value for each of {count} points, not {targets.shape}.")
+    if (targets != targets).any():
+        raise InputError("y holds NaN.")
+    return targets.ravel()

@@ -1,0 +1,43 @@
+"""A grid of pixels on its way to being decided."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelviz.maths.arrays import Bools, Floats, Ints
+from kernelviz.maths.decision import Decision
+from kernelviz.maths.interrupt import chunks
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    xs: Floats  # ascending
+    ys: Floats
+    labels: Ints  # (len(ys), len(xs))
+    margin: Floats  # exact beside every boundary; elsewhere it may be interpolated
+    open: Bools  # not yet decided
+
+    @classmethod
+    def blank(cls, xs: Floats, ys: Floats) -> "Canvas":
+        shape = (len(ys), len(xs))
+        labels, margin = np.zeros(shape, np.int16), np.zeros(shape, np.float32)
+        return cls(xs, ys, labels, margin, np.ones(shape, bool))
+
+    def __getitem__(self, index: tuple[slice, slice]) -> "Canvas":
+        """A part of the canvas that shares its memory."""
+        rows, columns = index
+        arrays = (self.labels[index], self.margin[index], self.open[index])
+        return Canvas(self.xs[columns], self.ys[rows], *arrays)
+
+    def settle(self, decision: Decision, rows: Ints, columns: Ints) -> None:
+        """Decide these pixels one by one."""
+        for some in chunks(len(rows), decision.expansion.count, numbers=2**19):
+            where = rows[some], columns[some]
+            verdict = decision(np.column_stack([self.xs[where[1]], self.ys[where[0]]]))
+            self.labels[where], self.margin[where] = verdict.labels, verdict.margin
+            self.open[where] = False
+
+
+def places(mask: Bools) -> tuple[Ints, Ints]:
+    """np.nonzero, which is ten times slower on two axes than on one."""
+    return np.divmod(np.flatnonzero(mask), mask.shape[1])

@@ -1,0 +1,124 @@
+"""A smooth field from few samples: interpolation on a Chebyshev grid, with its error."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.polynomial.chebyshev import chebpts1, chebvander
+
+from kernelviz.maths.arrays import EPSILON, Floats
+from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.wide import FLOOR
+
+SPARE = 2  # nodes beyond those needed: their coefficients measure the error
+MAX_NODES = 1200
+MULTIPLIES_PER_KERNEL_VALUE = 150  # what one exp costs in the units of a matrix product
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    middle: float
+    radius: float
+    count: int
+
+    def nodes(self) -> Floats:
+        return np.asarray(self.middle + self.radius * chebpts1(self.count))
+
+    def basis(self, x: Floats) -> Floats:
+        """(n, count) Chebyshev polynomials at x."""
+        return np.asarray(chebvander((x - self.middle) / (self.radius or 1), self.count - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Interpolant:
+    x: Axis
+    y: Axis
+    coefficients: Floats  # (S, y.count, x.count)
+    error: float  # bounds the absolute error of every score
+    peak: float
+
+    def at(self, P: Floats) -> Floats:
+        """The scores (S, n) at scattered points."""
+        values = np.empty((len(self.coefficients), len(P)))
+        for rows in chunks(len(P), self.x.count, numbers=2**18):
+            x, y = _coordinates(P[rows])
+            across, down = self.x.basis(x).T, self.y.basis(y).T
+            for score, coefficients in zip(values, self.coefficients, strict=True):
+                score[rows] = np.einsum("in,in->n", down, coefficients @ across)
+        return values
+
+
+def interpolate(expansion: Expansion, xs: Floats, ys: Floats, budget: float) -> Interpolant | None:
+    """Over the box around xs and ys; None if that costs more than `budget` direct evaluations."""
+    x, y = _axis(expansion, xs), _axis(expansion, ys)
+    if x is None or y is None:
+        return None
+    separable = expansion.kernel.separable
+    products = x.count * y.count * expansion.count / MULTIPLIES_PER_KERNEL_VALUE
+    if products + (x.count + y.count if separable else x.count * y.count) > budget:
+        return None
+    with np.errstate(all="ignore"):
+        samples = (_separably if separable else _directly)(expansion, x.nodes(), y.nodes())
+        # The nodes as rounded are the ones inverted, so a box far from the origin loses nothing.
+        coefficients = np.linalg.inv(y.basis(y.nodes())) @ samples
+        coefficients = coefficients @ np.linalg.inv(x.basis(x.nodes())).T
+        sizes = np.abs(coefficients)
+        tail = sizes[:, :, max(1, x.count - SPARE) :].sum(axis=(1, 2))
+        tail += sizes[:, max(1, y.count - SPARE) :].sum(axis=(1, 2))
+        peak = float(np.abs(samples).max())
+        floor = math.exp(FLOOR) * expansion.weight_sizes.sum()
+        error = float(4 * tail.max() + 100 * EPSILON * peak + 1e20 * floor)
+    return Interpolant(x, y, coefficients, error, peak) if math.isfinite(error) else None
+
+
+def interpolate_at(expansion: Expansion, P: Floats) -> Interpolant | None:
+    """An interpolant that covers the points P, if that is quicker than evaluating at each."""
+    if P.shape[1] > 2 or len(P) * len(expansion.centres) < 100_000:
+        return None
+    return interpolate(expansion, *_coordinates(P), budget=len(P) / 2)
+
+
+def evaluate(expansion: Expansion, P: Floats) -> Floats:
+    """The scores (S, n) at P, to 10 digits of the largest, by the quicker route."""
+    field = interpolate_at(expansion, P)
+    return field.at(P) if field and field.error <= 1e-10 * field.peak else expansion(P)
+
+
+def _coordinates(P: Floats) -> tuple[Floats, Floats]:
+    """Points on a line are points of the plane with y = 0."""
+    return P[:, 0], P[:, 1] if P.shape[1] == 2 else np.zeros(len(P))
+
+
+def _axis(expansion: Expansion, values: Floats) -> Axis | None:
+    low, high = float(values.min()), float(values.max())
+    if low == high:
+        return Axis(low, 0, 1)
+    count = expansion.kernel.nodes(high - low) + SPARE
+    if count > MAX_NODES or (high - low) < 100 * EPSILON * count**2 * max(-low, high):
+        return None
+    return Axis((low + high) / 2, (high - low) / 2, math.ceil(count))
+
+
+def _directly(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
+    P = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+    return expansion(P[:, : expansion.centres.shape[1]]).reshape(-1, len(ys), len(xs))
+
+
+def _separably(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
+    """A row factor times a column factor: len(xs) + len(ys) exponentials for each centre."""
+    samples = np.zeros((expansion.count, len(ys), len(xs))) + expansion.bias.plain()[:, None, None]
+    for some in chunks(len(expansion.centres), len(xs) + len(ys), numbers=2**17):
+        across, down = (
+            np.exp(np.maximum(expansion.kernel.log_factor(nodes - centres[:, None]), FLOOR))
+            for nodes, centres in zip((xs, ys), _coordinates(expansion.centres[some]), strict=True)
+        )
+        add_products(samples, expansion.weights[some], down, across)
+    return samples
+
+
+def add_products(total: Floats, weights: Floats, down: Floats, across: Floats) -> None:
+    """total[s] += Σᵢ weights[i, s] · down[i] ⊗ across[i], skipping the zero weights."""
+    for score, column in zip(total, weights.T, strict=True):
+        used = slice(None) if column.all() else np.flatnonzero(column)
+        score += (down[used] * column[used, None]).T @ across[used]

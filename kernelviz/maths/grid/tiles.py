@@ -1,0 +1,88 @@
+"""The far field of a separable kernel, where scores are too small for interpolation.
+
+On each tile the largest exponent is taken out and centres that cannot matter are dropped. What is
+left is one small matrix product, exact at every pixel.
+"""
+
+import numpy as np
+
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.decision import Decision
+from kernelviz.maths.expansion import Scores
+from kernelviz.maths.grid.canvas import Canvas
+from kernelviz.maths.grid.chebyshev import add_products
+from kernelviz.maths.interrupt import checkpoint, chunks
+from kernelviz.maths.wide import FLOOR
+
+LARGEST, SMALLEST = 144, 12  # pixels along a tile's side
+NEGLIGIBLE = 45  # a term e^45 times smaller than another changes no digit of their sum
+UNDERFLOW = np.exp(FLOOR + 10)
+
+
+def fill_tiles(canvas: Canvas, decision: Decision, candidates: Ints | None = None) -> None:
+    if not canvas.open.any():
+        return
+    checkpoint()
+    canvas = _cropped(canvas)
+    expansion = decision.expansion
+    if candidates is None:
+        candidates = np.arange(len(expansion.centres))
+    candidates = _that_matter(canvas, decision, candidates)
+    height, width = canvas.open.shape
+    if max(height, width) <= LARGEST:
+        underflowed = _fill(canvas, decision, candidates)
+        if not underflowed or max(height, width) <= SMALLEST:
+            return
+    halves = (slice(None, max(height, width) // 2), slice(max(height, width) // 2, None))
+    for half in halves:
+        fill_tiles(canvas[:, half] if width > height else canvas[half, :], decision, candidates)
+
+
+def _cropped(canvas: Canvas) -> Canvas:
+    rows, columns = (np.flatnonzero(canvas.open.any(axis=axis)) for axis in (1, 0))
+    return canvas[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+
+
+def _that_matter(canvas: Canvas, decision: Decision, candidates: Ints) -> Ints:
+    """Drop each centre whose term is negligible, all over the tile, beside the strongest one's."""
+    expansion = decision.expansion
+    kernel, centres = expansion.kernel, expansion.centres[candidates]
+    if not kernel.is_gaussian:
+        return candidates
+    # The difference of two Gaussians' exponents is linear in x, so it peaks at a corner.
+    across = kernel.log_factor(canvas.xs[[0, -1], None] - centres[:, 0])
+    down = kernel.log_factor(canvas.ys[[0, -1], None] - centres[:, 1])
+    strength = np.log(expansion.weight_sizes[candidates] + 1e-300)
+    best = np.argmax(across.sum(axis=0) / 2 + down.sum(axis=0) / 2 + strength)
+    lead = sum((logs - logs[:, best, None]).max(axis=0) for logs in (across, down))
+    return candidates[lead + strength - strength[best] > -NEGLIGIBLE]
+
+
+def _fill(tile: Canvas, decision: Decision, candidates: Ints) -> bool:
+    """Decide what can be decided, and say whether underflow kept any pixel open."""
+    expansion = decision.expansion
+    weights = np.column_stack([expansion.weights[candidates], expansion.weight_sizes[candidates]])
+    sums = np.zeros((weights.shape[1], *tile.open.shape))
+    exponent = float(expansion.bias.order().max())
+    for some in chunks(len(candidates), LARGEST, numbers=2**17):
+        x, y = expansion.centres[candidates[some]].T
+        across = expansion.kernel.log_factor(tile.xs - x[:, None])
+        down = expansion.kernel.log_factor(tile.ys - y[:, None])
+        peaks = across.max(axis=1, keepdims=True)
+        down += peaks
+        previous, exponent = exponent, max(exponent, float(down.max()))
+        if some.start:
+            sums *= _exp(previous - exponent)
+        add_products(sums, weights[some], _exp(down - exponent), _exp(across - peaks))
+    if (bias := expansion.bias.over(exponent)).any():
+        sums += np.append(bias, np.abs(bias).max())[:, None, None]
+    error = UNDERFLOW * (weights[:, -1].sum() + 1)
+    verdict, doubtful = decision.judge(Scores(sums[:-1], sums[-1], exponent), error)
+    np.copyto(tile.labels, verdict.winner, where=tile.open)
+    np.copyto(tile.margin, verdict.margin, where=tile.open, casting="same_kind")
+    tile.open[...] &= doubtful
+    return bool(tile.open.any() and sums[-1][tile.open].min() < 1e14 * error)
+
+
+def _exp(exponent: Floats | float) -> Floats:
+    return np.asarray(np.exp(np.maximum(exponent, FLOOR)))

@@ -1,0 +1,25 @@
+"""Long computations run in pieces, and between pieces whoever asked may call them off."""
+
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+
+CACHED_NUMBERS = 2**15  # an array of this many floats, and its temporaries, stay in the cache
+
+watcher: ContextVar[Callable[[], None] | None] = ContextVar("watcher", default=None)
+
+
+class Interrupted(Exception):
+    """Raised by a watcher to end the computation it watches."""
+
+
+def checkpoint() -> None:
+    if watch := watcher.get():
+        watch()
+
+
+def chunks(count: int, width: int, numbers: int = CACHED_NUMBERS) -> Iterator[slice]:
+    """Slices of `count` rows of `width` numbers each, with a checkpoint before every slice."""
+    rows = max(1, numbers // max(1, width))
+    for start in range(0, count, rows):
+        checkpoint()
+        yield slice(start, min(count, start + rows))

@@ -1,0 +1,136 @@
+"""What every kernel can do."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import inf
+from typing import ClassVar
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.parameters import Parameterised
+from kernelviz.maths.wide import Wide
+
+
+@dataclass(frozen=True)
+class Kernel(Parameterised):
+    """k(x, y) = ⟨φ(x), φ(y)⟩. A subclass must give `values`; the rest makes it faster or richer."""
+
+    formula: ClassVar[str]  # LaTeX, the right-hand side of k(x, y) =
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        """k for each row of X (n, d) with each row of Y (m, d), as (n, m)."""
+        raise NotImplementedError
+
+    def latex(self) -> str:
+        return self.formula
+
+    def nodes(self, width: float) -> float:
+        """Chebyshev nodes that give k to 12 digits along an interval; infinite if k is rough."""
+        return inf
+
+    @property
+    def is_mercer(self) -> bool:
+        """Whether every Gram matrix is known to be symmetric with no negative eigenvalue."""
+        return False
+
+    @property
+    def is_sum(self) -> bool:
+        """Whether its text needs brackets to stand as one factor."""
+        return False
+
+    @property
+    def separable(self) -> bool:
+        """Whether k(x, y) = exp(log_factor(x₁ − y₁) + log_factor(x₂ − y₂)) in the plane."""
+        return False
+
+    @property
+    def is_gaussian(self) -> bool:
+        """Whether log_factor is a quadratic."""
+        return False
+
+    def log_factor(self, difference: Floats) -> Floats:
+        raise NotImplementedError
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        """φ of each row of X: the name of each coordinate, and its values (n,)."""
+        raise InputError("No finite φ is known for this kernel, so it exists in dual form only.")
+
+    def parts(self) -> Iterator["Kernel"]:
+        """The kernels that this one is built from, left to right."""
+        yield self
+
+    def with_parts(self, parts: Iterator["Kernel"]) -> "Kernel":
+        return next(parts)
+
+    def gram(self, X: Floats, Y: Floats | None = None) -> Floats:
+        """K[i, j] = k(X[i], Y[j])."""
+        Y = X if Y is None else Y
+        K = np.empty((len(X), len(Y)))
+        with np.errstate(all="ignore"):
+            for rows in chunks(len(X), len(Y)):
+                K[rows] = self.values(X[rows], Y).plain()
+                self.require_finite(K[rows])
+        return K
+
+    def diag(self, X: Floats) -> Floats:
+        """k(x, x) for each row of X."""
+        blocks = [self.gram(X[rows]).diagonal() for rows in chunks(len(X), 1, numbers=64)]
+        return np.concatenate([np.empty(0), *blocks])
+
+    def require_finite(self, values: Floats | float) -> None:
+        if not np.abs(values).max(initial=0) < 1e150:  # room to square
+            raise InputError(f"The kernel {self} is undefined or overflows on these points.")
+
+
+@dataclass(frozen=True)
+class Stationary(Kernel):
+    """A kernel that depends on x − y alone, with k(x, x) = 1."""
+
+    is_mercer = True
+
+    def diag(self, X: Floats) -> Floats:
+        return np.ones(len(X))
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        raise InputError(
+            f"The φ of {self.name} has infinitely many coordinates, so Φ and w cannot be "
+            "written down: only the dual, with one unknown per point, exists."
+        )
+
+
+@dataclass(frozen=True)
+class Function(Kernel):
+    """A Python callable k(x, y) of two points."""
+
+    function: Callable[[Floats, Floats], float]
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        K = np.array([[self.function(x, y) for y in Y] for x in X], dtype=float)
+        if K.size != len(X) * len(Y):
+            raise InputError("A callable kernel must return one number for two points.")
+        return Wide(K.reshape(len(X), len(Y)))
+
+    def __str__(self) -> str:
+        return getattr(self.function, "__name__", "callable")
+
+
+def squared_distances(X: Floats, Y: Floats) -> Floats:
+    """‖x − y‖², subtracting before squaring so that points far from the origin lose nothing."""
+    if X.shape[1] > 2:
+        from scipy.spatial.distance import cdist  # too slow an import for the window's launch
+
+        return np.asarray(cdist(X, Y, "sqeuclidean"))
+    total = None
+    for x, y in zip(X.T, Y.T, strict=True):
+        square = x[:, None] - y
+        square *= square
+        total = square if total is None else np.add(total, square, out=total)
+    return np.asarray(total)
+
+
+def distances(X: Floats, Y: Floats) -> Floats:
+    squares = squared_distances(X, Y)
+    return np.sqrt(squares, out=squares)

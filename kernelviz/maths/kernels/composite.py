@@ -1,0 +1,133 @@
+"""Sums, products and multiples of kernels, which are kernels again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import log, sqrt
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.kernels.base import Kernel
+from kernelviz.maths.parameters import Parameter, number_text, parameter
+from kernelviz.maths.wide import Wide
+
+WEIGHT = Parameter("a", "A larger weight gives this part more say.", (0.001, 100), (0, 1e12))
+MAX_FEATURES = 2000
+
+
+@dataclass(frozen=True)
+class Constant(Kernel):
+    """k(x, y) = weight. A multiple of a kernel is its product with this one."""
+
+    name = "constant"
+    title = "Constant"
+    is_mercer = True
+
+    weight: float = parameter(1, WEIGHT)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return Wide(np.broadcast_to(float(self.weight), (len(X), len(Y))))
+
+    def latex(self) -> str:
+        return "a"
+
+    def nodes(self, width: float) -> float:
+        return 1
+
+    @property
+    def separable(self) -> bool:
+        return self.weight > 0
+
+    is_gaussian = separable
+
+    def log_factor(self, difference: Floats) -> Floats:
+        return np.full_like(difference, log(self.weight) / 2)
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        return {f"√{self.weight:.4g}": np.full(len(X), sqrt(self.weight))}
+
+    def __str__(self) -> str:
+        return number_text(self.weight)
+
+
+@dataclass(frozen=True)
+class Pair(Kernel):
+    left: Kernel
+    right: Kernel
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.left.is_mercer and self.right.is_mercer
+
+    def parts(self) -> Iterator[Kernel]:
+        yield from self.left.parts()
+        yield from self.right.parts()
+
+    def with_parts(self, parts: Iterator[Kernel]) -> Kernel:
+        return replace(self, left=self.left.with_parts(parts), right=self.right.with_parts(parts))
+
+
+@dataclass(frozen=True)
+class Sum(Pair):
+    is_sum = True
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return self.left.values(X, Y) + self.right.values(X, Y)
+
+    def nodes(self, width: float) -> float:
+        return max(self.left.nodes(width), self.right.nodes(width))
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        """The coordinates of both parts, side by side."""
+        features = self.left.features(X)
+        for name, column in self.right.features(X).items():
+            while name in features:
+                name += "′"
+            features[name] = column
+        return features
+
+    def latex(self) -> str:
+        return f"{self.left.latex()} + {self.right.latex()}"
+
+    def __str__(self) -> str:
+        right = f"({self.right})" if self.right.is_sum else self.right
+        return f"{self.left} + {right}"
+
+
+@dataclass(frozen=True)
+class Product(Pair):
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return self.left.values(X, Y) * self.right.values(X, Y)
+
+    def nodes(self, width: float) -> float:
+        return self.left.nodes(width) + self.right.nodes(width) - 1
+
+    @property
+    def separable(self) -> bool:
+        return self.left.separable and self.right.separable
+
+    @property
+    def is_gaussian(self) -> bool:
+        return self.left.is_gaussian and self.right.is_gaussian
+
+    def log_factor(self, difference: Floats) -> Floats:
+        return self.left.log_factor(difference) + self.right.log_factor(difference)
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        """Each coordinate of one part times each of the other."""
+        left, right = self.left.features(X), self.right.features(X)
+        if len(left) * len(right) > MAX_FEATURES:
+            raise InputError(f"This φ has over {MAX_FEATURES:,} coordinates: too many to list.")
+        return {f"{a}·{b}": left[a] * right[b] for a in left for b in right}
+
+    def latex(self) -> str:
+        factors = (self.left, self.right)
+        return r" \cdot ".join(
+            rf"\left({k.latex()}\right)" if k.is_sum else k.latex() for k in factors
+        )
+
+    def __str__(self) -> str:
+        left = f"({self.left})" if self.left.is_sum else self.left
+        is_atom = not self.right.is_sum and not isinstance(self.right, Product)
+        return f"{left}*{self.right}" if is_atom else f"{left}*({self.right})"

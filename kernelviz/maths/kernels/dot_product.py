@@ -1,0 +1,126 @@
+"""Kernels made from xᵀy."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import factorial, prod, sqrt
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.kernels.base import Kernel
+from kernelviz.maths.notation import subscript, superscript
+from kernelviz.maths.parameters import Parameter, parameter
+from kernelviz.maths.wide import Wide
+
+DEGREE = Parameter(
+    "d", "A higher degree lets the boundary bend more often.", (1, 10), choices=(*range(1, 31),)
+)
+OFFSET = Parameter(
+    "c", "A larger c gives the low powers more weight.", (0, 10), (-1e6, 1e6), logarithmic=False
+)
+SLOPE = Parameter("γ", "A larger γ makes the kernel saturate sooner.", (0.01, 10))
+SHIFT = Parameter(
+    "c", "Shifts where the kernel changes sign.", (-3, 3), (-1e6, 1e6), logarithmic=False
+)
+
+
+def _coordinate(index: int, X: Floats) -> str:
+    return "x" + subscript(index + 1) * (X.shape[1] > 1)
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    name = "linear"
+    title = "Linear"
+    formula = r"x^\top y"
+    is_mercer = True
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return Wide(X @ Y.T)
+
+    def nodes(self, width: float) -> float:
+        return 2
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        return {_coordinate(i, X): column for i, column in enumerate(X.T)}
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    name = "poly"
+    title = "Polynomial"
+    formula = r"(x^\top y + c)^d"
+
+    degree: float = parameter(2, DEGREE)
+    c: float = parameter(1, OFFSET)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        base = X @ Y.T + self.c
+        power = base.copy()
+        for _ in range(int(self.degree) - 1):  # several times faster than pow
+            power *= base
+        return Wide(power)
+
+    def nodes(self, width: float) -> float:
+        return self.degree + 1
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.c >= 0
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        """One coordinate for each term of the multinomial expansion of (c + x₁y₁ + x₂y₂)ᵈ."""
+        if self.c < 0:
+            raise InputError("With a negative c this is not an inner product, so it has no φ.")
+        features, degree, constant = {}, int(self.degree), -1
+        for term in combinations_with_replacement(range(constant, X.shape[1]), degree):
+            powers = Counter(term)
+            weight = factorial(degree) // prod(map(factorial, powers.values()))
+            if squared := weight * self.c ** powers.pop(constant, 0):
+                name = "".join(
+                    _coordinate(i, X) + superscript(power) * (power > 1)
+                    for i, power in powers.items()
+                )
+                monomial = np.prod(X[:, list(powers)] ** list(powers.values()), axis=1)
+                factor = "" if squared == 1 else f"√{squared:.4g} "
+                features[(factor + name).strip() or "1"] = sqrt(squared) * monomial
+        return features
+
+
+@dataclass(frozen=True)
+class Cosine(Kernel):
+    """The zero vector has no direction, so its value with every point is 0."""
+
+    name = "cosine"
+    title = "Cosine"
+    formula = r"\frac{x^\top y}{\|x\|\,\|y\|}"
+    is_mercer = True
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return Wide(_directions(X) @ _directions(Y).T)
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        return {f"{name}/‖x‖": x for name, x in Linear().features(_directions(X)).items()}
+
+
+def _directions(X: Floats) -> Floats:
+    lengths = np.linalg.norm(X, axis=1, keepdims=True)
+    return X / np.where(lengths > 0, lengths, 1)
+
+
+@dataclass(frozen=True)
+class Sigmoid(Kernel):
+    name = "sigmoid"
+    title = "Sigmoid"
+    formula = r"\tanh(\gamma\, x^\top y + c)"
+
+    gamma: float = parameter(1, SLOPE)
+    c: float = parameter(0, SHIFT)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return Wide(np.tanh(self.gamma * (X @ Y.T) + self.c))
+
+    def features(self, X: Floats) -> dict[str, Floats]:
+        raise InputError("The sigmoid kernel is not an inner product in general, so it has no φ.")

@@ -1,0 +1,175 @@
+"""A kernel typed as a formula in x and y.
+
+Every value is an array whose first axis runs over components: x is (d, n, 1), y is (d, 1, m) and
+a number is (1, n, m), so broadcasting does both the vector arithmetic and the pairing.
+"""
+
+import ast
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.kernels.base import Kernel
+from kernelviz.maths.kernels.formula_latex import to_latex
+from kernelviz.maths.kernels.named import KERNELS
+from kernelviz.maths.syntax import construct, mistake, name_of
+from kernelviz.maths.wide import Wide, exp
+
+Term = Callable[[Floats, Floats], Wide]
+
+MAX_POWER = 1000
+OPERATORS: dict[type[ast.operator], Callable[[Wide, Wide], Wide]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+}
+CONSTANTS = {"pi": math.pi, "e": math.e}
+COMPONENTS = {f"{point}{i}" for point in "xy" for i in range(1, 10)}
+
+
+def _fold(combine: np.ufunc, vector: Floats) -> Any:
+    """Combine a vector's components into one number."""
+    return reduce(combine, vector)[None] if vector.ndim else vector
+
+
+def _extreme(pick: np.ufunc) -> Callable[..., Any]:
+    return lambda *values: _fold(pick, *values) if len(values) == 1 else reduce(pick, values)
+
+
+TRIGONOMETRIC = ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh")
+ELEMENTWISE = ("log", "sqrt", "abs", "sign", *TRIGONOMETRIC)
+# name: (function, fewest arguments, most arguments)
+FUNCTIONS: dict[str, tuple[Callable[..., Any], int, int]] = {
+    **{name: (getattr(np, name), 1, 1) for name in ELEMENTWISE},
+    "exp": (exp, 1, 1),
+    "dot": (lambda u, v: _fold(np.add, u * v), 2, 2),
+    "norm": (lambda u: np.sqrt(_fold(np.add, u * u)), 1, 1),
+    "sum": (lambda u: _fold(np.add, u), 1, 1),
+    "prod": (lambda u: _fold(np.multiply, u), 1, 1),
+    "min": (_extreme(np.minimum), 1, 9),
+    "max": (_extreme(np.maximum), 1, 9),
+}
+WORDS = {"x", "y", *COMPONENTS, *CONSTANTS, *FUNCTIONS, *KERNELS}
+
+
+@dataclass(frozen=True)
+class Formula(Kernel):
+    name = "formula"
+    title = "Formula"
+
+    source: str
+    tree: ast.expr = field(compare=False, repr=False)
+    term: Term = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, tree: ast.expr) -> "Formula":
+        term = _translate(tree)
+        text = ast.unparse(tree).replace(" ** ", "^").replace(" - ", "-").replace(" * ", "*")
+        return cls(text, tree, term)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        if X.shape[1] > 2 and len(X) > 1:  # x − y holds d numbers for each pair
+            pieces = list(chunks(len(X), X.shape[1] * len(Y), numbers=2**21))
+            if len(pieces) > 1:
+                return Wide(np.vstack([self.values(X[rows], Y).plain() for rows in pieces]))
+        with np.errstate(all="ignore"):
+            k = self.term(X, Y)
+        shape = (1, len(X), len(Y))
+        if np.broadcast_shapes(np.shape(k.mantissa), np.shape(k.exponent), shape) != shape:
+            raise InputError(
+                f"{self} is a vector here, not a number: wrap it in dot, norm, sum or prod."
+            )
+        if np.ndim(k.exponent) == 0:
+            return Wide(np.broadcast_to(k.plain(), shape)[0])
+        mantissa = np.broadcast_to(k.mantissa, shape) if np.ndim(k.mantissa) else k.mantissa
+        return Wide(mantissa, np.broadcast_to(k.exponent, shape))[0]
+
+    @property
+    def is_sum(self) -> bool:
+        return isinstance(self.tree, ast.BinOp) and not isinstance(self.tree.op, ast.Pow)
+
+    def latex(self) -> str:
+        return to_latex(self.tree)
+
+    def __str__(self) -> str:
+        return self.source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Formula.of, (self.tree,)
+
+
+def _translate(node: ast.expr) -> Term:
+    """The function that `node` stands for, with every part free of x and y worked out now."""
+    term = _term(node)
+    if any(name_of(n) in {"x", "y", *COMPONENTS, *KERNELS} for n in ast.walk(node)):
+        return term
+    with np.errstate(all="ignore"):
+        value = float(term(np.empty(0), np.empty(0)).plain())
+    if not abs(value) < 1e100:
+        raise mistake(node, "This part of the formula is undefined or too large.")
+    return lambda X, Y: Wide(value)
+
+
+def _term(node: ast.expr) -> Term:
+    name = name_of(node)
+    if name in KERNELS:
+        kernel = construct(KERNELS[name], node)
+        return lambda X, Y: kernel.values(X, Y)[None]
+    match node:
+        case ast.Constant(value=int() | float() as value):
+            return lambda X, Y: Wide(float(str(value)))  # a huge int becomes inf, not an error
+        case ast.Name(id=word) if word in CONSTANTS:
+            return lambda X, Y: Wide(CONSTANTS[word])
+        case ast.Name(id=word) if word in {"x", "y", *COMPONENTS}:
+            return lambda X, Y: Wide(_variable(word, X, Y))
+        case ast.UnaryOp(op=ast.UAdd(), operand=operand):
+            return _translate(operand)
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            inner = _translate(operand)
+            return lambda X, Y: -inner(X, Y)
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
+            a, b, apply = _translate(left), _translate(right), OPERATORS[type(op)]
+            if isinstance(op, ast.Pow):
+                _refuse_explosion(right, b)
+            return lambda X, Y: apply(a(X, Y), b(X, Y))
+        case ast.Call(args=arguments, keywords=[]) if name in FUNCTIONS:
+            function, fewest, most = FUNCTIONS[name]
+            if not fewest <= len(arguments) <= most:
+                wanted = f"{fewest} to {most}" if most > fewest else fewest
+                raise mistake(node, f"{name} takes {wanted} argument{'s' * (most > 1)}.")
+            terms = [_translate(argument) for argument in arguments]
+            return lambda X, Y: _wide(function(*(term(X, Y).plain() for term in terms)))
+        case ast.Name():
+            raise mistake(node, f"{name} needs its argument in brackets: {name}(…).")
+    raise mistake(node, "This is not arithmetic that a kernel can use; is a * missing?")
+
+
+def _wide(value: Any) -> Wide:
+    return value if isinstance(value, Wide) else Wide(value)
+
+
+def _refuse_explosion(node: ast.expr, power: Term) -> None:
+    origin = np.zeros((1, 9))
+    with np.errstate(all="ignore"):
+        value = power(origin, origin).plain()
+    if value.ndim == 0 and abs(value) > MAX_POWER:
+        raise mistake(node, f"This power is too large: the limit is {MAX_POWER}.")
+
+
+def _variable(word: str, X: Floats, Y: Floats) -> Floats:
+    point = X.T[:, :, None] if word[0] == "x" else Y.T[:, None, :]
+    if len(word) == 1:
+        return np.ascontiguousarray(point)
+    if int(word[1]) > len(point):
+        raise InputError(f"There is no {word}: these points have only {len(point)} component(s).")
+    return point[int(word[1]) - 1][None]

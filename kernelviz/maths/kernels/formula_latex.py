@@ -1,0 +1,48 @@
+"""A typed formula as LaTeX."""
+
+import ast
+
+from kernelviz.maths.syntax import name_of
+
+SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly each form holds together
+SYMBOLS = {"pi": r"\pi"}
+FENCES = {
+    "norm": (r"\left\|", r"\right\|"),
+    "abs": (r"\left|", r"\right|"),
+    "dot": (r"\langle ", r"\rangle"),
+    "sqrt": (r"\sqrt{", "}"),
+}
+
+
+def to_latex(node: ast.expr, at_least: int = SUM) -> str:
+    text, tightness = _form(node)
+    return text if tightness >= at_least else rf"\left({text}\right)"
+
+
+def _form(node: ast.expr) -> tuple[str, int]:
+    name = name_of(node) or ""
+    upright = rf"\mathrm{{{name.replace('_', '~')}}}"
+    match node:
+        case ast.BinOp(left=a, op=ast.Add(), right=b):
+            return f"{to_latex(a)} + {to_latex(b)}", SUM
+        case ast.BinOp(left=a, op=ast.Sub(), right=b):
+            return f"{to_latex(a)} - {to_latex(b, PRODUCT)}", SUM
+        case ast.BinOp(left=a, op=ast.Mult(), right=b):
+            first = SUM if isinstance(a, ast.UnaryOp) else PRODUCT
+            return rf"{to_latex(a, first)} \cdot {to_latex(b, PRODUCT)}", PRODUCT
+        case ast.BinOp(left=a, op=ast.Div(), right=b):
+            return rf"\frac{{{to_latex(a)}}}{{{to_latex(b)}}}", POWER
+        case ast.BinOp(left=a, right=b):
+            return f"{{{to_latex(a, ATOM)}}}^{{{to_latex(b)}}}", POWER
+        case ast.UnaryOp(op=op, operand=operand):
+            return "-" * isinstance(op, ast.USub) + to_latex(operand, PRODUCT), SUM
+        case ast.Call(args=arguments, keywords=keywords):
+            inside = [to_latex(argument) for argument in arguments]
+            inside += [rf"\mathrm{{{k.arg}}}={to_latex(k.value)}" for k in keywords]
+            opening, closing = FENCES.get(name, (rf"{upright}\left(", r"\right)"))
+            return opening + ", ".join(inside) + closing, ATOM
+        case ast.Name() if name[-1].isdigit():
+            return f"{name[0]}_{name[1]}", ATOM
+        case ast.Name():
+            return SYMBOLS.get(name, name if len(name) == 1 else upright), ATOM
+    return rf"\text{{{ast.unparse(node)}}}", ATOM

@@ -1,0 +1,116 @@
+"""Kernels of x − y alone."""
+
+from dataclasses import dataclass
+from math import asinh, pi, sqrt
+
+import numpy as np
+
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.kernels.base import Stationary, distances, squared_distances
+from kernelviz.maths.parameters import Parameter, parameter
+from kernelviz.maths.wide import Wide, exp
+
+GAMMA = Parameter(
+    "γ", "A larger γ narrows each point's reach, so the picture hugs the points.", (0.01, 100)
+)
+LENGTH = Parameter(
+    "ℓ", "A longer ℓ widens each point's reach and smooths the picture.", (0.02, 20), is_length=True
+)
+SMOOTHNESS = Parameter(
+    "ν", "A larger ν rounds the peak at each point.", (0.5, 2.5), choices=(0.5, 1.5, 2.5)
+)
+MIXTURE = Parameter("α", "A smaller α gives longer tails; a large one is the RBF.", (0.05, 50))
+PERIOD = Parameter("p", "The distance after which the picture repeats.", (0.02, 20), is_length=True)
+RIPPLE = Parameter("ℓ", "A shorter ℓ allows finer detail within one period.", (0.1, 10))
+
+
+@dataclass(frozen=True)
+class RBF(Stationary):
+    name = "rbf"
+    title = "RBF (Gaussian)"
+    formula = r"\exp(-\gamma\,\|x-y\|^2)"
+    separable = is_gaussian = True
+
+    gamma: float = parameter(0.5, GAMMA)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return exp(-self.gamma * squared_distances(X, Y))
+
+    def log_factor(self, difference: Floats) -> Floats:
+        return -self.gamma * difference**2
+
+    def nodes(self, width: float) -> float:
+        return 5.2 * width * sqrt(self.gamma) + 12
+
+
+@dataclass(frozen=True)
+class Exponential(Stationary):
+    name = "exponential"
+    title = "Exponential"
+    formula = r"\exp(-\gamma\,\|x-y\|)"
+
+    gamma: float = parameter(1, GAMMA)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return exp(-self.gamma * distances(X, Y))
+
+
+@dataclass(frozen=True)
+class Matern(Stationary):
+    name = "matern"
+    title = "Matérn"
+
+    nu: float = parameter(1.5, SMOOTHNESS)
+    length: float = parameter(1, LENGTH)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        r = sqrt(2 * self.nu) / self.length * distances(X, Y)
+        polynomial = 1 if self.nu == 0.5 else 1 + r if self.nu == 1.5 else 1 + r + r * r / 3
+        return Wide(polynomial, -r)
+
+    def latex(self) -> str:
+        r = r"\frac{\sqrt{2\nu}\,\|x-y\|}{\ell}"
+        polynomial = {0.5: "", 1.5: "(1+r)", 2.5: "(1+r+r^2/3)"}[self.nu]
+        return rf"{polynomial}\,e^{{-r}}\big|_{{\,r={r}}}"
+
+
+@dataclass(frozen=True)
+class RationalQuadratic(Stationary):
+    name = "rational_quadratic"
+    title = "Rational quadratic"
+    formula = r"\left(1+\frac{\|x-y\|^2}{2\alpha\ell^2}\right)^{-\alpha}"
+
+    alpha: float = parameter(1, MIXTURE)
+    length: float = parameter(1, LENGTH)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        spread = 2 * self.alpha * self.length**2
+        return exp(-self.alpha * np.log1p(squared_distances(X, Y) / spread))
+
+    def nodes(self, width: float) -> float:
+        # Convergence is limited by the poles at ±iℓ√(2α), or else by the Gaussian core.
+        poles = 2 * self.length * sqrt(2 * self.alpha) / width
+        return 28 / asinh(poles) + 3.7 * width / self.length + 12
+
+
+@dataclass(frozen=True)
+class Periodic(Stationary):
+    """A product over coordinates: the same function of ‖x − y‖ is no kernel beyond 1-D."""
+
+    name = "periodic"
+    title = "Periodic"
+    formula = r"\prod_i \exp\left(-\frac{2\sin^2(\pi(x_i-y_i)/p)}{\ell^2}\right)"
+    separable = True
+
+    period: float = parameter(1, PERIOD)
+    length: float = parameter(1, RIPPLE)
+
+    def values(self, X: Floats, Y: Floats) -> Wide:
+        return exp(sum(self.log_factor(x[:, None] - y) for x, y in zip(X.T, Y.T, strict=True)))
+
+    def log_factor(self, difference: Floats) -> Floats:
+        return -2 * (np.sin(pi / self.period * difference) / self.length) ** 2
+
+    def nodes(self, width: float) -> float:
+        harmonics = 7.5 / self.length + 6
+        return pi * harmonics * width / self.period + 12

@@ -1,0 +1,107 @@
+"""The kernel nearest centroid.
+
+‖φ(x) − c_k‖² = k(x, x) − (2/N_k) Σᵢ k(x, xᵢ) + ‖c_k‖², and k(x, x) is the same for every class,
+so the nearest centroid has the largest score (2/N_k) Σᵢ k(x, xᵢ) − ‖c_k‖².
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.grid.chebyshev import interpolate_at
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.methods.base import Method, encode
+from kernelviz.maths.models import Classifier
+from kernelviz.maths.wide import Wide
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class CentroidModel(Classifier):
+    squared_norms: Floats  # ‖c_k‖²
+
+    def terms(self, P: ArrayLike) -> Floats:
+        """The three terms (3, n, classes) of each squared distance."""
+        points = self._checked(P)
+        cross = Expansion.of(self.kernel, self.points, self.expansion.weights)(points).T
+        own = self.kernel.diag(points)[:, None]
+        return np.array(np.broadcast_arrays(own, -cross, self.squared_norms))
+
+    def squared_distances(self, P: ArrayLike) -> Floats:
+        """‖φ(x) − c_k‖² as (n, classes)."""
+        return np.asarray(self.terms(P).sum(axis=0))
+
+
+@dataclass(frozen=True)
+class Centroid(Method):
+    name = "centroid"
+    title = "Nearest centroid"
+    task = "classification"
+    formula = r"\hat{y}(x) = \mathrm{argmin}_k\ \|\varphi(x) - c_k\|^2"
+    limit = 100_000
+
+    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> CentroidModel:
+        classes, members = encode(y)
+        weights = np.zeros((len(X), len(classes)), order="F")
+        weights[np.arange(len(X)), members] = 2 / np.bincount(members)[members]
+        norms = [SquaredNorm.of(kernel, X[members == k]) for k in range(len(classes))]
+        least = norms[0]
+        for norm in norms:
+            least = norm if norm.minus(least).mantissa < 0 else least
+        # Measured from the least, which changes no winner and keeps every digit of the difference.
+        biases = [least.minus(norm) for norm in norms]
+        bias = Wide(np.array([b.mantissa for b in biases]), np.array([b.exponent for b in biases]))
+        return CentroidModel(
+            expansion=Expansion(kernel, X, weights, bias),
+            classes=classes,
+            squared_norms=np.array([norm.value for norm in norms]),
+        )
+
+
+class SquaredNorm(NamedTuple):
+    """‖c‖² = (1/N²) Σᵢⱼ k(xᵢ, xⱼ) in two parts, since with a narrow kernel i = j swamps i ≠ j."""
+
+    own: float
+    mutual: Wide
+
+    @classmethod
+    def of(cls, kernel: Kernel, X: Floats) -> "SquaredNorm":
+        own = float(kernel.diag(X).sum())
+        field = interpolate_at(Expansion.of(kernel, X, np.ones(len(X))), X)
+        if field and field.error <= 1e-10 * field.peak:
+            mutual = Wide(float(field.at(X).sum()) - own)
+        else:
+            mutual = _off_diagonal_sum(kernel, X)
+        norm = cls(own / len(X) ** 2, mutual / Wide(float(len(X) ** 2)))
+        kernel.require_finite(norm.value)
+        return norm
+
+    @property
+    def value(self) -> float:
+        with np.errstate(all="ignore"):
+            return self.own + float(self.mutual.plain())
+
+    def minus(self, other: "SquaredNorm") -> Wide:
+        mutual = self.mutual - other.mutual
+        if abs(mutual.mantissa) <= 1e-13 * abs(self.mutual.over(mutual.exponent)):
+            mutual = Wide(0.0)  # congruent classes differ only by the order of summation
+        return Wide(self.own - other.own) + mutual
+
+
+def _off_diagonal_sum(kernel: Kernel, X: Floats) -> Wide:
+    total, X = Wide(0.0), np.asfortranarray(X)
+    with np.errstate(all="ignore"):
+        for rows in chunks(len(X), len(X)):
+            index = np.arange(len(X))
+            if kernel.is_mercer:  # symmetric, so what lies right of the diagonal counts twice
+                times = 2.0 * (index[rows, None] < index[rows])
+                total += (kernel.values(X[rows], X[rows]) * Wide(times)).sum()
+                if rows.stop < len(X):
+                    total += kernel.values(X[rows], X[rows.stop :]).sum() * Wide(2.0)
+            else:
+                total += (kernel.values(X[rows], X) * Wide(index[rows, None] != index)).sum()
+    return total

@@ -1,0 +1,95 @@
+"""Fitted models: what `kernelviz.fit` returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.checks import as_numbers, as_points
+from kernelviz.maths.decision import Decision, Verdict
+from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.grid import decide_grid, decide_points
+from kernelviz.maths.grid.canvas import Canvas
+from kernelviz.maths.grid.chebyshev import evaluate
+from kernelviz.maths.kernels import Kernel
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Model:
+    expansion: Expansion  # its centres are the training points, in order
+    is_sparse: bool = False  # only the support vectors have weight
+    converged: bool = True
+
+    @property
+    def kernel(self) -> Kernel:
+        return self.expansion.kernel
+
+    @property
+    def points(self) -> Floats:
+        return self.expansion.centres
+
+    @property
+    def support(self) -> Ints:
+        """The indexes of the training points that have any weight."""
+        return np.flatnonzero(self.expansion.weight_sizes)
+
+    @cached_property
+    def _pruned(self) -> Expansion:
+        return self.expansion.pruned()
+
+    def scores(self, P: ArrayLike) -> Floats:
+        """Σ aᵢ k(x, xᵢ) + b at each row x of P, as (n, S)."""
+        return evaluate(self._pruned, self._checked(P)).T
+
+    def predict(self, P: ArrayLike) -> NDArray[Any]:
+        return self.scores(P)
+
+    def _checked(self, P: ArrayLike) -> Floats:
+        return as_points(P, "P", self.points.shape[1])
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} with {self.kernel} on {len(self.points)} points>"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Regressor(Model):
+    def predict(self, P: ArrayLike) -> Floats:
+        return self.scores(P)[:, 0]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Classifier(Model):
+    classes: NDArray[Any]  # the sorted labels
+    pairwise: bool = False  # one score for each pair of classes, not for each class
+
+    @cached_property
+    def decision(self) -> Decision:
+        return Decision.of(self.expansion, len(self.classes), self.pairwise)
+
+    def decide(self, P: ArrayLike) -> Verdict:
+        return decide_points(self.decision, self._checked(P))
+
+    def predict(self, P: ArrayLike) -> NDArray[Any]:
+        """The label of each row of P. At a true tie, the first of the tied labels."""
+        return self.classes[self.decide(P).winner]
+
+    def canvas(self, xs: Floats, ys: Floats) -> Canvas:
+        return decide_grid(self.decision, xs, ys, self.points)
+
+    def regions(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+        """(len(ys), len(xs)) indexes into `classes`, with −1 for a true tie."""
+        if self.points.shape[1] != 2:
+            raise InputError(f"Regions need 2 columns; this model has {self.points.shape[1]}.")
+        x, y = as_numbers(xs, "xs"), as_numbers(ys, "ys")
+        if x.ndim != 1 or y.ndim != 1:
+            raise InputError("xs and ys must be flat lists of coordinates.")
+        if x.size == 0 or y.size == 0:
+            return np.empty((len(y), len(x)), np.int16)
+        if (np.diff(x) > 0).all() and (np.diff(y) > 0).all():
+            return self.canvas(x, y).labels
+        (x, columns), (y, rows) = np.unique(x, return_inverse=True), np.unique_inverse(y)
+        return self.canvas(x, y).labels[np.ix_(rows, columns)]

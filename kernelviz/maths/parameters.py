@@ -1,0 +1,76 @@
+"""Parameters described once, so that text forms, checks, sliders and tuning all follow."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
+
+from kernelviz.errors import InputError
+
+
+@dataclass(frozen=True)
+class Parameter:
+    symbol: str
+    effect: str  # what turning it up does to the picture
+    usual: tuple[float, float]  # the slider's range
+    allowed: tuple[float, float] = (1e-12, 1e12)
+    logarithmic: bool = True
+    choices: tuple[float, ...] = ()  # if any, the only values allowed
+    is_length: bool = False
+
+    def check(self, name: str, value: float) -> None:
+        low, high = self.allowed
+        if self.choices and value not in self.choices:
+            listed = [number_text(choice) for choice in self.choices]
+            wanted = ", ".join(listed if len(listed) < 6 else [*listed[:3], "…", listed[-1]])
+            raise InputError(f"{name} must be one of {wanted}, not {number_text(value)}.")
+        if not low <= value <= high:
+            raise InputError(f"{name} must be from {low:g} to {high:g}, not {number_text(value)}.")
+
+    def at(self, fraction: float) -> float:
+        """The value this far along the usual range, rounded to read well."""
+        low, high = self.usual
+        if self.choices:
+            usual = [choice for choice in self.choices if low <= choice <= high]
+            return usual[round(fraction * (len(usual) - 1))]
+        if self.logarithmic:
+            return float(f"{low * (high / low) ** fraction:.3g}")
+        return round(low + (high - low) * fraction, 2)
+
+    def fraction(self, value: float) -> float:
+        low, high = self.usual
+        value = min(max(value, low), high)
+        if self.logarithmic and not self.choices:
+            return math.log(value / low) / math.log(high / low)
+        return (value - low) / (high - low)
+
+
+def parameter(default: float, spec: Parameter) -> Any:
+    return field(default=default, metadata={"spec": spec})
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Parameterised:
+    """What kernels and methods share: a name, parameters and one text form."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for name, spec in self.specs().items():
+            spec.check(name, getattr(self, name))
+
+    @classmethod
+    def specs(cls) -> dict[str, Parameter]:
+        return {f.name: f.metadata["spec"] for f in fields(cls) if "spec" in f.metadata}
+
+    def with_value(self, name: str, value: float) -> Self:
+        return replace(self, **{name: value})
+
+    def __str__(self) -> str:
+        arguments = ", ".join(f"{name}={number_text(getattr(self, name))}" for name in self.specs())
+        return f"{self.name}({arguments})" if arguments else self.name
