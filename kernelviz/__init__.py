@@ -45,9 +45,10 @@ def show(
     Two columns are points with labels y. One column is the input of a regression on y.
     """
     from kernelviz.app.launch import launch
+    from kernelviz.files.sources import Source
     from kernelviz.scene.arrays import scene_of_arrays
 
-    launch(scene_of_arrays(X, y, kernel, method))
+    launch(Source(scene_of_arrays(X, y, kernel, method)), is_given=True, owns_process=False)
 
 
 def __getattr__(name: str) -> Any:

@@ -112,7 +112,7 @@ class Decision:
             open_duels = contends[first] & contends[second]
             values = values[second] - values[first]
         duels = values * _factor(rough)
-        for index in np.flatnonzero(open_duels.any(axis=1)):
+        for index in np.flatnonzero(open_duels.any(axis=1)).tolist():
             exact = self._duel(index).scores(P[open_duels[index]])
             is_tie = np.abs(exact.values[0]) <= 2 * EPSILON * exact.size
             duels[index, open_duels[index]] = np.where(is_tie, 0, exact.values[0] * _factor(exact))

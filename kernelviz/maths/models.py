@@ -77,6 +77,11 @@ class Classifier(Model):
         """The label of each row of P. At a true tie, the first of the tied labels."""
         return self.classes[self.decide(P).winner]
 
+    def errors(self, P: ArrayLike, y: ArrayLike) -> int:
+        """How many rows of P do not get their label y. A tie gives no label, so it counts."""
+        winner, margin = self.decide(P)
+        return int(((self.classes[winner] != np.asarray(y)) | (margin == 0)).sum())
+
     def canvas(self, xs: Floats, ys: Floats) -> Canvas:
         return decide_grid(self.decision, xs, ys, self.points)
 

@@ -32,7 +32,7 @@ class Wide:
 
     def over(self, exponent: Any) -> Floats:
         """The numbers divided by e^exponent, for an exponent at least as large as their own."""
-        return self._times(np.exp(np.clip(self.exponent - exponent, FLOOR, 0)))
+        return np.asarray(self._times(np.exp(np.clip(self.exponent - exponent, FLOOR, 0))))
 
     def order(self) -> Floats:
         """The exponents, except that a zero counts as smaller than anything."""

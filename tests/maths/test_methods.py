@@ -53,7 +53,7 @@ def test_the_dual_lesson():
     assert w == pytest.approx([1.087379, 0.997730, -0.407767], abs=1e-6)
     assert Phi.T @ a == pytest.approx(w)
     assert ridge.primal_cost(Phi, w, t, 0.5) == pytest.approx(1.042071, abs=1e-6)
-    assert ridge.dual_cost(kernel.gram(x), a, t, 0.5) == pytest.approx(1.042071, abs=1e-6)
+    assert ridge.dual_cost(kernel.gram(x) @ a, a, t, 0.5) == pytest.approx(1.042071, abs=1e-6)
     assert model.predict([1.5]) == pytest.approx([2.286408], abs=1e-6)
 
 

@@ -15,7 +15,7 @@ class Canvas:
     ys: Floats
     labels: Ints  # (len(ys), len(xs))
     margin: Floats  # exact beside every boundary; elsewhere it may be interpolated
-    open: Bools  # not yet decided
+    open: Bools  # not decided by its own scores
 
     @classmethod
     def blank(cls, xs: Floats, ys: Floats) -> "Canvas":
@@ -28,6 +28,11 @@ class Canvas:
         rows, columns = index
         arrays = (self.labels[index], self.margin[index], self.open[index])
         return Canvas(self.xs[columns], self.ys[rows], *arrays)
+
+    @property
+    def was_traced(self) -> bool:
+        """Whether pixels away from the boundaries took their neighbours' labels and margins."""
+        return bool(self.open.any())
 
     def settle(self, decision: Decision, rows: Ints, columns: Ints) -> None:
         """Decide these pixels one by one."""

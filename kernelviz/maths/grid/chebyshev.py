@@ -38,6 +38,10 @@ class Interpolant:
     error: float  # bounds the absolute error of every score
     peak: float
 
+    @property
+    def is_precise(self) -> bool:
+        return self.error <= 1e-10 * self.peak
+
     def at(self, P: Floats) -> Floats:
         """The scores (S, n) at scattered points."""
         values = np.empty((len(self.coefficients), len(P)))
@@ -59,7 +63,7 @@ def interpolate(expansion: Expansion, xs: Floats, ys: Floats, budget: float) -> 
     if products + (x.count + y.count if separable else x.count * y.count) > budget:
         return None
     with np.errstate(all="ignore"):
-        samples = (_separably if separable else _directly)(expansion, x.nodes(), y.nodes())
+        samples = _sample(expansion, x.nodes(), y.nodes())
         # The nodes as rounded are the ones inverted, so a box far from the origin loses nothing.
         coefficients = np.linalg.inv(y.basis(y.nodes())) @ samples
         coefficients = coefficients @ np.linalg.inv(x.basis(x.nodes())).T
@@ -82,7 +86,19 @@ def interpolate_at(expansion: Expansion, P: Floats) -> Interpolant | None:
 def evaluate(expansion: Expansion, P: Floats) -> Floats:
     """The scores (S, n) at P, to 10 digits of the largest, by the quicker route."""
     field = interpolate_at(expansion, P)
-    return field.at(P) if field and field.error <= 1e-10 * field.peak else expansion(P)
+    return field.at(P) if field and field.is_precise else expansion(P)
+
+
+def evaluate_grid(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
+    """The scores (S, len(ys), len(xs)) on a grid, likewise."""
+    field = interpolate(expansion, xs, ys, budget=len(xs) * len(ys) / 2)
+    if field and field.is_precise:
+        return field.y.basis(ys) @ field.coefficients @ field.x.basis(xs).T
+    return _sample(expansion, xs, ys)
+
+
+def _sample(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
+    return (_separably if expansion.kernel.separable else _directly)(expansion, xs, ys)
 
 
 def _coordinates(P: Floats) -> tuple[Floats, Floats]:

@@ -55,7 +55,7 @@ def _that_matter(canvas: Canvas, decision: Decision, candidates: Ints) -> Ints:
     strength = np.log(expansion.weight_sizes[candidates] + 1e-300)
     best = np.argmax(across.sum(axis=0) / 2 + down.sum(axis=0) / 2 + strength)
     lead = sum((logs - logs[:, best, None]).max(axis=0) for logs in (across, down))
-    return candidates[lead + strength - strength[best] > -NEGLIGIBLE]
+    return candidates[np.flatnonzero(lead + strength - strength[best] > -NEGLIGIBLE)]
 
 
 def _fill(tile: Canvas, decision: Decision, candidates: Ints) -> bool:

@@ -55,7 +55,7 @@ def _local_minima(margin: Floats) -> Bools:
 def _neighbourhoods(level: Canvas, pixels: Ints) -> Ints:
     """(2, n, 9): the rows and columns around each pixel."""
     last = np.array(level.open.shape)[:, None, None] - 1
-    return np.clip(pixels[:, :, None] + AROUND[:, None, :], 0, last)
+    return np.asarray(np.clip(pixels[:, :, None] + AROUND[:, None, :], 0, last))
 
 
 def _still_open(level: Canvas, pixels: Ints) -> tuple[Ints, Ints]:

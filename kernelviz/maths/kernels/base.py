@@ -27,6 +27,10 @@ class Kernel(Parameterised):
     def latex(self) -> str:
         return self.formula
 
+    def latex_terms(self) -> list[str]:
+        """The terms of a sum, which may each need a line."""
+        return [self.latex()]
+
     def nodes(self, width: float) -> float:
         """Chebyshev nodes that give k to 12 digits along an interval; infinite if k is rough."""
         return inf

@@ -88,7 +88,10 @@ class Sum(Pair):
         return features
 
     def latex(self) -> str:
-        return f"{self.left.latex()} + {self.right.latex()}"
+        return " + ".join(self.latex_terms())
+
+    def latex_terms(self) -> list[str]:
+        return self.left.latex_terms() + self.right.latex_terms()
 
     def __str__(self) -> str:
         right = f"({self.right})" if self.right.is_sum else self.right

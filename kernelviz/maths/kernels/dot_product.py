@@ -27,7 +27,7 @@ SHIFT = Parameter(
 
 
 def _coordinate(index: int, X: Floats) -> str:
-    return "x" + subscript(index + 1) * (X.shape[1] > 1)
+    return "x" if X.shape[1] == 1 else "x" + subscript(index + 1)
 
 
 @dataclass(frozen=True)

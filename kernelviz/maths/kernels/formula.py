@@ -172,4 +172,4 @@ def _variable(word: str, X: Floats, Y: Floats) -> Floats:
         return np.ascontiguousarray(point)
     if int(word[1]) > len(point):
         raise InputError(f"There is no {word}: these points have only {len(point)} component(s).")
-    return point[int(word[1]) - 1][None]
+    return point[int(word[1]) - 1 : int(word[1])]

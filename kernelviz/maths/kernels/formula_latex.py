@@ -35,7 +35,7 @@ def _form(node: ast.expr) -> tuple[str, int]:
         case ast.BinOp(left=a, right=b):
             return f"{{{to_latex(a, ATOM)}}}^{{{to_latex(b)}}}", POWER
         case ast.UnaryOp(op=op, operand=operand):
-            return "-" * isinstance(op, ast.USub) + to_latex(operand, PRODUCT), SUM
+            return "{-}" * isinstance(op, ast.USub) + to_latex(operand, PRODUCT), SUM
         case ast.Call(args=arguments, keywords=keywords):
             inside = [to_latex(argument) for argument in arguments]
             inside += [rf"\mathrm{{{k.arg}}}={to_latex(k.value)}" for k in keywords]

@@ -28,7 +28,7 @@ RIPPLE = Parameter("ℓ", "A shorter ℓ allows finer detail within one period."
 class RBF(Stationary):
     name = "rbf"
     title = "RBF (Gaussian)"
-    formula = r"\exp(-\gamma\,\|x-y\|^2)"
+    formula = r"\exp({-}\gamma\,\|x-y\|^2)"
     separable = is_gaussian = True
 
     gamma: float = parameter(0.5, GAMMA)
@@ -47,7 +47,7 @@ class RBF(Stationary):
 class Exponential(Stationary):
     name = "exponential"
     title = "Exponential"
-    formula = r"\exp(-\gamma\,\|x-y\|)"
+    formula = r"\exp({-}\gamma\,\|x-y\|)"
 
     gamma: float = parameter(1, GAMMA)
 
@@ -99,7 +99,7 @@ class Periodic(Stationary):
 
     name = "periodic"
     title = "Periodic"
-    formula = r"\prod_i \exp\left(-\frac{2\sin^2(\pi(x_i-y_i)/p)}{\ell^2}\right)"
+    formula = r"\prod_i \exp\left({-}\frac{2\sin^2(\pi(x_i-y_i)/p)}{\ell^2}\right)"
     separable = True
 
     period: float = parameter(1, PERIOD)
@@ -109,7 +109,7 @@ class Periodic(Stationary):
         return exp(sum(self.log_factor(x[:, None] - y) for x, y in zip(X.T, Y.T, strict=True)))
 
     def log_factor(self, difference: Floats) -> Floats:
-        return -2 * (np.sin(pi / self.period * difference) / self.length) ** 2
+        return np.asarray(-2 * (np.sin(pi / self.period * difference) / self.length) ** 2)
 
     def nodes(self, width: float) -> float:
         harmonics = 7.5 / self.length + 6

@@ -72,7 +72,7 @@ class SquaredNorm(NamedTuple):
     def of(cls, kernel: Kernel, X: Floats) -> "SquaredNorm":
         own = float(kernel.diag(X).sum())
         field = interpolate_at(Expansion.of(kernel, X, np.ones(len(X))), X)
-        if field and field.error <= 1e-10 * field.peak:
+        if field and field.is_precise:
             mutual = Wide(float(field.at(X).sum()) - own)
         else:
             mutual = _off_diagonal_sum(kernel, X)

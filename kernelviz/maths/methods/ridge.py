@@ -59,9 +59,8 @@ def primal_cost(Phi: Floats, w: Floats, t: Floats, lam: float) -> float:
     return float(((Phi @ w - t) ** 2).sum() / 2 + lam / 2 * w @ w)
 
 
-def dual_cost(K: Floats, a: Floats, t: Floats, lam: float) -> float:
-    """J(a) = ½ aᵀKKa − aᵀKt + ½ tᵀt + (λ/2) aᵀKa."""
-    Ka = K @ a
+def dual_cost(Ka: Floats, a: Floats, t: Floats, lam: float) -> float:
+    """J(a) = ½ aᵀKKa − aᵀKt + ½ tᵀt + (λ/2) aᵀKa, from the vector Ka."""
     return float(Ka @ Ka / 2 - Ka @ t + t @ t / 2 + lam / 2 * a @ Ka)
 
 
@@ -69,4 +68,4 @@ def primal_solution(Phi: Floats, t: Floats, lam: float) -> Floats:
     """w = (ΦᵀΦ + λI)⁻¹Φᵀt, as a least-squares problem so that Φ's condition is not squared."""
     M = Phi.shape[1]
     stacked = np.vstack([Phi, np.sqrt(lam) * np.eye(M)])
-    return np.linalg.lstsq(stacked, np.append(t, np.zeros(M)))[0]
+    return np.asarray(np.linalg.lstsq(stacked, np.append(t, np.zeros(M)))[0])

@@ -1,0 +1,82 @@
+"""Numbers to pixels: premultiplied ARGB words, which Qt paints without converting."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.interrupt import chunks
+
+Pixels = NDArray[np.uint32]
+
+SHADES = 256
+FAINT, STRONG = 0.11, 0.46  # a region's opacity with no evidence, and with plenty
+SEQUENTIAL = ("#fbfaf5", "#cfe5c3", "#7cc0b3", "#3591b5", "#27559b", "#1a2150")
+DIVERGING = ("#7a2a0c", "#d0703a", "#f3cba8", "#fbfaf5", "#aed2e3", "#3f86ba", "#1a2f6b")
+
+
+def rgb(colour: str) -> Floats:
+    return np.array([*bytes.fromhex(colour[1:])], dtype=float)
+
+
+def pack(colours: Floats, opacity: Floats | float = 1.0) -> Pixels:
+    alpha = np.asarray(opacity)
+    r, g, b = np.moveaxis(np.rint(colours * alpha[..., None]).astype(np.uint32), -1, 0)
+    return np.asarray(np.rint(255 * alpha).astype(np.uint32) << 24 | r << 16 | g << 8 | b)
+
+
+@lru_cache(maxsize=8)
+def _region_table(colours: tuple[str, ...]) -> Pixels:
+    evidence = 1 - (1 - np.linspace(0, 1, SHADES)) ** 2
+    opacity = FAINT + (STRONG - FAINT) * evidence
+    rows = [pack(rgb(colour), opacity) if colour else np.zeros(SHADES) for colour in colours]
+    return np.concatenate([*rows, np.zeros(SHADES)]).astype(np.uint32)  # a tie, −1, is left clear
+
+
+def shade_regions(labels: Ints, margin: Floats, colours: tuple[str, ...], plenty: float) -> Pixels:
+    """Each class in its colour ("" for none), at full strength where the margin is `plenty`."""
+    table, pixels = _region_table(colours), np.empty(labels.shape, np.uint32)
+    gain = np.float32((SHADES - 1) / min(max(plenty, 1e-12), 1e30))
+    with np.errstate(all="ignore"):
+        for rows in chunks(len(labels), labels.shape[1], numbers=2**16):
+            index = np.minimum(margin[rows] * gain, SHADES - 1).astype(np.int16)
+            index += labels[rows] * SHADES
+            table.take(index, out=pixels[rows], mode="wrap")
+    return pixels
+
+
+@lru_cache(maxsize=4)
+def ramp(stops: tuple[str, ...]) -> Floats:
+    """(SHADES, 3) colours that pass evenly through the stops."""
+    along, channels = np.linspace(0, len(stops) - 1, SHADES), np.array([*map(rgb, stops)]).T
+    return np.column_stack([np.interp(along, np.arange(len(stops)), c) for c in channels])
+
+
+class ColourScale:
+    """Light at zero; one hue if no value is negative, and otherwise two."""
+
+    def __init__(self, values: Floats, from_zero: bool = True) -> None:
+        finite = values if np.isfinite(values).all() else values[np.isfinite(values)]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+        reach = max(high, -low) or 1.0
+        self.stops: tuple[str, ...] = DIVERGING if low < 0 else SEQUENTIAL
+        self.low, self.high = (-reach, reach) if low < 0 else (0.0, reach)
+        if not from_zero and high > low:
+            self.low, self.high = low, high
+
+    def shades(self, values: Floats) -> Ints:
+        along = (values - self.low) * ((SHADES - 1) / (self.high - self.low))
+        return np.asarray(np.clip(np.nan_to_num(along, copy=False), 0, SHADES - 1), np.uint8)
+
+    def heat(self, values: Floats) -> Pixels:
+        """Opaque, and clear where a value is missing."""
+        pixels = pack(ramp(self.stops))[self.shades(values)]
+        pixels[np.isnan(values)] = 0
+        return pixels
+
+    def tint(self, values: Floats) -> Pixels:
+        """Clear at zero, to lie on any background."""
+        level = np.linspace(self.low, self.high, SHADES) / self.high
+        colours = np.where(level[:, None] < 0, rgb(DIVERGING[1]), rgb(DIVERGING[-2]))
+        return pack(colours, 0.7 * np.abs(level))[self.shades(values)]

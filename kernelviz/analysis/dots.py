@@ -1,0 +1,43 @@
+"""Very many points as one image, since that many markers would hold up the window."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.colouring import Pixels, pack, rgb
+from kernelviz.analysis.request import Request
+from kernelviz.scene.box import Box
+from kernelviz.scene.points import Points
+
+
+class Dots(NamedTuple):
+    box: Box
+    pixels: Pixels
+
+
+@dataclass(frozen=True)
+class DotsRequest(Request):
+    lane = "side"
+
+    points: Points
+    colours: tuple[str, ...]
+    box: Box
+    size: tuple[int, int]
+    radius: float  # pixels
+
+    def compute(self) -> Dots:
+        (width, height), box, pad = self.size, self.box, int(self.radius) + 1
+        at = (self.points.xy - (box.left, box.bottom)) / (box.width, box.height) * self.size
+        seen = np.flatnonzero(((at >= 0) & (at < self.size)).all(axis=1))
+        seen = np.random.default_rng(0).permutation(seen)  # so that no class hides the others
+        column, row = (at[seen].astype(int) + pad).T
+        stride = width + 2 * pad
+        dy, dx = np.mgrid[-pad : pad + 1, -pad : pad + 1].reshape(2, -1)
+        disc = (dy * stride + dx)[np.hypot(dx, dy) <= self.radius]
+        colours = np.array([rgb(colour) for colour in self.colours])
+        table = np.stack([pack(0.85 * colours), pack(colours, 0.45)])  # held-out points are pale
+        pixels = np.zeros((height + 2 * pad, stride), np.uint32)
+        ink = table[self.points.held_out[seen].astype(int), self.points.labels[seen]]
+        pixels.ravel()[(row * stride + column)[:, None] + disc] = ink[:, None]
+        return Dots(box, np.ascontiguousarray(pixels[pad:-pad, pad:-pad]))

@@ -1,0 +1,86 @@
+"""Gram matrices and their spectra."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kernelviz.analysis.colouring import ColourScale, Pixels
+from kernelviz.analysis.request import Request, sample
+from kernelviz.maths.arrays import EPSILON, Floats, Ints
+from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
+from kernelviz.maths.linear_system import low_rank_factor
+from kernelviz.scene.scene import Problem
+
+MAX_SHOWN = 2000
+QUICK = 300  # points whose eigenvalues take well under a frame
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    kernel: Kernel
+    values: Floats
+    scale: ColourScale
+    pixels: Pixels
+    block_means: Floats
+    eigenvalues: Floats | None = None  # descending, with what is only rounding set to 0
+
+    @property
+    def rank(self) -> int:
+        return 0 if self.eigenvalues is None else int(np.count_nonzero(self.eigenvalues))
+
+
+@dataclass(frozen=True, eq=False)
+class Grams:
+    problem: Problem
+    order: Ints  # the scene point of each row
+    block_classes: Ints  # empty in entry order
+    block_edges: Ints
+    matrices: tuple[Matrix, ...]
+
+
+def trio(kernel: Kernel) -> tuple[Kernel, ...]:
+    """Linear, polynomial and RBF, with `kernel` in its place if it is one of them."""
+    return tuple(
+        kernel if isinstance(kernel, kind) else kind() for kind in (Linear, Polynomial, RBF)
+    )
+
+
+@dataclass(frozen=True)
+class GramRequest(Request):
+    lane = "side"
+
+    problem: Problem
+    side_by_side: bool
+    by_class: bool
+
+    def steps(self) -> Iterator[Grams]:
+        problem, rows = self.problem, sample(self.problem, MAX_SHOWN)
+        labels = problem.points.labels[problem.training[rows]]
+        classes, starts = labels[:0], np.empty(0, int)
+        if self.by_class and problem.method.task == "classification":
+            rows = rows[np.argsort(labels, kind="stable")]
+            classes, starts = np.unique(np.sort(labels), return_index=True)
+        X, edges = problem.X[rows], np.append(starts, len(rows))
+        kernels = trio(problem.kernel) if self.side_by_side else (problem.kernel,)
+        matrices = [_matrix(kernel, X, edges) for kernel in kernels]
+        for index, matrix in enumerate(matrices):
+            if len(X) > QUICK:
+                yield Grams(problem, problem.training[rows], classes, edges, tuple(matrices))
+            matrices[index] = replace(matrix, eigenvalues=spectrum(matrix, X))
+        yield Grams(problem, problem.training[rows], classes, edges, tuple(matrices))
+
+
+def _matrix(kernel: Kernel, X: Floats, edges: Ints) -> Matrix:
+    K, sizes = kernel.gram(X), np.diff(edges)
+    sums = np.add.reduceat(np.add.reduceat(K, edges[:-1], axis=1), edges[:-1], axis=0)
+    scale = ColourScale(K)
+    return Matrix(kernel, K, scale, scale.heat(K), sums / np.outer(sizes, sizes))
+
+
+def spectrum(matrix: Matrix, X: Floats) -> Floats:
+    """The eigenvalues of the symmetric part, with numpy's rule for what counts as zero."""
+    L, K = low_rank_factor(matrix.kernel, X), matrix.values
+    values = np.linalg.eigvalsh((K + K.T) / 2 if L is None else L.T @ L)
+    values = np.sort(np.pad(values, (0, len(K) - len(values))))[::-1]
+    return np.where(np.abs(values) > np.abs(values).max() * len(K) * EPSILON, values, 0)

@@ -1,0 +1,137 @@
+"""What the canvas shows of a model: regions, a component's field, or a curve."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from math import ceil, inf, sqrt
+
+import numpy as np
+
+from kernelviz.analysis.colouring import ColourScale, Pixels, shade_regions
+from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
+from kernelviz.analysis.curve import Curve, curve
+from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.request import Request, sample
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.grid.chebyshev import evaluate_grid
+from kernelviz.maths.methods import SVM
+from kernelviz.maths.models import Classifier
+from kernelviz.scene.box import Box
+from kernelviz.scene.scene import Options, Pair, Problem, Scene, Setting
+
+INSIDE = "#009e73"  # the one-class region
+FRAME_WORK = 4e6  # kernel values that take about a frame
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    fit: Fit
+    box: Box  # the picture's own extent: the view may have moved on
+    is_exact: bool = True
+    pixels: Pixels | None = None  # row 0 is the bottom
+    labels: Ints | None = None  # the model's own class numbers
+    boundary: Lines = field(default_factory=list)
+    margins: Lines = field(default_factory=list)
+    contours: Lines = field(default_factory=list)
+    curve: Curve | None = None
+    figures: dict[str, float] | None = None  # once present, fit.predictions costs nothing
+
+
+@dataclass(frozen=True)
+class PictureRequest(Request):
+    is_urgent = True
+
+    problem: Problem
+    box: Box
+    size: tuple[int, int]  # pixels across and up
+    colours: tuple[str, ...]
+    options: Options
+    probe: Pair | None  # given when k(probe, ·) is to be shown
+    slot: object = None
+
+    @classmethod
+    def of(
+        cls, scene: Scene, setting: Setting, box: Box, size: tuple[int, int], slot: object = None
+    ) -> "PictureRequest":
+        shown = scene.options
+        options = Options(bumps=shown.bumps, samples=shown.samples, component=shown.component)
+        probe = scene.probe if shown.kernel_layer else None
+        colours = tuple(category.colour for category in scene.classes)
+        return cls(scene.problem_with(setting), box, size, colours, options, probe, slot)
+
+    def steps(self) -> Iterator[Picture]:
+        fitted = fit(self.problem, self.slot)
+        if (step := self._draft_step(fitted)) > 1:
+            draft = replace(self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)))
+            picture = replace(draft._picture(fitted), is_exact=False)
+            is_quick = len(self.problem.points) * len(fitted.support) < FRAME_WORK
+            yield replace(picture, figures=fitted.figures()) if is_quick else picture
+        yield replace(self._picture(fitted), figures=fitted.figures())
+
+    def _draft_step(self, fitted: Fit) -> int:
+        """Screen pixels to one pixel of a first, coarser picture; 1 if the exact one is quick."""
+        if self.problem.is_regression:
+            return 1
+        pixels, kernel = self.size[0] * self.size[1], self.problem.kernel
+        scores = fitted.model.expansion.count
+        work = float(pixels * scores)
+        if not kernel.separable and kernel.nodes(8) > 60:
+            work = max(work, pixels / 40 * len(fitted.support) * (1 + scores / 100))
+        if work <= FRAME_WORK:
+            return 1
+        coarsest = max(1, int(sqrt(pixels / 1200)))
+        return min(coarsest, 4 if work < 4 * FRAME_WORK else ceil(2.5 * sqrt(work / FRAME_WORK)))
+
+    def _picture(self, fitted: Fit) -> Picture:
+        if self.problem.is_regression:
+            drawn = curve(fitted, self.box, self.size[0], self.options, self.probe)
+            return Picture(fitted, self.box, curve=drawn)
+        if isinstance(fitted.model, Classifier):
+            picture = self._regions(fitted, fitted.model)
+        else:
+            scores = fitted.model.expansion
+            picture = self._field(fitted, scores.column(self.options.component % scores.count))
+        if self.probe is None:
+            return picture
+        probe = self.problem.inputs(np.array([self.probe]))
+        layer = self._field(fitted, Expansion.of(self.problem.kernel, probe, np.ones(1)))
+        return replace(picture, pixels=layer.pixels, contours=layer.contours)
+
+    def _regions(self, fitted: Fit, model: Classifier) -> Picture:
+        xs, ys = self.box.pixel_centres(*self.size)
+        scaling = self.problem.scaling
+        canvas = model.canvas(scaling.forward(xs, 0), scaling.forward(ys, 1))
+        colours = tuple(self.colours[c] for c in model.classes) if fitted.classifies else None
+        # Measured at the points, so that panning does not change the shading.
+        typical = model.decision(self.problem.X[sample(self.problem, 48)]).margin
+        plenty = float(np.sort(typical)[len(typical) * 9 // 10]) * 1.3
+        pixels = shade_regions(canvas.labels, canvas.margin, colours or ("", INSIDE), plenty)
+        every = slice(None, None, 2 if min(self.size) > 200 else 1)
+        outlined, xs, ys = canvas[every, every], xs[every], ys[every]
+        has_margins = isinstance(self.problem.method, SVM)
+        return Picture(
+            fitted,
+            self.box,
+            pixels=pixels,
+            labels=canvas.labels,
+            boundary=boundaries(outlined, xs, ys),
+            margins=margin_lines(outlined, model.decision, xs, ys) if has_margins else [],
+        )
+
+    def _field(self, fitted: Fit, score: Expansion) -> Picture:
+        """One score as a tint with contour lines, the zero line among them as the boundary."""
+        is_costly = score.kernel.nodes(1) == inf and len(score.centres) > 20
+        step = max(1, round(sqrt(self.size[0] * self.size[1] / 3e4))) if is_costly else 1
+        xs, ys = self.box.pixel_centres(*(max(2, count // step) for count in self.size))
+        scaling = self.problem.scaling
+        values = evaluate_grid(score, scaling.forward(xs, 0), scaling.forward(ys, 1))[0]
+        scale, every = ColourScale(values), slice(None, None, 1 if is_costly else 3)
+        coarse = values[every, every], xs[every], ys[every]
+        levels: Floats = np.linspace(scale.low, scale.high, 11 if scale.low else 7)[1:-1]
+        return Picture(
+            fitted,
+            self.box,
+            pixels=scale.tint(values),
+            boundary=contour(*coarse, 0) if scale.low else [],
+            contours=[line for level in levels for line in contour(*coarse, level)],
+        )

@@ -1,0 +1,57 @@
+"""What all requests share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Ints
+from kernelviz.scene.scene import Problem
+
+NO_POINTS = "No points yet. Click on the canvas to place some."
+
+
+class Notice(NamedTuple):
+    """In place of a result: the sentence that says why there is none."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Request:
+    lane: ClassVar[str] = "live"  # requests in one lane take turns; lanes run side by side
+    is_urgent: ClassVar[bool] = False
+
+    @property
+    def subject(self) -> object:
+        """Slow work on a request is kept up for as long as its successors have this subject."""
+        return getattr(self, "problem", self)
+
+    def steps(self) -> Iterator[Any]:
+        """Ever better results, the last of them exact."""
+        yield self.compute()
+
+    def compute(self) -> Any:
+        raise NotImplementedError
+
+    def results(self) -> Iterator[Any]:
+        try:
+            yield from self.steps()
+        except InputError as error:
+            yield Notice(str(error))
+
+    def final(self) -> Any:
+        *_, last = self.results()
+        return last
+
+
+def sample(problem: Problem, most: int) -> Ints:
+    """Rows of `problem.X`: all of them, or a seeded random `most`, in order."""
+    count = len(problem.training)
+    if count == 0:
+        raise InputError(NO_POINTS)
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))

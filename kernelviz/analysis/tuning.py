@@ -1,0 +1,144 @@
+"""Searches over parameters: cross-validation on a grid, and the marginal likelihood's peak."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kernelviz.analysis.request import Request, sample
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.methods.gp import ProcessModel
+from kernelviz.maths.validation import Validator, has_closed_form
+from kernelviz.scene.knobs import Knob, knobs
+from kernelviz.scene.scene import Problem, Scene, Setting
+
+MAX_POINTS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    knobs: tuple[Knob, ...]  # one or two
+    values: tuple[list[float], ...]
+    errors: Floats  # (len(values[0]), len(values[1]) or 1); NaN if failed or still to come
+    done: int
+    points: int  # how many were used
+
+    def setting_at(self, cell: tuple[int, int], setting: Setting) -> Setting:
+        for knob, values, index in zip(self.knobs, self.values, cell, strict=False):
+            setting = knob.turned(setting, values[index])
+        return setting
+
+    @property
+    def best(self) -> tuple[int, int] | None:
+        """Of equally good cells, the one most surrounded by the others."""
+        if np.isnan(self.errors).all():
+            return None
+        cells = np.argwhere(self.errors == np.nanmin(self.errors))
+        i, j = cells[((cells - cells.mean(axis=0)) ** 2).sum(axis=1).argmin()]
+        return int(i), int(j)
+
+
+def tuned_knobs(scene: Scene) -> tuple[Knob, ...]:
+    offered = knobs(scene.setting)
+    chosen = {index % len(offered) for index in scene.options.tuned} if offered else set()
+    return tuple(offered[index] for index in sorted(chosen))
+
+
+@dataclass(frozen=True)
+class TuningRequest(Request):
+    lane = "search"
+
+    problem: Problem
+    knobs: tuple[Knob, ...]
+
+    @classmethod
+    def of(cls, scene: Scene) -> "TuningRequest":
+        """The tuned parameters' values are blanked, so that applying a cell restarts nothing."""
+        setting, tuned = scene.setting, tuned_knobs(scene)
+        for knob in tuned:
+            setting = knob.turned(setting, knob.spec.at(0))
+        return cls(scene.problem_with(setting), tuned)
+
+    def steps(self) -> Iterator[Landscape]:
+        problem, method = self.problem, self.problem.method
+        X, y = self._data()
+        count = 25 if len(self.knobs) == 1 else 13 if has_closed_form(method) else 9
+        values = tuple(sorted({*map(k.spec.at, np.linspace(0, 1, count))}) for k in self.knobs)
+        errors = np.full([*map(len, values), 1][:2], np.nan)
+        landscape = Landscape(self.knobs, values, errors.copy(), 0, len(X))
+        unit = problem.scaling.spread[1] if problem.is_regression else 1
+        validator = Validator(problem.kernel, X, y)
+        rows = sorted(range(len(errors)), key=lambda row: abs(row - len(errors) // 2))
+        for cell in [(row, column) for row in rows for column in range(errors.shape[1])]:
+            yield landscape
+            setting = landscape.setting_at(cell, Setting(problem.kernel, method))
+            if setting.kernel != validator.kernel:
+                validator = Validator(setting.kernel, X, y)
+            with suppress(InputError):
+                errors[cell] = unit * validator.error(setting.method)
+            landscape = replace(landscape, errors=errors.copy(), done=landscape.done + 1)
+        if landscape.best is None:
+            raise InputError("No setting could be cross-validated: is the kernel symmetric?")
+        yield landscape
+
+    def _data(self) -> tuple[Floats, Floats | Ints]:
+        problem, rows = self.problem, sample(self.problem, MAX_POINTS)
+        if problem.method.task == "description":
+            raise InputError(
+                f"{problem.method.title} predicts no label, so it has no error to tune."
+            )
+        if not self.knobs:
+            raise InputError("This kernel and method have no parameter to tune.")
+        if problem.is_regression:
+            if len(rows) < 3:
+                raise InputError("Cross-validation needs at least three points.")
+            return problem.X[rows], problem.y[rows]
+        _, members, counts = np.unique(problem.y[rows], return_inverse=True, return_counts=True)
+        if len(counts) < 2 or counts.min() < 2:
+            raise InputError(
+                "Cross-validation needs two classes or more, each of two points or more."
+            )
+        return problem.X[rows], members
+
+
+@dataclass(frozen=True)
+class LikelihoodRequest(Request):
+    """Climbs the log marginal likelihood from the current setting to a local maximum."""
+
+    lane = "climb"
+
+    problem: Problem
+
+    def compute(self) -> Setting:
+        from scipy.optimize import minimize
+
+        start, X, y = (
+            Setting(self.problem.kernel, self.problem.method),
+            self.problem.X,
+            self.problem.y,
+        )
+        free = [k for k in knobs(start) if k.spec.logarithmic and not k.spec.choices]
+        bounds = np.log([(k.spec.usual[0] / 100, k.spec.usual[1] * 1000) for k in free])
+
+        def setting_at(logs: Floats, digits: int = 17) -> Setting:
+            setting = start
+            for knob, value in zip(free, np.exp(logs), strict=True):
+                setting = knob.turned(setting, float(f"{value:.{digits}g}"))
+            return setting
+
+        def cost(logs: Floats) -> float:
+            checkpoint()
+            setting = setting_at(logs)
+            model = setting.method.fit(setting.kernel, X, y)
+            assert isinstance(model, ProcessModel)
+            return float(np.nan_to_num(-model.log_marginal_likelihood / len(X), nan=1e6))
+
+        logs = np.clip(np.log([k.value(start) + 1e-300 for k in free]), *bounds.T)
+        options = {"maxiter": 60, "eps": 1e-5, "ftol": 1e-7}
+        found = minimize(cost, logs, method="L-BFGS-B", bounds=bounds, options=options)
+        if found.fun >= 1e6:
+            raise InputError("K + σ²I is not positive definite, so there is no likelihood.")
+        return setting_at(found.x, digits=5)

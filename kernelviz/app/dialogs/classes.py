@@ -1,0 +1,65 @@
+"""Renaming and recolouring classes."""
+
+from PySide6.QtGui import QColor, QIcon
+from PySide6.QtWidgets import (
+    QColorDialog,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from kernelviz.app.dialogs.base import Dialog
+from kernelviz.app.document import Document
+from kernelviz.app.widgets import described, on, row
+from kernelviz.plots.intents import Edit
+from kernelviz.plots.markers import swatch
+from kernelviz.plots.theme import Theme
+from kernelviz.scene import edits
+
+
+class ClassesDialog(Dialog):
+    def __init__(self, parent: QWidget, document: Document, theme: Theme) -> None:
+        super().__init__(parent, "Classes")
+        self._document, self._theme = document, theme
+        self.names: list[QLineEdit] = []
+        self._colours: list[QPushButton] = []
+        column = QVBoxLayout(rows := QWidget())
+        for index in range(len(document.scene.classes)):
+            column.addWidget(self._row(index))
+        column.addStretch()
+        area = QScrollArea(widgetResizable=True)
+        area.setWidget(rows)
+        self.stack(area)
+        self._display()
+
+    def _row(self, index: int) -> QWidget:
+        name, colour = QLineEdit(), QPushButton("Colour…", autoDefault=False)
+        described(name, f"Name of class {index + 1}")
+        described(colour, f"Colour of class {index + 1}")
+        on(name.editingFinished, lambda: self._restyle(index))
+        on(colour.clicked, lambda: self._pick_colour(index))
+        self.names.append(name)
+        self._colours.append(colour)
+        return row(name, colour)
+
+    def _display(self) -> None:
+        for index, category in enumerate(self._document.scene.classes):
+            self.names[index].setText(category.name)
+            self._colours[index].setIcon(QIcon(swatch(index, category.colour, self._theme)))
+
+    def _pick_colour(self, index: int) -> None:
+        colour = QColorDialog.getColor(QColor(self._document.scene.classes[index].colour), self)
+        if colour.isValid():
+            self._restyle(index, colour.name())
+
+    def _restyle(self, index: int, colour: str = "") -> None:
+        name, colour = (
+            self.names[index].text(),
+            colour or self._document.scene.classes[index].colour,
+        )
+        self._document.apply(
+            Edit("Change a class", lambda s: edits.restyle(s, index, name, colour))
+        )
+        self._display()

@@ -1,0 +1,59 @@
+"""The sheet of shortcuts. Those of the menus are read from the menus, so it cannot go stale."""
+
+from html import escape
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from kernelviz.app.dialogs.base import Dialog
+from kernelviz.app.widgets import row
+
+GESTURES = {
+    "Mouse, on the canvas": {
+        "Click": "Add a point",
+        "Shift+click": "Add one of the next class",
+        "Drag a point": "Move it, or the selection",
+        "Right click": "Delete a point",
+        "Drag, wheel": "Pan, zoom",
+    },
+    "Keys, on the canvas": {
+        "1 to 9": "Choose the class",
+        "Arrows": "Move the cross, or the selection",
+        "Shift+arrows": "The same, by one pixel",
+        "Enter, Space": "Add a point at the cross",
+        "PgUp, PgDown": "Select the previous or next point",
+        "Esc": "Select nothing",
+        "Ctrl+arrows, + −": "Pan, zoom",
+        "Alt+arrows": "Move the probe",
+    },
+    "Keys, in other figures": {
+        "X, Y": "Choose a vector",
+        "Arrows": "Nudge it; rotate; step through cells",
+    },
+}
+
+
+class ShortcutsDialog(Dialog):
+    def __init__(self, parent: QWidget, actions: list[QAction]) -> None:
+        super().__init__(parent, "Shortcuts")
+        native = QKeySequence.SequenceFormat.NativeText
+        menus = {
+            a.shortcut().toString(native): a.iconText()
+            for a in actions
+            if not a.shortcut().isEmpty()
+        }
+        self.stack(row(_page(GESTURES), _page({"Menus": menus})))
+        self.resize(800, 620)
+
+
+def _page(sections: dict[str, dict[str, str]]) -> QTextBrowser:
+    page, html = QTextBrowser(), ""
+    for title, entries in sections.items():
+        rows = (
+            f"<tr><td width=130><b>{escape(k)}</b></td><td>{escape(v)}</td></tr>"
+            for k, v in entries.items()
+        )
+        html += f"<h3>{title}</h3><table cellpadding=1>{''.join(rows)}</table>"
+    page.setHtml(html)
+    page.setAccessibleName(", ".join(sections))
+    return page

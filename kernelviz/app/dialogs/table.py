@@ -1,0 +1,125 @@
+"""The preview of a table, in which its sheet and columns are chosen."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
+
+from kernelviz.analysis.request import Notice
+from kernelviz.app.columns import ColumnChooser, skipped_text
+from kernelviz.app.dialogs.base import Button, Dialog
+from kernelviz.app.jobs import Chore, Jobs
+from kernelviz.app.widgets import Combo, plain_label, row
+from kernelviz.errors import InputError
+from kernelviz.files import tables
+from kernelviz.files.sources import Source, from_table
+from kernelviz.maths.notation import counted
+from kernelviz.scene.scene import Scene
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
+Reader = Callable[[str | None], tables.Table]  # given a sheet
+
+
+class Reading(NamedTuple):
+    table: tables.Table | None
+    choice: tables.Choice | None
+    source: Source | None
+    remark: str
+    sheets: tuple[str, ...] = ()
+
+
+def read(reader: Reader, sheet: str | None, start: Scene) -> Reading:
+    sheets: tuple[str, ...] = ()
+    try:
+        try:
+            table = reader(sheet)
+        except tables.SheetNeeded as need:
+            sheets = tuple(need.sheets)
+            table = reader(sheets[0])
+        sheets = table.sheets
+        choice = tables.choose_columns(table)
+    except InputError as error:
+        if sheet is None and len(sheets) < 2:
+            raise
+        return Reading(None, None, None, str(error), sheets)  # another sheet may do
+    return extract(table, choice, start)
+
+
+def extract(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading:
+    try:
+        try:
+            source = from_table(table, choice, start, "auto")
+        except tables.TooManyPoints:
+            source = from_table(table, choice, start, "auto", sample=True)
+    except InputError as error:
+        return Reading(table, choice, None, str(error), table.sheets)
+    over = f"{table.rows:,} rows are over the limit. " * source.is_sample
+    classes = "" if choice.label is None else f" {counted(len(source.scene.classes), 'class')}."
+    return Reading(table, choice, source, over + skipped_text(source) + classes, table.sheets)
+
+
+class TableDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, reader: Reader, start: Scene, first: Reading
+    ) -> None:
+        super().__init__(parent, "Open table", Button.Open | Button.Cancel)
+        self._jobs, self._reader, self._start = jobs, reader, start
+        self.reading = Reading(None, None, None, "")
+        self.sheet, self.columns, self.remark = (
+            Combo("Sheet"),
+            ColumnChooser(),
+            plain_label(wrap=True),
+        )
+        self.sheet.display(
+            [*first.sheets],
+            first.sheets.index(first.table.sheet) if first.table and first.table.sheet else 0,
+        )
+        self.preview = QTableWidget()
+        self.preview.setAccessibleName("Preview")
+        self.preview.setTabKeyNavigation(False)
+        self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        sheets = row("Sheet", self.sheet, None)
+        self.stack(sheets, self.columns, self.preview, self.remark)
+        sheets.setVisible(len(first.sheets) > 1)
+        self.resize(820, 460)
+        self.sheet.textActivated.connect(
+            lambda name: self._compute(lambda: read(reader, name, start))
+        )
+        self.columns.chosen.connect(self._choose)
+        self._display(first)
+
+    def _choose(self, choice: tables.Choice) -> None:
+        table, start = self.reading.table, self._start
+        if table:
+            self._compute(lambda: extract(table, choice, start))
+
+    def _compute(self, work: Callable[[], Reading]) -> None:
+        self.buttons.button(Button.Open).setEnabled(False)
+        self._jobs.run("preview", Chore(work), self._display)
+
+    def done(self, result: int) -> None:
+        self._jobs.cancel("preview")
+        super().done(result)
+
+    def _display(self, reading: Reading | Notice) -> None:
+        if isinstance(reading, Notice):
+            reading = Reading(None, None, None, reading.text)
+        if reading.table is not self.reading.table:
+            self._fill(reading.table)
+        self.reading, button = reading, self.buttons.button(Button.Open)
+        self.remark.setText(reading.remark)
+        button.setEnabled(reading.source is not None)
+        button.setText("Open a sample" if reading.source and reading.source.is_sample else "Open")
+        self.columns.setEnabled(reading.table is not None)
+        if reading.table and reading.choice:
+            self.columns.display(reading.table, reading.choice)
+
+    def _fill(self, table: tables.Table | None) -> None:
+        columns = table.columns[:PREVIEW_COLUMNS] if table else ()
+        self.preview.setColumnCount(len(columns))
+        self.preview.setRowCount(min(table.rows, PREVIEW_ROWS) if table else 0)
+        self.preview.setHorizontalHeaderLabels([column.name[:60] for column in columns])
+        for j, column in enumerate(columns):
+            for i, text in enumerate(column.preview(PREVIEW_ROWS)):
+                self.preview.setItem(i, j, QTableWidgetItem(text[:60]))
+        self.preview.resizeColumnsToContents()

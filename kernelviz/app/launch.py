@@ -1,0 +1,111 @@
+"""Starting the window, and ending it promptly."""
+
+import ctypes
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+
+from kernelviz.errors import InputError
+from kernelviz.files.sources import Source
+
+NO_DISPLAY = (
+    "There is no display to open the window on. Run this from a desktop (or with ssh -X), "
+    "or use `kernelviz render` and `kernelviz fit`, which need none."
+)
+
+
+def require_display() -> None:
+    """Qt aborts, with a misleading hint, where these checks fail."""
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if (
+        sys.platform != "linux"
+        or platform not in ("", "xcb")
+        or (not platform and os.environ.get("WAYLAND_DISPLAY"))
+    ):
+        return
+    if not os.environ.get("DISPLAY"):
+        raise InputError(NO_DISPLAY)
+    try:
+        xcb = ctypes.CDLL("libxcb-cursor.so.0")  # which also brings libxcb's own functions
+    except OSError:
+        raise InputError(
+            "Qt needs libxcb-cursor: install the package libxcb-cursor0 or xcb-util-cursor."
+        ) from None
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    # Left open: an X server whose last client leaves starts afresh, and may turn Qt away.
+    if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
+        raise InputError(NO_DISPLAY)
+
+
+@contextmanager
+def sharing_with_workers() -> Iterator[None]:
+    """Collect garbage on this thread only, as Qt objects freed on a worker crash; switch often."""
+    from PySide6.QtCore import QTimer
+
+    def collect() -> None:
+        counts, thresholds = gc.get_count(), gc.get_threshold()
+        if counts[0] > thresholds[0]:
+            gc.collect(1 if counts[2] < 100 else 2)
+
+    timer, interval, was_enabled = QTimer(interval=500), sys.getswitchinterval(), gc.isenabled()
+    timer.timeout.connect(collect)
+    timer.start()
+    gc.disable()
+    sys.setswitchinterval(0.0002)
+    try:
+        yield
+    finally:
+        timer.stop()
+        sys.setswitchinterval(interval)
+        if was_enabled:
+            gc.enable()
+
+
+def launch(source: Source, is_given: bool, owns_process: bool) -> None:
+    """Show the window until it closes. `is_given` says that the user asked for these points."""
+    require_display()
+    from PySide6.QtCore import QEventLoop, QTimer
+    from threadpoolctl import threadpool_limits
+
+    from kernelviz.app.columns import skipped_text
+    from kernelviz.app.preferences import data_folder
+    from kernelviz.app.window import MainWindow, log
+    from kernelviz.plots.theme import application
+
+    application()
+    with sharing_with_workers(), threadpool_limits(None if owns_process else 1):
+        lesson = source.lesson
+        window = MainWindow(Source.first() if lesson else source, data_folder())
+        with suppress(OSError):
+            handler = RotatingFileHandler(
+                data_folder() / "kernelviz.log", "a", 10**6, 1, "utf-8", True
+            )
+            handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+            log.handlers = [handler, logging.StreamHandler()]
+        window.show()
+        if lesson:
+            window.lesson.start(lesson.name)
+        elif is_given and window.panels["regions"].isHidden():
+            window.reveal("regions")
+        if source.skipped_rows:
+            window.toast.tell(skipped_text(source))
+        QTimer.singleShot(0, window, window.filing.offer_recovery)
+        if owns_process:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: window.report(error)
+        loop = QEventLoop()
+        window.closed.connect(loop.quit)
+        try:
+            loop.exec()
+        finally:
+            sys.excepthook = hook
+            window.shut_down()
+        if owns_process and not window.jobs.close(seconds=0):
+            os._exit(0)  # a worker is inside a library call that cannot be interrupted
+        window.jobs.close(seconds=3600)
+        window.deleteLater()

@@ -1,0 +1,78 @@
+"""Named arrangements of the panels."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow
+
+# Columns from the left. Names joined by + share a column as tabs.
+LAYOUTS = {
+    "Start": ("vectors", "regions", "model"),
+    "Vectors": ("vectors",),
+    "Classify": ("explain+points", "regions", "model"),
+    "Kernels": ("gram+features", "regions", "model"),
+    "Regress": ("dual+explain", "regions", "model"),
+    "Tune": ("tuning", "regions+compare", "model"),
+}
+WIDTHS = {"regions": 6.0, "compare": 6.0, "gram": 5.0, "features": 5.0, "dual": 5.0, "tuning": 4.6}
+MODEL_WIDTH = 19  # in heights of a line of text
+Area, Across = Qt.DockWidgetArea, Qt.Orientation.Horizontal
+
+
+def arrange(
+    window: QMainWindow, docks: dict[str, QDockWidget], columns: Sequence[str], lesson: bool
+) -> None:
+    """Show just these panels, with the lesson as a strip above them if asked."""
+    wanted = {name for column in columns for name in column.split("+")} | {"lesson" * lesson}
+    for name, dock in docks.items():
+        if name != "lesson" or not lesson:
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+    heads: list[QDockWidget] = []
+    for column in columns:
+        heads.append(head := docks[column.split("+")[0]])
+        window.addDockWidget(Area.LeftDockWidgetArea, head, Across)
+    for head, column in zip(heads, columns, strict=True):
+        for name in column.split("+")[1:]:
+            window.tabifyDockWidget(head, docks[name])
+    if lesson and window.dockWidgetArea(docks["lesson"]) == Area.NoDockWidgetArea:
+        window.addDockWidget(Area.TopDockWidgetArea, docks["lesson"])
+    for name in wanted & docks.keys():
+        docks[name].show()
+    for head in heads:
+        head.raise_()
+    _share_width(window, heads)
+    if lesson:
+        height = docks["lesson"].sizeHint().height()
+        window.resizeDocks([docks["lesson"]], [height], Qt.Orientation.Vertical)
+
+
+def _share_width(window: QMainWindow, heads: list[QDockWidget]) -> None:
+    names = [head.objectName() for head in heads]
+    fixed = MODEL_WIDTH * window.fontMetrics().height()
+    shares = [0 if name == "model" else WIDTHS.get(name, 3.8) for name in names]
+    unit = (window.width() - fixed * ("model" in names)) / (sum(shares) or 1)
+    window.resizeDocks(heads, [round(share * unit) or fixed for share in shares], Across)
+
+
+def reveal(window: QMainWindow, docks: dict[str, QDockWidget], name: str) -> None:
+    """Open one more panel: in a column of its own while there is room, and otherwise as a tab."""
+    dock = docks[name]
+    if not dock.isFloating() and name == "lesson":
+        window.addDockWidget(Area.TopDockWidgetArea, dock)
+    elif not dock.isFloating() and dock.isHidden():
+        front = [
+            other
+            for key, other in docks.items()
+            if key != "lesson" and other.isVisible() and not other.isFloating() and other.x() >= 0
+        ]
+        front.sort(key=QDockWidget.x)
+        guests = [other for other in front if other.objectName() not in ("regions", "model")]
+        if len(front) >= 3 and name not in ("regions", "model"):
+            window.tabifyDockWidget(guests[0], dock)
+        else:
+            window.addDockWidget(Area.LeftDockWidgetArea, dock, Across)
+            dock.show()
+            _share_width(window, [*front, dock])
+    dock.show()
+    dock.raise_()

@@ -1,0 +1,275 @@
+"""The menus and the toolbar."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+
+from kernelviz.app.appearance import SCHEMES, icon
+from kernelviz.app.dialogs.classes import ClassesDialog
+from kernelviz.app.dialogs.examples import ExampleDialog
+from kernelviz.app.dialogs.shortcuts import ShortcutsDialog
+from kernelviz.app.layouts import LAYOUTS
+from kernelviz.app.swatches import Swatches
+from kernelviz.app.widgets import on
+from kernelviz.files.lessons import LESSONS, lesson
+from kernelviz.plots.intents import Edit
+from kernelviz.scene import edits
+from kernelviz.scene.examples import EXAMPLES
+from kernelviz.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from kernelviz.app.window import MainWindow
+
+Key = QKeySequence.StandardKey
+TOOLS = {
+    "place": ("Place and move", "P"),
+    "brush": ("Brush", "B"),
+    "erase": ("Eraser", "E"),
+    "select": ("Box select", "S"),
+}
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self.window, self.document = window, window.document
+        self.actions: dict[str, QAction] = {}  # by their text
+        self._icons: dict[str, QAction] = {}
+        self._example = next(iter(EXAMPLES))
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&View", self._view),
+            ("&Model", self._model),
+            ("E&xamples", self._examples),
+            ("&Lessons", self._lessons),
+            ("&Help", self._help),
+        ):
+            fill(window.menuBar().addMenu(title))
+        self._toolbar()
+        self.document.changed.connect(self.refresh)
+        window.appearance.changed.connect(self._restyle)
+        self._restyle()
+        self.refresh()
+
+    def _add(
+        self, menu: QMenu, text: str, do: Callable[[], object], *keys: Key | str, picture: str = ""
+    ) -> QAction:
+        action = self.actions[text.rstrip("…")] = menu.addAction(text)
+        on(action.triggered, do)
+        bound = [
+            QKeySequence.keyBindings(k) if isinstance(k, Key) else [QKeySequence(k)] for k in keys
+        ]
+        action.setShortcuts([*{s.toString(): s for some in bound for s in some}.values()])
+        action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+        if keys:
+            shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{text.rstrip('…')} ({shortcut})")
+        if picture:
+            self._icons[picture] = action
+        return action
+
+    def _editing(
+        self,
+        menu: QMenu,
+        text: str,
+        change: Callable[[Scene], Scene],
+        *keys: Key | str,
+        picture: str = "",
+    ) -> None:
+        self._add(
+            menu, text, lambda: self.document.apply(Edit(text, change)), *keys, picture=picture
+        )
+
+    def _file(self, menu: QMenu) -> None:
+        window, filing, exporting = self.window, self.window.filing, self.window.exporting
+        self._add(menu, "New", filing.new, Key.New)
+        self._add(menu, "Open…", filing.browse, Key.Open, picture="open")
+        self.recent = menu.addMenu("Open recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        self._add(menu, "Recover unsaved work…", lambda: filing.offer_recovery(say_if_none=True))
+        menu.addSeparator()
+        self._add(menu, "Save", filing.save, Key.Save, picture="save")
+        self._add(menu, "Save as…", lambda: filing.save(ask=True), "Ctrl+Shift+S", Key.SaveAs)
+        menu.addSeparator()
+        self._add(
+            menu,
+            "Export figure…",
+            lambda: exporting.figure(window.active_figure),
+            "Ctrl+E",
+            picture="export",
+        )
+        self._add(menu, "Export points and predictions…", exporting.points)
+        self._add(menu, "Export Gram matrix…", exporting.gram)
+        menu.addSeparator()
+        self._add(menu, "Quit", window.close, "Ctrl+Q", Key.Quit)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self.window.preferences.recent:
+            action = self.recent.addAction(str(path).replace("&", "&&"))
+            on(action.triggered, partial(self.window.filing.open, path))
+        if self.recent.isEmpty():
+            self.recent.addAction("Nothing yet").setEnabled(False)
+
+    def _edit(self, menu: QMenu) -> None:
+        window, document = self.window, self.document
+        self._add(menu, "Undo", document.undo, Key.Undo, picture="undo")
+        self._add(menu, "Redo", document.redo, Key.Redo, "Ctrl+Y", picture="redo")
+        menu.addSeparator()
+        self._add(
+            menu,
+            "Copy figure",
+            lambda: window.exporting.copy_figure(window.active_figure),
+            Key.Copy,
+        )
+        self._add(menu, "Copy as Python", window.exporting.copy_python, "Ctrl+Shift+C")
+        self._add(menu, "Paste table…", window.filing.paste, Key.Paste)
+        menu.addSeparator()
+        tools = QActionGroup(menu)
+        for tool, (text, key) in TOOLS.items():
+            action = self._add(
+                menu, text, partial(document.attend, {"tool": tool}), key, picture=tool
+            )
+            action.setCheckable(True)
+            tools.addAction(action)
+        menu.addSeparator()
+        self._add(menu, "Select all", self._select_all, Key.SelectAll)
+        self._editing(
+            menu,
+            "Relabel selection to current class",
+            lambda scene: edits.relabel(scene, document.focus.selection, document.focus.label),
+            "L",
+        )
+        self._editing(
+            menu,
+            "Delete selection",
+            lambda s: edits.delete(s, document.focus.selection),
+            Key.Delete,
+            "Backspace",
+        )
+        self._editing(menu, "Clear all points", edits.clear, picture="clear")
+        menu.addSeparator()
+        self._add(
+            menu,
+            "Rename and recolour classes…",
+            lambda: ClassesDialog(window, document, window.appearance.theme).open(),
+        )
+
+    def _select_all(self) -> None:
+        self.document.attend({"selection": np.arange(len(self.document.scene.points))})
+
+    def _view(self, menu: QMenu) -> None:
+        window = self.window
+        self._editing(menu, "Fit to data", edits.fit_view, "F", picture="fit")
+        menu.addSeparator()
+        for name, panel in window.panels.items():
+            action = self._add(menu, f"{panel.title} panel", partial(window.toggle_panel, name))
+            action.setCheckable(True)
+            panel.toggleViewAction().toggled.connect(action.setChecked)
+        self._add(menu, "Go to the next panel", window.focus_next_panel, "F6")
+        menu.addSeparator()
+        layouts = menu.addMenu("Layout")
+        for number, name in enumerate(LAYOUTS, 1):
+            action = self._add(
+                layouts, f"{name} layout", partial(window.use_layout, name), f"Ctrl+{number}"
+            )
+            action.setIconText(name)
+        self._add(menu, "Reset layout", partial(window.arrange, LAYOUTS["Start"]))
+        themes, group = menu.addMenu("Theme"), QActionGroup(menu)
+        for scheme in SCHEMES:
+            action = self._add(themes, scheme.capitalize(), partial(window.use_scheme, scheme))
+            action.setCheckable(True)
+            action.setChecked(scheme == window.appearance.scheme)
+            group.addAction(action)
+        self._add(
+            menu, "Presentation mode", window.toggle_presentation, "F11", "F5", picture="present"
+        ).setCheckable(True)
+
+    def _model(self, menu: QMenu) -> None:
+        self._add(menu, "Pin for comparison", self._pin, "Ctrl+P")
+        menu.addSeparator()
+        self._add(menu, "Stop", self.window.jobs.stop, "Ctrl+.")
+        self._add(menu, "Run again", self.window.run_again, "Ctrl+R")
+
+    def _pin(self) -> None:
+        self.document.apply(Edit("Pin", edits.pin))
+        self.window.reveal("compare")
+
+    def _examples(self, menu: QMenu) -> None:
+        for name, example in EXAMPLES.items():
+            if name == "noisy-sine":
+                menu.addSeparator()
+            self._add(menu, example.title, partial(self._show_example, name))
+        menu.addSeparator()
+        self._add(menu, "Size and noise…", self._vary_example)
+
+    def _show_example(self, name: str) -> None:
+        self._example = name
+        self.window.filing.example(name)
+        if not any(self.window.panels[canvas].is_seen for canvas in ("regions", "compare")):
+            self.window.reveal("regions")
+
+    def _vary_example(self) -> None:
+        dialog = ExampleDialog(self.window, self._example)
+        dialog.chosen.connect(partial(self.window.filing.example, gesture=object()))
+        dialog.show()
+
+    def _lessons(self, menu: QMenu) -> None:
+        self.lessons = menu
+        for number, name in enumerate(LESSONS, 1):
+            self._add(
+                menu, f"{number}. {lesson(name).title}", partial(self.window.lesson.start, name)
+            )
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(
+            menu,
+            "Shortcuts",
+            lambda: ShortcutsDialog(self.window, [*self.actions.values()]).show(),
+            "F1",
+        )
+
+    def _toolbar(self) -> None:
+        bar = self.toolbar = self.window.addToolBar("Toolbar")
+        bar.setObjectName("toolbar")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        for group in (("open", "save", "export"), ("undo", "redo"), (*TOOLS,), ("fit", "clear")):
+            bar.addActions([self._icons[name] for name in group])
+            bar.addSeparator()
+        classes = self.actions["Rename and recolour classes"]
+        self.swatches = Swatches(bar, self.document, self.window.appearance, classes)
+        space = QWidget()
+        space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(space)
+        bar.addActions([self.actions[f"{name} layout"] for name in LAYOUTS])
+        bar.addSeparator()
+        self._icons["lesson"] = QAction("Lessons", bar)
+        button = QToolButton()
+        button.setDefaultAction(self._icons["lesson"])
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setMenu(self.lessons)
+        bar.addWidget(button)
+        bar.addAction(self._icons["present"])
+
+    def _restyle(self) -> None:
+        theme = self.window.appearance.theme
+        self.toolbar.setIconSize(QSize(20, 20) * (1 + (theme.scale - 1) / 2))
+        for name, action in self._icons.items():
+            action.setIcon(icon(name, theme))
+        self.swatches.refresh()
+
+    def refresh(self) -> None:
+        history, focus = self.document.shown.history, self.document.focus
+        for name, steps in (("Undo", history.past), ("Redo", history.future)):
+            self.actions[name].setEnabled(bool(steps))
+            self.actions[name].setText(f"{name}: {steps[-1].label}" if steps else name)
+        for name in ("Delete selection", "Relabel selection to current class"):
+            self.actions[name].setEnabled(len(focus.selection) > 0)
+        self._icons[focus.tool].setChecked(True)

@@ -1,0 +1,1 @@
+"""The dockable panels, a file each."""

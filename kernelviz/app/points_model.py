@@ -1,0 +1,91 @@
+"""The scene's points as a Qt table model."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from kernelviz.app.appearance import Appearance
+from kernelviz.app.document import Document
+from kernelviz.app.widgets import read_number
+from kernelviz.errors import InputError
+from kernelviz.maths.parameters import number_text
+from kernelviz.plots.intents import Edit
+from kernelviz.plots.markers import Marker, sprite
+from kernelviz.scene import edits
+from kernelviz.scene.points import default_colour
+from kernelviz.scene.scene import Scene
+
+Index = QModelIndex | QPersistentModelIndex
+# Plain ints: Qt asks for seven roles a cell, and looking up an enum is slow.
+DISPLAY, DECORATION, EDIT, ALIGNMENT = 0, 1, 2, 7
+EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class PointsModel(QAbstractTableModel):
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__()
+        self._document, self._appearance, self._scene = document, appearance, Scene()
+
+    def display(self, scene: Scene) -> None:
+        old = self._scene
+        if len(scene.points) != len(old.points) or scene.columns != old.columns:
+            self.beginResetModel()
+            self._scene = scene
+            self.endResetModel()
+            return
+        self._scene = scene
+        if scene.points is not old.points or (scene.classes, scene.method) != (
+            old.classes,
+            old.method,
+        ):
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 2))
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self._scene.points)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 3
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return EDITABLE
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role != DISPLAY:
+            return None
+        is_column = orientation == Qt.Orientation.Horizontal
+        return self._scene.columns[section] or "class" if is_column else section + 1
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, DECORATION, EDIT, ALIGNMENT):
+            return None
+        points, row, column = self._scene.points, index.row(), index.column()
+        if column < 2:
+            value = points.xy[row, column]
+            return {DISPLAY: f"{value:.6g}  ", EDIT: number_text(value), ALIGNMENT: RIGHT}.get(role)
+        label = int(points.labels[row])
+        if role == DECORATION:
+            theme = self._appearance.theme
+            marker = Marker.of(self._scene, label, theme)
+            return sprite(
+                Marker(marker.shape, marker.colour, hollow=bool(points.held_out[row])), theme, 2
+            )
+        return None if role == ALIGNMENT else self._scene.classes[label].name
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        row, column, text = index.row(), index.column(), str(value).strip()
+
+        def change(scene: Scene) -> Scene:
+            if column == 2:
+                names = [category.name for category in scene.classes]
+                if text not in names:
+                    scene = edits.restyle(scene, len(names), text, default_colour(len(names)))
+                return edits.relabel(scene, [row], [*names, text].index(text))
+            if (number := read_number(text)) is None:
+                raise InputError(f"“{text[:40]}” is not a number.")
+            x, y = scene.points.xy[row]
+            return edits.move(scene, [row], (x, number) if column else (number, y))
+
+        if text != self.data(index, EDIT):
+            self._document.apply(Edit("Edit a point", change))
+        return True

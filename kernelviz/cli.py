@@ -1,0 +1,108 @@
+"""The command line: open the window, or `fit` and `render` without one."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from dataclasses import fields
+from pathlib import Path
+from typing import NoReturn
+
+from kernelviz.errors import InputError
+from kernelviz.files.sources import Wishes, open_source
+
+FILE_HELP = "a table, a .kviz scene, example:NAME or lesson:NAME"
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text.strip())):
+        raise argparse.ArgumentTypeError(f"{text!r} is not WIDTHxHEIGHT, such as 800x600")
+    return int(match[1]), int(match[2])
+
+
+def _parser(command: str) -> Parser:
+    descriptions = {
+        "": "See and handle inner products and kernel methods. This opens the window; "
+        "`kernelviz fit` and `kernelviz render` need none, and have their own --help.",
+        "fit": "Print the fitted model's figures as JSON.",
+        "render": "Write a panel's figure as PNG, SVG or PDF.",
+    }
+    parser = Parser(prog=f"kernelviz {command}".strip(), description=descriptions[command])
+    add = parser.add_argument
+    add("file", metavar="FILE", nargs=None if command else "?", help=FILE_HELP)
+    for name, role in (("x", "horizontal axis"), ("y", "vertical axis"), ("label", "classes")):
+        add(
+            f"--{name}", metavar="COL", help=f"the column of the {role}: its name, or number from 1"
+        )
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--scale", choices=("auto", "none", "standard"), help="auto, for a table, if not given")
+    add("--kernel", metavar="TEXT", help='such as "rbf(gamma=0.5)" or "poly(degree=2, c=1)"')
+    add("--method", metavar="TEXT", help='such as "centroid" or "svm(C=1)"')
+    if command == "fit":
+        add("--test", metavar="FILE", type=Path, help="a table with the same columns to test on")
+    if command == "render":
+        add("-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg or .pdf")
+        add("--panel", metavar="NAME", help="regions, or a lesson's own figure, if not given")
+        add("--size", metavar="WxH", type=_size, help="the layout size at 96 dpi")
+        add(
+            "--dpi", metavar="N", type=float, help="96 for PNG and 288 for SVG and PDF if not given"
+        )
+        add("--title", metavar="TEXT", default="", help="a title above the figure")
+        add("--transparent", action="store_true", help="no white background")
+    return parser
+
+
+def _fit(arguments: argparse.Namespace, wishes: Wishes) -> None:
+    from kernelviz.files.report import figures
+    from kernelviz.files.tables import read_table
+
+    source = open_source(arguments.file, wishes)
+    test = read_table(arguments.test, wishes.sheet) if arguments.test else None
+    print(json.dumps(figures(source, test), indent=2))
+
+
+def _render(arguments: argparse.Namespace, wishes: Wishes) -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from kernelviz.plots import export
+    from kernelviz.plots.figures import FIGURES
+    from kernelviz.plots.theme import application
+
+    is_png = export.check_format(arguments.output) == ".png"
+    source = open_source(arguments.file, wishes)
+    panel = arguments.panel or (source.lesson.steps[0].panels[0] if source.lesson else "regions")
+    if panel not in FIGURES:
+        raise InputError(f"There is no plot panel {panel!r}: try {', '.join(FIGURES)}.")
+    size = arguments.size or FIGURES[panel].export_size
+    sharpest = 96 * min(3, (export.MAX_PIXELS / max(1, size[0] * size[1])) ** 0.5 * 0.99)
+    dpi = arguments.dpi if arguments.dpi is not None else 96 if is_png else sharpest
+    page = export.Page(size, dpi, arguments.title, transparent=arguments.transparent)
+    application()
+    export.render(export.Export(panel, source.scene, page), arguments.output)
+    if source.skipped_rows:
+        print(f"Skipped {source.skipped_rows:,} of the rows for a missing value.")
+
+
+def _window(arguments: argparse.Namespace, wishes: Wishes) -> None:
+    from kernelviz.app.launch import launch
+
+    source = open_source(arguments.file or "example:two-blobs", wishes)
+    launch(source, is_given=bool(arguments.file), owns_process=True)
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    command = words[0] if words[:1] in (["fit"], ["render"]) else ""
+    try:
+        arguments = _parser(command).parse_args(words[bool(command) :])
+        wishes = Wishes(**{field.name: getattr(arguments, field.name) for field in fields(Wishes)})
+        {"fit": _fit, "render": _render, "": _window}[command](arguments, wishes)
+    except InputError as error:
+        print("kernelviz:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,135 @@
+"""A fit's numbers for other programs: JSON figures, CSV tables and a Python script."""
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.errors import InputError
+from kernelviz.files import tables
+from kernelviz.files.sources import Source
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.methods.pca import ComponentModel
+from kernelviz.scene.points import Points
+from kernelviz.scene.scene import Scene
+
+MAX_GRAM = 2500  # points; the file is then over 100 MB
+
+
+def figures(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
+    """What `kernelviz fit` prints."""
+    scene, fitted = source.scene, fit(source.scene.problem)
+    has_classes = not scene.problem.is_regression and (scene.columns[2] or not source.table)
+    counts = np.bincount(scene.points.labels, minlength=len(scene.classes)).tolist()
+    classes = {c.name: n for c, n in zip(scene.classes, counts, strict=True) if n and has_classes}
+    x, y, label = scene.columns
+    report = {
+        "points": len(scene.points),
+        "skipped_rows": source.skipped_rows,
+        "columns": {"x": x, "y": y, "label": label or None},
+        "classes": classes,
+        "scale": scene.scaling.name,
+        "kernel": str(scene.kernel),
+        "method": str(scene.method),
+        **fitted.figures(),
+    }
+    if isinstance(fitted.model, ComponentModel):
+        report["eigenvalues"] = fitted.model.eigenvalues.tolist()
+    return report | (_tested(source, fitted, test) if test else {})
+
+
+def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
+    """The training file's columns, classes and scale, applied to the test file."""
+    scene = source.scene
+    if scene.method.task == "description":
+        raise InputError(f"{scene.method.name} predicts no label, so --test does not apply.")
+    x, y, label = scene.columns
+    names = (x, y, label or None) if source.table or label else (None, None, None)
+    data = tables.extract(test, tables.choose_columns(test, *names, labelled=fitted.classifies))
+    known = {category.name: index for index, category in enumerate(scene.classes)}
+    if fitted.classifies and not known.keys() & set(data.class_names):
+        raise InputError(f"{test.name} has none of the classes {', '.join(known)}.")
+    labels = np.array([known.get(name, len(known)) for name in data.class_names] or [0])
+    points = Points.of(data.xy, labels[data.labels], held_out=True)
+    tested = Fit(replace(scene.problem, points=points), fitted.model).figures()
+    found = {name: value for name, value in tested.items() if name.startswith("test")}
+    return {"test_points": len(points), "test_skipped_rows": data.skipped_rows, **found}
+
+
+def write_points(scene: Scene, path: Path) -> None:
+    """The points and, if the model can be fitted, what it says of each."""
+    points, (x, y, label) = scene.points, scene.columns
+    names = np.array([*(category.name for category in scene.classes), "tie"], dtype=object)
+    columns: list[tuple[str, Any]] = [(x, points.xy[:, 0]), (y, points.xy[:, 1])]
+    if not scene.problem.is_regression:
+        columns.append((label or "class", names[points.labels]))
+    with suppress(InputError):
+        fitted = fit(scene.problem, slot="export")
+        if isinstance(fitted.model, ComponentModel):
+            columns += [(f"component {j}", z) for j, z in enumerate(fitted.predictions.T, 1)]
+        elif scene.problem.is_regression:
+            columns.append(("predicted", fitted.predictions))
+        else:
+            words = names if fitted.classifies else np.array(["outside", "inside", "tie"])
+            columns.append(("predicted", words[fitted.predictions.astype(int)]))
+    if points.held_out.any():
+        columns.append(("split", np.where(points.held_out, "test", "train")))
+    rows = zip(*(values.tolist() for _, values in columns), strict=True)
+    tables.write_csv(path, [name for name, _ in columns], rows)
+
+
+def write_gram(scene: Scene, path: Path) -> None:
+    """Rows and columns are the training points, numbered as in the points table."""
+    X = scene.problem.X
+    if not 0 < len(X) <= MAX_GRAM:
+        raise InputError(f"A Gram matrix is written for 1 to {MAX_GRAM:,} points, not {len(X):,}.")
+
+    def rows() -> Iterator[list[float]]:
+        for some in chunks(len(X), len(X)):
+            yield from scene.kernel.gram(X[some], X).tolist()
+
+    tables.write_csv(path, [f"point {n + 1}" for n in scene.problem.training], rows())
+
+
+def as_python(scene: Scene) -> str:
+    """A script that prints the scene's figures. Users' text enters it only through repr."""
+    problem, points, scaling = scene.problem, scene.points, scene.scaling
+    lines = ["import numpy as np", "import kernelviz as kv", "", _array("xy", points.xy)]
+    if scaling.standard:
+        lines.append(f"xy = (xy - {scaling.centre}) / {scaling.spread}  # standardise")
+    if problem.is_regression:
+        lines.append("X, y = xy[:, :1], xy[:, 1]")
+    else:
+        lines.append(f"names = {[category.name for category in scene.classes]!r}")
+        lines += ["X = xy", _array("y", points.labels) + "  # indexes into names"]
+    splits = {"train": ("X", "y")}
+    if points.held_out.any():
+        lines.append(_array("test", points.held_out.astype(int)) + " == 1")
+        lines.append("X, y, X_test, y_test = X[~test], y[~test], X[test], y[test]")
+        splits["test"] = ("X_test", "y_test")
+    lines += [
+        "",
+        f"model = kv.fit(X, y, kernel={str(scene.kernel)!r}, method={str(scene.method)!r})",
+    ]
+    for name, (X, y) in splits.items():
+        if problem.is_regression:
+            rmse = f"np.sqrt(np.mean((model.predict({X}) - {y}) ** 2))"
+            lines.append(f"print('{name}_rmse', {rmse} * {scaling.spread[1]})")
+        elif scene.method.task == "classification":
+            lines.append(f"print('{name}_errors', model.errors({X}, {y}))")
+    if scene.method.task == "description":
+        lines.append("print(model.predict(X))")
+    return "\n".join(lines) + "\n"
+
+
+def _array(name: str, values: Floats | Any) -> str:
+    items = repr(values.tolist())[1:-1].replace(", ", ",").replace("],[", "], [")
+    items = items if values.ndim == 2 else items.replace(",", ", ")
+    body = textwrap.fill(items, 96, initial_indent="    ", subsequent_indent="    ")
+    return f"{name} = np.array([\n{body}\n])"

@@ -1,0 +1,89 @@
+"""From what the user names (a table, a scene, an example or a lesson) to a Scene."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kernelviz.errors import InputError
+from kernelviz.files import tables
+from kernelviz.files.lessons import Lesson, lesson
+from kernelviz.files.scene_file import SUFFIX, load_scene
+from kernelviz.scene import edits
+from kernelviz.scene.examples import example
+from kernelviz.scene.points import Points
+from kernelviz.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user asked for. The rest is guessed, or kept from the scene."""
+
+    x: str | None = None
+    y: str | None = None
+    label: str | None = None
+    sheet: str | None = None
+    scale: str | None = None
+    kernel: str | None = None
+    method: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    scene: Scene
+    title: str = "Untitled"
+    path: Path | None = None  # only of a scene file: a table is never saved over
+    table: tables.Table | None = None
+    is_sample: bool = False
+    skipped_rows: int = 0
+    lesson: Lesson | None = None
+
+    @classmethod
+    def first(cls) -> "Source":
+        return cls(example("two-blobs").scene())
+
+
+def is_table(name: str) -> bool:
+    return not name.startswith(("example:", "lesson:")) and not name.lower().endswith(SUFFIX)
+
+
+def open_source(name: str, wishes: Wishes) -> Source:
+    start = edits.use_text(
+        Scene(), wishes.kernel, wishes.method
+    )  # bad text fails before a long read
+    if is_table(name):
+        table = tables.read_table(Path(name), wishes.sheet)
+        source = from_table(table, choose(table, wishes), start, wishes.scale or "auto")
+    else:
+        if wishes.x or wishes.y or wishes.label or wishes.sheet:
+            raise InputError(
+                f"--x, --y, --label and --sheet are for tables, and {name} is not one."
+            )
+        source = _ready_made(name)
+        if wishes.scale:
+            source = replace(source, scene=edits.rescale(source.scene, wishes.scale))
+    return replace(source, scene=edits.use_text(source.scene, wishes.kernel, wishes.method))
+
+
+def choose(table: tables.Table, wishes: Wishes) -> tables.Choice:
+    task = wishes.method and edits.use_text(Scene(), None, wishes.method).method.task
+    labelled = {"classification": True, "regression": False}.get(task or "")
+    return tables.choose_columns(table, wishes.x, wishes.y, wishes.label, labelled=labelled)
+
+
+def from_table(
+    table: tables.Table, choice: tables.Choice, start: Scene, scale: str, sample: bool = False
+) -> Source:
+    data = tables.extract(table, choice, sample=sample)
+    columns = data.x_name, data.y_name, data.label_name or ""
+    scene = edits.with_data(
+        start, Points.of(data.xy, data.labels), data.class_names, columns, scale
+    )
+    return Source(scene, table.name, table=table, is_sample=sample, skipped_rows=data.skipped_rows)
+
+
+def _ready_made(name: str) -> Source:
+    kind, _, key = name.partition(":")
+    if kind == "example":
+        return Source(example(key).scene())
+    if kind == "lesson":
+        return Source(lesson(key).steps[0].scene(), lesson(key).title, lesson=lesson(key))
+    return Source(load_scene(Path(name)), Path(name).name, Path(name).absolute())

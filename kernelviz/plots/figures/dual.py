@@ -1,0 +1,183 @@
+"""The dual representation: Φ, K = ΦΦᵀ, a and w = Φᵀa."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from kernelviz.analysis.colouring import ColourScale
+from kernelviz.analysis.duality import MAP_SIDE, Duality, DualityRequest, TwoMaps
+from kernelviz.analysis.request import Request
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.notation import counted, fixed
+from kernelviz.plots.axis import tick_text
+from kernelviz.plots.figure import Figure
+from kernelviz.plots.ink import Ink
+from kernelviz.plots.sheet import Sheet, draw_sheet
+
+MAX_WEIGHTS = 6
+
+
+class DualFigure(Figure):
+    name = "dual"
+    title = "Dual"
+    export_size = (1000, 520)
+
+    def requests(self) -> dict[str, Request]:
+        scene = self.current
+        colours = tuple(category.colour for category in scene.classes)
+        return {"main": DualityRequest(scene.problem, scene.options.score, colours)}
+
+    def draw(self, ink: Ink, rect: QRectF) -> None:
+        found: Duality = self.outcome()
+        scale, is_wide = self.theme.scale, rect.width() > 1.1 * rect.height()
+        gap, head = 22 * scale, 38 * scale
+        columns = 4 if is_wide else 2
+        width = (rect.width() - gap * (columns - 1)) / columns
+        height = min(width + head, rect.height() * (0.5 if is_wide else 0.3))
+        cells = [
+            QRectF(
+                rect.left() + i % columns * (width + gap),
+                rect.top() + i // columns * (height + gap / 2),
+                width,
+                height,
+            )
+            for i in range(4)
+        ]
+        N, M = len(found.fit.model.points), len(found.feature_names)
+        some = f", {len(found.a)} shown" if len(found.a) < N else ""
+        titles = [
+            ("Φ", f"{N:,} × {M or '∞'}{some}" if M else "not available"),
+            ("K = ΦΦᵀ", f"{N:,} × {N:,}{some}"),
+            ("a", "a weight per point"),
+            ("w = Φᵀa", "a weight per feature" if M else "not available"),
+        ]
+        for cell, (title, subtitle) in zip(cells, titles, strict=True):
+            ink.text((cell.left(), cell.top() + 8 * scale), title, bold=True, size=1.05)
+            ink.text(
+                (cell.left(), cell.top() + 25 * scale),
+                subtitle,
+                self.theme.muted,
+                size=0.88,
+                room=width,
+            )
+        design, gram, dual, primal = (cell.adjusted(0, head, 0, 0) for cell in cells)
+        gram.setWidth(min(gram.width(), 1.15 * gram.height()))
+        self._heat(ink, gram, found.K)
+        self._bars(ink, dual, found.a, [], self.theme.second)
+        if found.Phi is not None and found.w is not None:
+            self._heat(ink, design, found.Phi)
+            self._bars(ink, primal, found.w, found.feature_names, self.theme.first)
+        else:
+            for empty in (design, primal):
+                ink.box(empty, self.theme.chrome)
+                ink.text(empty.center().toTuple(), "no φ", self.theme.muted, anchor=(0.5, 0.5))
+        below = rect.adjusted(0, cells[-1].bottom() - rect.top() + gap, 0, 0)
+        if found.maps:
+            below = self._maps(ink, below, found.maps)
+        elif is_wide and found.primal:
+            half = (below.width() + 2 * gap) / 2
+            draw_sheet(ink, below.adjusted(half, 0, 0, 0), self._write_weights, least=300)
+            draw_sheet(ink, below.adjusted(0, 0, -half, 0), self._write, least=300)
+            return
+
+        def write_all(sheet: Sheet) -> None:
+            self._write(sheet)
+            self._write_weights(sheet)
+
+        draw_sheet(ink, below, write_all, least=200 if found.maps else 300)
+
+    def _heat(self, ink: Ink, rect: QRectF, values: Floats) -> None:
+        scale = ColourScale(values)
+        ink.cells(scale.heat(values), rect)
+        ink.box(rect, edge=self.theme.rule)
+        width, height = rect.width() / values.shape[1], rect.height() / len(values)
+        if width > 30 * self.theme.scale and height > 13 * self.theme.scale:
+            for (i, j), value in np.ndenumerate(values):
+                at = (rect.left() + (j + 0.5) * width, rect.top() + (i + 0.5) * height)
+                shade = "#ffffff" if abs(value) > 0.55 * scale.high else "#1d2433"
+                words = tick_text(float(value), 3)
+                ink.text(at, words, shade, anchor=(0.5, 0.5), size=0.88, room=width)
+
+    def _bars(
+        self, ink: Ink, rect: QRectF, values: Floats, names: Sequence[str], shade: str
+    ) -> None:
+        height, scale = min(rect.height() / len(values), 60 * self.theme.scale), self.theme.scale
+        has_numbers = height > 11 * scale
+        left = rect.left() + (0.3 * rect.width() if names and has_numbers else 0)
+        width = rect.right() - left - 52 * scale * has_numbers
+        low, high = min(values.min(), 0), max(values.max(), 0)
+        unit = width / ((high - low) or 1)
+        zero, half = left - low * unit, min(0.38 * height, 8 * scale)
+        for index, value in enumerate(values):
+            y = rect.top() + (index + 0.5) * height
+            ink.box(QRectF(zero, y - half, value * unit, 2 * half), shade)
+            if has_numbers:
+                ink.text((rect.right(), y), fixed(value, 3), anchor=(1, 0.5), size=0.88)
+            if has_numbers and names:
+                ink.text((rect.left(), y), names[index], size=0.88, room=0.3 * rect.width())
+        ink.line(
+            [(zero, rect.top()), (zero, rect.top() + height * len(values))], self.theme.muted, 0.7
+        )
+
+    def _maps(self, ink: Ink, rect: QRectF, maps: TwoMaps) -> QRectF:
+        """Draw the two maps at the left of `rect`, and return the room that is left."""
+        head = 20 * self.theme.scale
+        side = min(rect.height() - head, 0.23 * rect.width())
+        for index, (title, pixels) in enumerate(
+            (("from k", maps.by_kernel), ("from φ", maps.by_features))
+        ):
+            square = QRectF(rect.left() + index * (side + 8), rect.top() + head, side, side)
+            ink.text((square.left(), rect.top() + head / 2), title, bold=True)
+            ink.cells(pixels, square)
+            ink.box(square, edge=self.theme.rule)
+        return rect.adjusted(2 * side + 24, 0, 0, 0)
+
+    def _write(self, sheet: Sheet) -> None:
+        found: Duality = self.outcome()
+        N, M = len(found.fit.model.points), len(found.feature_names)
+        names = [
+            self.current.classes[side].name
+            for side in found.score.sides
+            if side < len(self.current.classes)
+        ]
+        if names:
+            sheet.note(f"The score of {names[0]} against {[*names, 'the rest'][1]}.")
+        if found.no_features:
+            sheet.formula(r"y(x) = w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
+            sheet.text(found.no_features)
+        elif found.maps:
+            sheet.formula(r"c_k = \frac{1}{N_k}\sum_i \varphi(x_i)")
+            sheet.text(
+                f"The nearest centroid found twice: through k alone, and by plain distances among "
+                f"{counted(M, 'feature')}. Of {MAP_SIDE**2:,} pixels, "
+                f"{found.maps.differing:,} differ."
+            )
+        elif found.primal and found.w is not None:
+            sheet.formula(
+                r"w = (\Phi^\top\Phi + \lambda I)^{-1}\Phi^\top t \qquad a = (K + \lambda I)^{-1} t"
+            )
+            costs = (found.primal.primal_cost, found.primal.dual_cost)
+            sheet.table(
+                [
+                    ("", "primal, w", "dual, a"),
+                    ("System", f"{M:,} × {M:,}", f"{N:,} × {N:,}"),
+                    ("Cost J", *(fixed(cost, 6) for cost in costs)),
+                ]
+            )
+            sheet.gap()
+            sheet.value("J(w) − J(a)", fixed(costs[0] - costs[1]))
+            sheet.value("Largest |w − Φᵀa|", fixed(np.abs(found.primal.w - found.w).max()))
+            sheet.gap()
+        else:
+            sheet.formula(r"w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
+            sheet.note("Choose a ridge method to see the primal solved separately.")
+
+    def _write_weights(self, sheet: Sheet) -> None:
+        found: Duality = self.outcome()
+        if found.primal and found.w is not None:
+            weights = zip(found.feature_names, found.primal.w, found.w, strict=True)
+            rows = [(name, fixed(own, 6), fixed(derived, 6)) for name, own, derived in weights]
+            sheet.table([("feature", "w, solved alone", "Φᵀa"), *rows[:MAX_WEIGHTS]], first=0.26)
+            if len(rows) > MAX_WEIGHTS:
+                sheet.note(f"and {len(rows) - MAX_WEIGHTS:,} more")

@@ -1,0 +1,1 @@
+"""Two draggable vectors, and all that their inner product says of them."""

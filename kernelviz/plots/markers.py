@@ -1,0 +1,113 @@
+"""Point markers: one shape and colour for each class, with rings and outlines for their roles."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import ceil
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.plots.ink import Ink, bounded
+from kernelviz.plots.theme import Theme, marker_path
+from kernelviz.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Marker:
+    shape: int
+    colour: str
+    radius: float = 4.2
+    hollow: bool = False  # held out
+    ringed: bool = False  # misclassified
+    outlined: bool = False  # a support vector
+
+    @classmethod
+    def of(cls, scene: Scene, label: int, theme: Theme) -> "Marker":
+        if scene.problem.is_regression or not 0 <= label < len(scene.classes):
+            return cls(0, theme.ink, 3.6)
+        return cls(label, theme.readable(scene.classes[label].colour))
+
+    def paint(self, painter: QPainter, theme: Theme) -> None:
+        """Centred on the painter's origin."""
+        radius, fill = self.radius * theme.scale, QColor(self.colour)
+        edge = QColor(theme.background) if theme.is_dark else fill.darker(165)
+        width = min(0.8, self.radius / 5)
+        if self.hollow:
+            fill, edge, width, radius = QColor(theme.background), fill, 1.4, radius * 0.85
+        elif self.outlined:
+            edge, width = QColor(theme.ink), min(1.4, self.radius / 3)
+        pen = QPen(edge, width * theme.scale)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        painter.setBrush(fill)
+        painter.drawPath(marker_path(self.shape, radius))
+        if self.ringed:
+            painter.setPen(QPen(QColor(theme.ink), min(1.1, self.radius / 4) * theme.scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            ring = 1.4 * self.radius * theme.scale + 2
+            painter.drawEllipse(QPointF(), ring, ring)
+
+    def draw(self, ink: Ink, at: ArrayLike) -> None:
+        ink.painter.save()
+        ink.painter.translate(*bounded(at))
+        self.paint(ink.painter, ink.theme)
+        ink.painter.restore()
+
+
+@lru_cache(maxsize=2048)
+def sprite(marker: Marker, theme: Theme, ratio: float) -> QPixmap:
+    side = 2 * ceil((1.5 * marker.radius * theme.scale + 3.5) * ratio)
+    pixmap = QPixmap(side, side)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / ratio / 2, side / ratio / 2)
+        marker.paint(painter, theme)
+    return pixmap
+
+
+def swatch(label: int, colour: str, theme: Theme, hollow: bool = False) -> QPixmap:
+    """A class's marker as an icon."""
+    return sprite(Marker(label, theme.readable(colour), 8, hollow), replace(theme, scale=1), 3)
+
+
+def draw_points(
+    ink: Ink,
+    scene: Scene,
+    indexes: Ints,
+    at: Floats,
+    radius: float,
+    ringed: ArrayLike = False,
+    weight: ArrayLike = 0.0,
+) -> None:
+    """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1."""
+    steps = np.ceil(4 * np.sqrt(weight)).astype(int)
+    roles = (scene.points.labels[indexes], scene.points.held_out[indexes], ringed, steps)
+    shape = (len(scene.classes), 2, 2, 5)
+    codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)
+    used, kinds = np.unique(codes, return_inverse=True)
+    shrink = 0.8 if np.any(steps) else 1
+    markers = []
+    for label, hollow, ring, step in np.transpose(np.unravel_index(used, shape)).tolist():
+        marker = Marker.of(scene, label, ink.theme)
+        size = round(marker.radius * radius * (0.85 + 0.1 * step if step else shrink), 1)
+        markers.append(replace(marker, radius=size, hollow=hollow, ringed=ring, outlined=step > 0))
+    if ink.still:
+        for kind, centre in zip(kinds.tolist(), at, strict=True):
+            markers[kind].draw(ink, centre)
+        return
+    ratio = ink.painter.device().devicePixelRatioF()
+    sprites = [sprite(marker, ink.theme, ratio) for marker in markers]
+    corners = bounded(at) - np.array([s.width() / ratio / 2 for s in sprites])[kinds, None]
+    stamp = ink.painter.drawPixmap
+    for kind, (x, y) in zip(kinds.tolist(), corners.tolist(), strict=True):
+        stamp(QPointF(x, y), sprites[kind])
+
+
+def marker_scale(count: int, area: float) -> float:
+    """Markers shrink as they crowd a plot of this many square pixels."""
+    return round(float(np.clip((area / max(count, 1) / 1300) ** 0.28, 0.45, 1)), 1)

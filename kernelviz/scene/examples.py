@@ -1,0 +1,144 @@
+"""Seeded example data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+
+import numpy as np
+from numpy.random import RandomState
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.scene import edits
+from kernelviz.scene.box import Box
+from kernelviz.scene.points import Points
+from kernelviz.scene.scene import Scene
+
+Generator = Callable[[RandomState, int, float], tuple[Floats, Ints | None]]
+
+
+def _groups(size: int, count: int) -> Ints:
+    return np.arange(size) * count // size
+
+
+def _circle(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _along(labels: Ints) -> Floats:
+    """From 0 to 1 through the points of each class."""
+    return np.concatenate([np.linspace(0, 1, count) for count in np.bincount(labels)])
+
+
+def _two_blobs(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    labels = _groups(size, 2)
+    return noise * random.randn(size, 2) + (1 - 2 * labels)[:, None], labels
+
+
+def _moons(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    labels = _groups(size, 2)
+    moon = 2 * _circle(np.pi * _along(labels)) - (1, 0.5)
+    return moon * (1 - 2 * labels)[:, None] + noise * random.randn(size, 2), labels
+
+
+def _circles(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    labels = _groups(size, 2)
+    rings = _circle(random.uniform(0, 2 * np.pi, size)) * (1 + 1.5 * labels)[:, None]
+    return rings + noise * random.randn(size, 2), labels
+
+
+def _xor(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    corner = np.arange(size) % 4
+    centres = 1.5 * np.sqrt(2) * _circle(np.pi / 4 + corner * np.pi / 2)
+    return centres + noise * random.randn(size, 2), corner % 2
+
+
+def _spirals(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    labels = _groups(size, 2)
+    radius = np.sqrt(0.02 + 0.98 * _along(labels))
+    arms = 3.5 * radius[:, None] * _circle(3.2 * np.pi * radius + np.pi * labels)
+    return arms + noise * random.randn(size, 2), labels
+
+
+def _checkerboard(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    xy = random.uniform(-3, 3, (size, 2))
+    return xy + noise * random.randn(size, 2), (xy // 1.5).sum(axis=1).astype(int) % 2
+
+
+def _several_blobs(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    labels = _groups(size, min(5, size))
+    return 2.3 * _circle(0.3 + labels * 2 * np.pi / 5) + noise * random.randn(size, 2), labels
+
+
+def _cloud(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    xy = noise * random.randn(size, 2)
+    return xy, (xy[:, 0] > 0).astype(int)
+
+
+def _curve(truth: Callable[[Floats], Floats], outlier: float = 0) -> Generator:
+    def generate(random: RandomState, size: int, noise: float) -> tuple[Floats, None]:
+        x = np.linspace(-3, 3, size) + random.uniform(-2, 2, size) / size
+        t = truth(x) + noise * random.randn(size)
+        t[size * 2 // 5] += outlier
+        return np.column_stack([x, t]), None
+
+    return generate
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    generate: Generator
+    size: int
+    noise: float
+    kernel: str = "rbf(gamma=0.5)"  # one that suits it
+
+    def scene(self, size: int | None = None, noise: float | None = None) -> Scene:
+        noise = self.noise if noise is None else noise
+        xy, labels = self.generate(RandomState(42), size or self.size, noise)
+        scene = edits.use_text(Scene(), self.kernel, None)
+        if labels is None:
+            return edits.with_data(scene, Points.of(xy), [], ("x", "t", ""), "none")
+        names = ascii_uppercase[: max(2, labels.max() + 1)]
+        scene = edits.with_data(scene, Points.of(xy, labels), names, scene.columns, "none")
+        wide, tall = np.ceil(np.abs(xy).max(axis=0) + 0.25).tolist()
+        return replace(scene, probe=(0.0, 0.0), view=Box(-wide, wide, -tall, tall))
+
+    def under(self, current: Scene, size: int | None = None, noise: float | None = None) -> Scene:
+        """These points with the user's method, and with their kernel if they have chosen one."""
+        own = self.scene(size, noise)
+        is_chosen = str(current.kernel) not in {example.kernel for example in EXAMPLES.values()}
+        suits = current.problem.is_regression == own.problem.is_regression
+        return replace(
+            own,
+            kernel=current.kernel if is_chosen else own.kernel,
+            method=current.method if suits else own.method,
+            pinned=current.pinned,
+            vectors=current.vectors,
+            options=current.options,
+        )
+
+
+EXAMPLES = {
+    example.title.lower().replace(" ", "-"): example
+    for example in (
+        Example("Two blobs", _two_blobs, 40, 1),
+        Example("Moons", _moons, 120, 0.25, "rbf(gamma=2)"),
+        Example("Circles", _circles, 120, 0.18),
+        Example("XOR", _xor, 80, 0.55),
+        Example("Spirals", _spirals, 240, 0.08, "rbf(gamma=6)"),
+        Example("Checkerboard", _checkerboard, 400, 0.05, "rbf(gamma=4)"),
+        Example("Several blobs", _several_blobs, 125, 0.55),
+        Example("Cloud", _cloud, 20, 1),
+        Example("Noisy sine", _curve(lambda x: np.sin(1.5 * x)), 20, 0.2, "rbf(gamma=1)"),
+        Example("Step", _curve(np.sign), 30, 0.08, "rbf(gamma=2)"),
+        Example("Outlier", _curve(lambda x: 0.4 * x, outlier=2.5), 20, 0.1, "rbf(gamma=1)"),
+    )
+}
+
+
+def example(name: str) -> Example:
+    key = name.strip().lower().replace(" ", "-").replace("_", "-")
+    if key not in EXAMPLES:
+        raise InputError(f"There is no example {name!r}: try {', '.join(EXAMPLES)}.")
+    return EXAMPLES[key]

@@ -1,0 +1,162 @@
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
+
+from kernelviz.analysis.vectors import geometry
+from kernelviz.app.layouts import LAYOUTS
+from kernelviz.maths.methods import METHODS
+from kernelviz.plots.figures import FIGURES
+from tests.data import public
+
+
+def test_dragging_a_tip_snaps_to_an_exact_right_angle(app):
+    app.type("vectors", "x1", 2.9)
+    app.drag((1, 2), (-0.66, 1.87), "vectors")
+    assert geometry(app.scene).relation == "orthogonal"
+    app.control("vectors", QAbstractButton, "Snap").click()
+    app.drag(app.scene.vectors.y, (-0.9, 2.5), "vectors")
+    assert app.scene.vectors.y == pytest.approx((-0.9, 2.5), abs=0.01)
+    assert app.control("vectors", QLineEdit, "y1").text() == "-0.9"
+    app.keys("X", "Right", name="vectors")
+    assert app.scene.vectors.x == (3, 1)
+
+
+def test_y_and_the_marker_on_the_curve_move_each_other(app):
+    app.choose("vectors", "Figure", "Cauchy–Schwarz")
+    app.stroke([app.figure("vectors").side.pixels((-89, 0))], "vectors")
+    assert app.scene.vectors.y == pytest.approx(np.sqrt(0.5) * np.array([1, -3]))
+    app.drag(app.scene.vectors.y, (1.5, 0.5), "vectors")
+    assert geometry(app.scene).relation == "parallel"
+    assert geometry(app.scene).norm_y == pytest.approx(np.sqrt(5))
+
+
+def open_everything(app):
+    for name in FIGURES:
+        app.window.panels[name].setFloating(True)
+        app.window.panels[name].show()
+        app.window.panels[name].resize(520, 460)
+    app.settle()
+
+
+def test_dragging_one_point_updates_every_open_panel(app):
+    app.choose("model", "Kernel", "Polynomial")
+    open_everything(app)
+    names = FIGURES.keys() - {"vectors", "model"}
+    before = {name: app.figure(name).grab().toImage() for name in names}
+    app.drag(app.scene.points.xy[3], (-2, -2))
+    assert [name for name in names if app.figure(name).grab().toImage() == before[name]] == []
+    assert app.figure("model").outcome("summary").fit.problem == app.scene.problem
+
+
+@pytest.mark.parametrize("method", METHODS.values())
+def test_every_panel_shows_every_method_with_a_typed_kernel(app, method):
+    app.choose("model", "Kernel", "Typed formula")
+    app.choose("model", "Method", method.title)
+    open_everything(app)
+    for name in ("explain", "gram", "dual", "features"):
+        assert app.figure(name).outcome() is not None
+    assert app.picture.fit.problem.method == method()
+
+
+def test_a_hidden_panel_costs_nothing(app):
+    figure = app.figure("gram")
+    app.menu("Gram matrix panel")
+    app.click((3, 3))
+    assert figure.outcome() is None
+    assert len(figure.current.points) == 40
+    app.menu("Gram matrix panel")
+    assert len(figure.outcome().order) == 41
+
+
+def test_a_gram_cell_marks_its_points(app):
+    square = app.figure("gram").squares[0]
+    cell = square.width() / 40
+    app.hover((square.left() + 25.5 * cell, square.top() + 3.5 * cell), "gram")
+    assert app.document.focus.marked == (3, 25)
+
+
+def test_the_probe_is_dragged_on_the_canvas(app):
+    app.panel("explain")
+    app.drag((0, 0), (-1, -1))
+    terms = app.figure("explain").outcome().distance_terms
+    assert terms.sum(axis=0) == pytest.approx([1.198465194, 0.338557423])
+    assert len(app.scene.points) == 40
+
+
+def test_compare_shades_disagreement_and_edits_the_same_points(app):
+    app.menu("Pin for comparison")
+    app.choose("model", "Kernel", "Linear")
+    app.click((3, -3), "compare")
+    comparison = app.figure("compare").outcome("comparison")
+    first, second = (picture.labels for picture in comparison.pictures)
+    assert len(app.scene.points) == 41
+    assert ((comparison.disagreement.pixels != 0) == (first != second)).all()
+    assert 0 < comparison.disagreement.share < 0.5
+
+
+def test_tuning_separates_the_spirals(open_app):
+    app = open_app(public("spiral.txt"), method="ridge")
+    landscape = app.figure("tuning").landscape
+    app.control("tuning", QPushButton, "Use best").click()
+    app.settle()
+    assert app.picture.figures == {"train_errors": 0}
+    app.stroke([app.figure("tuning").plot.pixels((0, 12))], "tuning")
+    app.settle()
+    assert str(app.scene.setting) == "ridge(lam=100) · rbf(gamma=0.01)"
+    assert app.figure("tuning").landscape is landscape
+
+
+def test_tuning_can_be_stopped_and_restarted(open_app):
+    app = open_app("example:checkerboard", method="svm")
+    app.window.reveal("tuning")
+    panel = app.window.panels["tuning"]
+    app.until(lambda: panel.is_built and panel.figure.landscape and panel.figure.landscape.done)
+    panel.stop.click()
+    app.settle()
+    assert panel.figure.landscape.done < 81
+    assert panel.stop.text() == "Restart"
+
+
+def test_a_length_can_be_set_in_the_files_units(open_app):
+    app = open_app(public("mcycle.csv"), kernel="matern")
+    app.type("model", "matern length in the file's units", 5)
+    assert app.scene.kernel.length * app.scene.points.xy[:, 0].std() == pytest.approx(5)
+
+
+def test_layouts_fit_a_small_screen_and_are_remembered(open_app):
+    app = open_app()
+    for name, columns in LAYOUTS.items():
+        app.menu(f"{name} layout")
+        seen = {name for name, panel in app.window.panels.items() if panel.is_seen}
+        assert seen == {column.split("+")[0] for column in columns}
+        assert app.window.size().toTuple() == (1280, 690)
+    app.window.shut_down()
+    again = open_app()
+    assert again.window.panels["tuning"].is_seen
+    again.menu("Reset layout")
+    assert again.window.panels["vectors"].is_seen and not again.window.panels["tuning"].is_seen
+
+
+def test_damaged_settings_do_not_stop_a_launch(open_app, tmp_path):
+    (tmp_path / "profile").mkdir()
+    junk = b"[General]\nlayout=@ByteArray(\\0\\0\\0\\xff\\0\\0\\0\\0\\xfd)\ngeometry=7\ntheme=a,b\n\xff["
+    (tmp_path / "profile" / "settings.ini").write_bytes(junk)
+    assert open_app().window.panels["regions"].is_seen
+
+
+def test_dark_theme_and_presentation_mode(app):
+    app.menu("Dark")
+    assert app.figure().grab().toImage().pixelColor(2, 2).lightness() < 50
+    app.menu("Presentation mode")
+    assert app.window.isFullScreen() and app.figure().theme.scale > 1
+    assert app.picture.is_exact
+    app.menu("Presentation mode")
+    app.menu("Light")
+    assert app.figure().grab().toImage().pixelColor(2, 2).lightness() == 255
+
+
+def test_every_control_has_a_name_and_a_tooltip(app):
+    open_everything(app)
+    for kind in (QComboBox, QLineEdit, QSlider, QPushButton):
+        for widget in app.window.findChildren(kind):
+            assert not widget.isVisible() or (widget.accessibleName() and widget.toolTip())

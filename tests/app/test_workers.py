@@ -1,0 +1,92 @@
+import threading
+from dataclasses import dataclass, field
+
+from PySide6.QtWidgets import QComboBox
+
+from kernelviz.analysis.request import Request
+from kernelviz.files.sources import Source
+from kernelviz.maths.interrupt import checkpoint
+from kernelviz.scene.box import Box
+from kernelviz.scene.points import Points
+from kernelviz.scene.scene import Scene
+from kernelviz.scene import edits
+
+
+@dataclass(frozen=True)
+class Held(Request):
+    """Gives its number once it is let go."""
+
+    number: int
+    started: threading.Event = field(default_factory=threading.Event)
+    go: threading.Event = field(default_factory=threading.Event)
+
+    def compute(self):
+        self.started.set()
+        self.go.wait(10)
+        return self.number**2 // self.number  # 0 is the request that fails
+
+
+@dataclass(frozen=True)
+class Endless(Held):
+    def steps(self):
+        yield "draft"
+        self.started.set()
+        while True:
+            checkpoint()
+
+
+def test_the_running_request_finishes_and_only_the_newest_follows(app):
+    requests, results = [Held(n) for n in (1, 2, 3)], []
+    for request in requests:
+        app.window.jobs.submit("key", request, results.append)
+        app.until(requests[0].started.is_set)
+    for request in requests:
+        request.go.set()
+    app.settle()
+    assert results == [1, 3]
+
+
+def test_refinement_is_abandoned(app):
+    first, second, results = Endless(1), Held(2), []
+    app.window.jobs.submit("key", first, results.append)
+    app.until(first.started.is_set)
+    second.go.set()
+    app.window.jobs.submit("key", second, results.append)
+    app.settle()
+    assert results == ["draft", 2]
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_scene_survives(app, caplog):
+    scene, broken = app.scene, Held(0)
+    broken.go.set()
+    app.window.jobs.submit("key", broken, lambda result: None)
+    app.settle()
+    assert isinstance(app.errors.pop(), ZeroDivisionError)
+    assert "ZeroDivisionError" in app.message and "ZeroDivisionError" in caplog.text
+    assert app.scene == scene
+    app.click((3, 3))
+    assert len(app.picture.fit.model.points) == 41
+
+
+def stalling(open_app):
+    points = Points.of([[1, 99999], [2, 99999]] * 400, [0, 1] * 400)
+    scene = edits.use_text(Scene(points, view=Box(0, 3, 99998, 100000)), "poly(degree=3)", None)
+    app = open_app(Source(scene))
+    method = app.control("model", QComboBox, "Method")
+    method.activated.emit(method.findText("Support vector machine"))
+    app.until(lambda: app.window.activity.isVisible() and app.figure().waiting)
+    return app
+
+
+def test_a_stalled_solver_can_be_stopped_and_says_so(open_app):
+    app = stalling(open_app)
+    app.window.activity.stop.click()
+    app.settle()
+    assert "Stopped" in app.figure().results["picture"].text
+    assert "Stopped" in app.figure("model").results["summary"].text
+
+
+def test_a_stalled_solver_does_not_block_a_later_edit(open_app):
+    app = stalling(open_app)
+    app.menu("Moons")
+    assert len(app.picture.fit.model.points) == 120

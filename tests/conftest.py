@@ -1,0 +1,40 @@
+import gc
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--actions", type=int, default=400, help="length of the random-action test")
+    parser.addoption("--seed", type=int, default=0, help="seed of the random-action test")
+
+
+@pytest.fixture
+def open_app(qtbot, tmp_path, monkeypatch):
+    """Opens real windows, and checks that none met an unexpected error or left a thread."""
+    from kernelviz.app.launch import sharing_with_workers
+    from tests.driver import Driver
+
+    drivers = []
+
+    def open_one(*arguments, **wishes):
+        drivers.append(Driver(qtbot, tmp_path, monkeypatch, *arguments, **wishes))
+        return drivers[-1]
+
+    with sharing_with_workers():
+        yield open_one
+        for driver in drivers:
+            driver.window.shut_down()
+            assert driver.window.jobs.close(seconds=20)
+            driver.window.hide()
+            driver.window.deleteLater()
+        gc.collect(1)
+    assert [error for driver in drivers for error in driver.errors] == []
+
+
+@pytest.fixture
+def app(open_app):
+    return open_app()
