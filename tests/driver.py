@@ -108,7 +108,9 @@ class Driver:
 
     def wheel(self, at, notches, name="regions"):
         at, turn = QPointF(*map(float, at)), QPoint(0, 120 * notches)
-        event = QWheelEvent(at, at, QPoint(), turn, NONE, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
+        event = QWheelEvent(
+            at, at, QPoint(), turn, NONE, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+        )
         QApplication.sendEvent(self.figure(name).viewport(), event)
 
     def keys(self, *keys, name="regions", modifiers=PLAIN):

@@ -46,10 +46,6 @@ class Fit:
     def wrong(self) -> Bools:
         return np.asarray(self.predictions != self.problem.points.labels)
 
-    @property
-    def support(self) -> Ints:
-        return self.problem.training[self.model.support]
-
     def figures(self) -> dict[str, float]:
         """The numbers that sum the fit up, under the names that `kernelviz fit` prints."""
         points, figures = self.problem.points, {}
@@ -60,7 +56,7 @@ class Fit:
                 residuals = (self.predictions - points.xy[:, 1])[rows]
                 figures[f"{name}_rmse"] = float(np.sqrt(np.mean(residuals**2)))
         if self.model.is_sparse:
-            figures["support_vectors"] = len(self.support)
+            figures["support_vectors"] = len(self.model.support)
         if isinstance(self.model, Classifier) and not self.classifies:
             figures["outside"] = int((self.predictions[~points.held_out] == 0).sum())
         if isinstance(self.model, ProcessModel) and np.isfinite(self.model.log_marginal_likelihood):

@@ -64,7 +64,7 @@ class PictureRequest(Request):
         if (step := self._draft_step(fitted)) > 1:
             draft = replace(self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)))
             picture = replace(draft._picture(fitted), is_exact=False)
-            is_quick = len(self.problem.points) * len(fitted.support) < FRAME_WORK
+            is_quick = len(self.problem.points) * len(fitted.model.support) < FRAME_WORK
             yield replace(picture, figures=fitted.figures()) if is_quick else picture
         yield replace(self._picture(fitted), figures=fitted.figures())
 
@@ -76,7 +76,7 @@ class PictureRequest(Request):
         scores = fitted.model.expansion.count
         work = float(pixels * scores)
         if not kernel.separable and kernel.nodes(8) > 60:
-            work = max(work, pixels / 40 * len(fitted.support) * (1 + scores / 100))
+            work = max(work, pixels / 40 * len(fitted.model.support) * (1 + scores / 100))
         if work <= FRAME_WORK:
             return 1
         coarsest = max(1, int(sqrt(pixels / 1200)))

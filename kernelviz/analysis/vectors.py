@@ -44,7 +44,7 @@ def unit_circle(scene: Scene, angles: Floats) -> Floats:
     A, x = metric(scene), np.array(scene.vectors.x)
     x = x if x.any() else np.array([1.0, 0])
     first, second = (v / np.sqrt(v @ A @ v) for v in (x, orthogonal_to(scene, x)))
-    return np.column_stack([np.cos(angles), np.sin(angles)]) @ np.array([first, second])
+    return np.asarray(np.outer(np.cos(angles), first) + np.outer(np.sin(angles), second))
 
 
 def signed_angle(scene: Scene) -> float:

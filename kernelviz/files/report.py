@@ -67,8 +67,6 @@ def write_points(scene: Scene, path: Path) -> None:
     points, (x, y, label) = scene.points, scene.columns
     names = np.array([*(category.name for category in scene.classes), "tie"], dtype=object)
     columns: list[tuple[str, Any]] = [(x, points.xy[:, 0]), (y, points.xy[:, 1])]
-    if not scene.problem.is_regression:
-        columns.append((label or "class", names[points.labels]))
     with suppress(InputError):
         fitted = fit(scene.problem, slot="export")
         if isinstance(fitted.model, ComponentModel):
@@ -80,6 +78,8 @@ def write_points(scene: Scene, path: Path) -> None:
             columns.append(("predicted", words[fitted.predictions.astype(int)]))
     if points.held_out.any():
         columns.append(("split", np.where(points.held_out, "test", "train")))
+    if not scene.problem.is_regression:  # last, where a reader looks for the label
+        columns.append((label or "class", names[points.labels]))
     rows = zip(*(values.tolist() for _, values in columns), strict=True)
     tables.write_csv(path, [name for name, _ in columns], rows)
 

@@ -139,7 +139,7 @@ def test_layouts_fit_a_small_screen_and_are_remembered(open_app):
 
 def test_damaged_settings_do_not_stop_a_launch(open_app, tmp_path):
     (tmp_path / "profile").mkdir()
-    junk = b"[General]\nlayout=@ByteArray(\\0\\0\\0\\xff\\0\\0\\0\\0\\xfd)\ngeometry=7\ntheme=a,b\n\xff["
+    junk = b"[General]\nlayout=@ByteArray(\\0\\0\\0\\xff\\0\\0\\0\\0\\xfd)\ngeometry=7\n\xff["
     (tmp_path / "profile" / "settings.ini").write_bytes(junk)
     assert open_app().window.panels["regions"].is_seen
 

@@ -13,6 +13,7 @@ from kernelviz.analysis.fitting import forget_fits
 from kernelviz.analysis.request import Notice
 from kernelviz.app.layouts import LAYOUTS
 from kernelviz.files.scene_file import dumps
+from kernelviz.files.sources import Source
 from kernelviz.plots.figures import FIGURES
 from kernelviz.scene.examples import EXAMPLES
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, pump
@@ -23,13 +24,26 @@ COMMANDS = [
     *["Place and move"] * 4,
     *["Brush", "Eraser", "Box select", "Select all", "Delete selection", "Clear all points"],
     *["Relabel selection to current class", "Fit to data", "Pin for comparison", "Copy figure"],
-    *["Stop", "Run again", "Go to the next panel", "Dark", "Light", "Save"],
+    *["Stop", "Run again", "Go to the next panel", "Dark", "Light"],
     *[example.title for example in EXAMPLES.values()],
     *[f"{name} layout" for name in LAYOUTS],
     *[f"{kind.title} panel" for kind in FIGURES.values()],
     "Points panel",
 ]
-KEYS = ["Left", "Up", "Right", "Down", "Return", "PageDown", "Plus", "Minus", "Escape", "X", "1", "4"]
+KEYS = [
+    "Left",
+    "Up",
+    "Right",
+    "Down",
+    "Return",
+    "PageDown",
+    "Plus",
+    "Minus",
+    "Escape",
+    "X",
+    "1",
+    "4",
+]
 TEXTS = ["0", "1", "-2", "1e-9", "1e9", "0,3", "?", "", "rbf + 2*poly", "x1*y2", "log(dot(x,y))"]
 
 
@@ -129,24 +143,25 @@ def test_random_actions(app, request, tmp_path):
     monkey = Monkey(app, request.config.getoption("--seed"))
     app.path_to_choose, footprints = tmp_path / "scene.kviz", []
     for _ in range(request.config.getoption("--actions") // 100):
-        start = app.scene
-        app.document.cover(replace(app.document.shown.source, scene=start))
         for _ in range(100):
             monkey.act()
         rest(app)
         check_picture(app)
         assert app.errors == []
 
-        reached = app.scene
+        start, reached = app.document.shown.source.scene, app.scene
         while app.document.shown.history.past:
             app.document.undo()
         assert replace(app.scene, view=start.view) == start
-        while app.document.shown.history.future and replace(app.scene, view=reached.view) != reached:
+        while (
+            app.document.shown.history.future and replace(app.scene, view=reached.view) != reached
+        ):
             app.document.redo()
-        saved, app.answers = dumps(app.scene), ["Discard"]
+        saved, work = dumps(app.scene), app.document.own
         app.window.menus.actions["Save as"].trigger()
         app.window.menus.actions["Open"].trigger()
-        app.until(lambda: not app.document.in_lesson)
+        app.until(lambda work=work: app.document.own is not work)
+        app.document.open(Source(app.scene))  # untitled again, so that examples need no prompt
         assert dumps(app.scene) == saved
         gc.collect()
         footprints.append((len(QApplication.allWidgets()), len(gc.get_objects())))

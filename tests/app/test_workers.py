@@ -1,15 +1,15 @@
 import threading
 from dataclasses import dataclass, field
 
+import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from kernelviz.analysis.request import Request
 from kernelviz.files.sources import Source
 from kernelviz.maths.interrupt import checkpoint
-from kernelviz.scene.box import Box
+from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
-from kernelviz.scene import edits
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,8 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_scene_survives(app, cap
 
 
 def stalling(open_app):
-    points = Points.of([[1, 99999], [2, 99999]] * 400, [0, 1] * 400)
-    scene = edits.use_text(Scene(points, view=Box(0, 3, 99998, 100000)), "poly(degree=3)", None)
-    app = open_app(Source(scene))
+    X = np.random.RandomState(0).randn(600, 2) * 300
+    app = open_app(Source(edits.use_text(Scene(Points.of(X, [0, 1] * 300)), "poly", None)))
     method = app.control("model", QComboBox, "Method")
     method.activated.emit(method.findText("Support vector machine"))
     app.until(lambda: app.window.activity.isVisible() and app.figure().waiting)

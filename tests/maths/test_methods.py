@@ -172,6 +172,11 @@ def test_a_slow_fit_can_be_stopped_and_is_not_called_converged(monkeypatch):
     assert not kv.fit(X, y, "linear", "svm(C=100)").converged
 
 
+@pytest.mark.parametrize("degree", [2, 3])
+def test_a_solver_defeated_by_the_scale_is_not_called_converged(degree):
+    assert not kv.fit([[1, 99999], [2, 99999]], [0, 1], f"poly({degree})", "svm").converged
+
+
 @pytest.mark.parametrize("kind", METHODS.values())
 def test_every_method_has_a_text_form_and_a_limit(kind):
     assert as_method(str(kind())) == kind()

@@ -4,17 +4,13 @@ LIBSVM cannot be interrupted. So when someone is watching, it first gets a fract
 here, and a fit that needs more starts again in a process of its own, which can be killed.
 """
 
-import pickle
-import subprocess
-import sys
-import tempfile
 import warnings
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kernelviz.errors import InputError
+from kernelviz.maths.apart import call_apart
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, watcher
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
@@ -41,7 +37,7 @@ def solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: float) 
         solution = run(*problem, int(QUICK_WORK / (len(X) + 100)))
         if solution.converged:
             return solution
-    return _run_apart((*problem, MAX_ITERATIONS))
+    return call_apart(run, *problem, MAX_ITERATIONS)
 
 
 def run(
@@ -73,36 +69,6 @@ def _as_libsvm_takes_it(kernel: Kernel, X: Floats) -> tuple[Floats, dict[str, An
         case Polynomial(degree=degree, c=c):
             return X, {"kernel": "poly", "degree": int(degree), "gamma": 1, "coef0": c}
     return dense_gram(kernel, X), {"kernel": "precomputed"}
-
-
-def _run_apart(arguments: tuple[Any, ...]) -> Solution:
-    """Both pickles pass through a private folder between this program and its own child."""
-    package_parent = str(Path(__file__).parents[3])
-    with tempfile.TemporaryDirectory() as folder:
-        exchange = Path(folder) / "exchange"
-        exchange.write_bytes(pickle.dumps(arguments))
-        # Started beside the package, so that none of the user's files is on its import path.
-        command = [sys.executable, "-m", f"{__package__}.libsvm_child", str(exchange)]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=package_parent) as child:
-            try:
-                while not _has_ended(child):
-                    checkpoint()
-            finally:
-                child.kill()
-        if child.returncode:
-            raise InputError("The solver's process ended without a result.")
-        outcome: Solution | InputError = pickle.loads(exchange.read_bytes())
-    if isinstance(outcome, InputError):
-        raise outcome
-    return outcome
-
-
-def _has_ended(child: "subprocess.Popen[bytes]") -> bool:
-    try:
-        child.wait(timeout=0.02)
-    except subprocess.TimeoutExpired:
-        return False
-    return True
 
 
 def dense_weights(solution: Solution, count: int) -> Floats:

@@ -46,13 +46,21 @@ class SVM(Method):
             column[of_class[b]] = against[of_class[b], a]
         # Ours are positive for the later class; scikit-learn's only when there are just two.
         sign = 1 if len(classes) == 2 else -1
+        expansion = Expansion.of(kernel, X, sign * weights, sign * solution.intercepts)
         return Classifier(
-            expansion=Expansion.of(kernel, X, sign * weights, sign * solution.intercepts),
+            expansion=expansion,
             classes=classes,
             pairwise=True,
             is_sparse=True,
-            converged=solution.converged,
+            converged=solution.converged and _respects_margin(expansion.pruned()),
         )
+
+
+def _respects_margin(machine: Expansion) -> bool:
+    """No support vector may lie beyond its margin. When kernel values are too large for LIBSVM's
+    single precision, it can miss that by far and still report success."""
+    some = slice(None, None, 1 + len(machine.centres) // 32)
+    return bool((np.sign(machine.weights[some]) * machine(machine.centres[some]).T < 2).all())
 
 
 def _one_score(solution: libsvm.Solution, kernel: Kernel, X: Floats) -> dict[str, Any]:

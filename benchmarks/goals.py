@@ -1,0 +1,213 @@
+"""Each speed goal beside its peer, in one run, with a check that the pictures agree."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from statistics import median
+from time import perf_counter, time
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEvent
+from scipy.spatial.distance import cdist
+from sklearn.inspection import DecisionBoundaryDisplay
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
+
+import kernelviz as kv
+from benchmarks.timing import XS, YS, moons, timed
+from benchmarks.window import bench
+from kernelviz.scene.arrays import scene_of_arrays
+from kernelviz.scene.box import Box
+
+CHUNK = 1024  # one row of pixels, which keeps the peer's arrays in the cache
+
+
+def pixels(rows=slice(None)):
+    return np.stack(np.meshgrid(XS, YS[rows]), axis=-1).reshape(-1, 2)
+
+
+def plain_scorer(kernel, X, y, method):
+    """The plain formula's f(P), fitted without any of kernelviz."""
+    if method == "ridge":
+        a, b = np.linalg.solve(kernel(X, X) + np.eye(len(X)), 2.0 * y - 1), 0
+    else:
+        a = np.where(y == 1, 2 / (y == 1).sum(), -2 / (y == 0).sum())
+        norms = [
+            np.mean([kernel(G[i : i + 500], G).mean() for i in range(0, len(G), 500)])
+            for G in (X[y == 0], X[y == 1])
+        ]
+        b = norms[0] - norms[1]
+    step = max(64, CHUNK * 500 // len(X))
+    return lambda P: np.concatenate(
+        [kernel(P[i : i + step], X) @ a + b for i in range(0, len(P), step)]
+    )
+
+
+def regions(text, kernel, method):
+    X, y = moons(500)
+    model, score, P = kv.fit(X, y, text, method), plain_scorer(kernel, X, y, method), pixels()
+    peer, expected = timed(lambda: score(P) > 0)
+    ours, found = timed(lambda: model.regions(XS, YS), 15)
+    return peer, ours, f"{(found.ravel() != expected).sum()} pixels differ"
+
+
+def rbf(gamma):
+    return lambda P, X: rbf_kernel(P, X, gamma=gamma)
+
+
+def exponential(P, X):
+    return np.exp(-cdist(P, X))
+
+
+def typed(P, X):
+    return np.exp(-cdist(P, X, "sqeuclidean")) * (1 + P @ X.T)
+
+
+def svm_regions():
+    X, y = moons(500)
+    model, machine, P = kv.fit(X, y, "rbf(gamma=2)", "svm"), SVC(gamma=2).fit(X, y), pixels()
+    peer, expected = timed(lambda: machine.predict(P))
+    ours, found = timed(lambda: model.regions(XS, YS), 15)
+    return peer, ours, f"{(found.ravel() != expected).sum()} pixels differ"
+
+
+def many_points():
+    """The peer is timed on every 24th row and scaled up; its fit is not counted."""
+    (X, y), rows = moons(20_000), slice(12, None, 24)
+    score, P = plain_scorer(rbf(2), X, y, "centroid"), pixels(rows)
+    peer, expected = timed(lambda: score(P) > 0)
+    ours, found = timed(lambda: kv.fit(X, y, "rbf(gamma=2)").regions(XS, YS), 9)
+    return 24 * peer, ours, f"{(found[rows].ravel() != expected).sum()} sampled pixels differ"
+
+
+def ridge_fit():
+    X, y = moons(5000)
+    peer, expected = timed(lambda: KernelRidge(kernel="rbf", gamma=2).fit(X, 2.0 * y - 1), 3)
+    ours, found = timed(lambda: kv.fit(X, y, "rbf(gamma=2)", "ridge"), 9)
+    gap = np.abs(found.expansion.weights[:, 1] - expected.dual_coef_).max()
+    return peer, ours, f"weights within {gap:.0e}"
+
+
+def click_to_paint():
+    """From the button's release to the end of the paint that shows the exact picture."""
+    X, y = moons(500)
+    canvas = FigureCanvasAgg(Figure(figsize=(10.24, 7.68), dpi=100))
+    axes = canvas.figure.add_subplot()
+
+    def redraw():
+        axes.clear()
+        DecisionBoundaryDisplay.from_estimator(SVC(gamma=2).fit(X, y), X, ax=axes)
+        axes.scatter(*X.T, c=y)
+        canvas.draw()
+
+    peer, _ = timed(redraw, 15)
+    scene = replace(scene_of_arrays(X, y, "rbf(gamma=2)", None), view=Box(-2, 3, -1.625, 2.125))
+    with bench(scene) as window:
+        window.size_canvas(1024, 768)
+        times = []
+        for x in np.linspace(-1.5, 2.5, 31):
+            at = window.figure.canvas.plot.pixels((x, 1.9))
+            window.mouse(QEvent.Type.MouseButtonPress, at)
+            window.wait(0.05)
+            start = perf_counter()
+            window.mouse(QEvent.Type.MouseButtonRelease, at)
+            window.settle()
+            times.append(window.exact_since(start))
+        picture, points = window.figure.canvas.picture, window.document.scene.points
+    height, width = picture.labels.shape
+    grid = np.stack(np.meshgrid(*picture.box.pixel_centres(width, height)), axis=-1).reshape(-1, 2)
+    expected = plain_scorer(rbf(2), points.xy, points.labels, "centroid")(grid) > 0
+    return (
+        peer,
+        median(times),
+        f"{(picture.labels.ravel() != expected).sum()} of {width}×{height} pixels differ",
+    )
+
+
+BARE = """
+import os, time
+from PySide6.QtWidgets import QApplication
+import pyqtgraph as pg
+class Plot(pg.PlotWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        print(time.time(), flush=True)
+        os._exit(0)
+app = QApplication([])
+plot = Plot()
+plot.show()
+app.exec()
+"""
+OURS = """
+import os, time
+from kernelviz.cli import main
+from kernelviz.plots.figures.regions import RegionsFigure
+paint = RegionsFigure.paintEvent
+def paint_and_note(self, event):
+    paint(self, event)
+    if self.canvas.picture:
+        print(time.time(), flush=True)
+        os._exit(0)
+RegionsFigure.paintEvent = paint_and_note
+main([])
+"""
+
+
+def launch():
+    def once(code):
+        with tempfile.TemporaryDirectory() as folder:
+            start, environment = time(), {**os.environ, "XDG_DATA_HOME": folder}
+            return 1000 * (
+                float(subprocess.check_output([sys.executable, "-c", code], env=environment))
+                - start
+            )
+
+    peer, ours = np.median([(once(BARE), once(OURS)) for _ in range(7)], axis=0)
+    return peer, ours, ""
+
+
+GOALS = [
+    ("regions, 500 points, rbf centroid", 200, lambda: regions("rbf(gamma=2)", rbf(2), "centroid")),
+    ("regions, 500 points, rbf ridge", 200, lambda: regions("rbf(gamma=2)", rbf(2), "ridge")),
+    ("regions, 500 points, rbf svm", 300, svm_regions),
+    ("regions, γ=20, centroid", 30, lambda: regions("rbf(gamma=20)", rbf(20), "centroid")),
+    ("regions, γ=20, ridge", 30, lambda: regions("rbf(gamma=20)", rbf(20), "ridge")),
+    ("regions, exponential, centroid", 25, lambda: regions("exponential", exponential, "centroid")),
+    ("regions, exponential, ridge", 25, lambda: regions("exponential", exponential, "ridge")),
+    (
+        "regions, typed rough formula",
+        25,
+        lambda: regions("exp(-norm(x-y))", exponential, "centroid"),
+    ),
+    (
+        "regions, typed smooth formula",
+        25,
+        lambda: regions("exp(-norm(x-y)^2) * (1 + dot(x,y))", typed, "centroid"),
+    ),
+    ("fit and regions, 20,000 points", 1000, many_points),
+    ("ridge fit, 5,000 points", 10, ridge_fit),
+    ("click to painted picture", 4, click_to_paint),
+    ("launch to first picture", 0.5, launch),
+]
+
+
+def main(only=""):
+    print(
+        "| work | peer, ms | kernelviz, ms | ratio | goal | agreement |\n|---|--:|--:|--:|--:|---|"
+    )
+    missed = 0
+    for name, goal, measure in GOALS:
+        if only in name:
+            peer, ours, agreement = measure()
+            missed += (is_short := not peer / ours >= goal)
+            ratio = f"{peer / ours:,.{0 if goal > 20 else 2}f}×" + " (missed)" * is_short
+            print(
+                f"| {name} | {peer:,.0f} | {ours:,.1f} | {ratio} | {goal:,}× | {agreement} |",
+                flush=True,
+            )
+    return int(missed > 0)

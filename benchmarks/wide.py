@@ -1,0 +1,296 @@
+"""A survey with no peer: every kernel, method, panel and interface, from 2 to 100,000 points.
+
+Name sections to run only those: `python -m benchmarks wide panels sizes`.
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEvent
+
+import kernelviz as kv
+from benchmarks.timing import timed
+from benchmarks.window import bench
+from kernelviz.analysis.fitting import forget_fits
+from kernelviz.analysis.picture import PictureRequest
+from kernelviz.analysis.request import Notice
+from kernelviz.analysis.tuning import TuningRequest
+from kernelviz.app.dialogs.table import TableDialog
+from kernelviz.files.report import write_points
+from kernelviz.files.sources import Wishes, open_source
+from kernelviz.maths.kernels import KERNELS
+from kernelviz.maths.methods import METHODS
+from kernelviz.plots.figures import FIGURES
+from kernelviz.plots.intents import Edit
+from kernelviz.scene import edits
+from kernelviz.scene.arrays import scene_of_arrays
+from kernelviz.scene.knobs import knobs
+
+SIZES = (2, 50, 500, 5000, 100_000)
+TEXTS = [*KERNELS, "rbf(gamma=2) + 0.1*linear", "exp(-norm(x-y)^2) * (1 + dot(x,y))"]
+PUBLIC = Path(__file__).parents[2] / "shared" / "data"
+
+
+def blobs(count, classes=2, kernel=None, method=None):
+    random = np.random.default_rng(count)
+    y, turn = np.arange(count) % classes, np.arange(classes) * 2.4
+    centres = (
+        np.sqrt((np.arange(classes) + 0.5) / classes)[:, None] * np.c_[np.cos(turn), np.sin(turn)]
+    )
+    X = 2.5 * centres[y] + random.normal(0, 1.2 / np.sqrt(classes), (count, 2))
+    return scene_of_arrays(X, y, kernel, method)
+
+
+def picture_time(scene):
+    """Fit, exact 1024×768 picture, boundary and errors; the first, coarser picture if there is one."""
+    forget_fits()
+    request = PictureRequest.of(scene, scene.setting, scene.view.widened(4 / 3), (1024, 768))
+    start = perf_counter()
+    times = [(1000 * (perf_counter() - start), result) for result in request.results()]
+    if isinstance(times[-1][1], Notice):
+        return "refused"
+    return " → ".join(f"{ms:,.0f}" for ms, _ in times)
+
+
+def table(title, heading, rows):
+    print(f"\n{title}\n\n| {' | '.join(map(str, heading))} |\n|{'---|' * len(heading)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def models():
+    kv.fit([0, 1], [0, 1], method="svm")  # imports are timed under `commands`
+    for count in (500, 5000):
+        rows = (
+            [text, *(picture_time(blobs(count, 2, text, m)) for m in METHODS)] for text in TEXTS
+        )
+        table(f"Fit and picture, {count} points, ms", ["kernel", *METHODS], rows)
+
+
+def sizes():
+    kv.fit([0, 1], [0, 1], method="svm")
+    rows = (
+        [
+            f"{method}, {classes}",
+            *(picture_time(blobs(n, classes, None, method)) if n >= classes else "" for n in SIZES),
+        ]
+        for method in METHODS
+        for classes in ((2, 5, 31) if METHODS[method].task == "classification" else (2,))
+    )
+    table("Fit and picture with rbf, ms", ["method, classes", *SIZES], rows)
+
+
+def sliders():
+    def sweep(scene, knob):
+        turned = (knob.turned(scene.setting, knob.spec.at(t)) for t in np.linspace(0, 1, 5))
+        return [str(scene.setting), knob.name, *(picture_time(edits.use(scene, s)) for s in turned)]
+
+    scenes = [blobs(500, 2, kernel, "ridge") for kernel in KERNELS]
+    rows = [(scene, knob) for scene in scenes for knob in knobs(scene.setting) if knob.part == 0]
+    scenes = [blobs(500, 2, None, method) for method in METHODS]
+    rows += [(scene, knobs(scene.setting)[-1]) for scene in scenes]
+    rows += [
+        (scene, knobs(scene.setting)[0])
+        for scene in (blobs(100_000), blobs(20_000, 2, None, "ridge"))
+    ]
+    table(
+        "Along each slider, ms",
+        ["model", "slider", "0", "¼", "½", "¾", "1"],
+        (sweep(*row) for row in rows),
+    )
+
+
+def gesture(window, kind="drag"):
+    """One second at 60 events a second: pictures shown, wait for the exact one, longest stall."""
+    plot, scene = window.figure.canvas.plot, window.document.scene
+    start = (
+        plot.pixels(scene.points.xy[-1])
+        if kind == "drag"
+        else np.array([plot.area.left(), plot.area.top()]) + 4
+    )
+    window.reset()
+    window.mouse(QEvent.Type.MouseButtonPress, start)
+    began = perf_counter()
+    for step in range(1, 61):
+        last = perf_counter()
+        if kind == "slide":
+            setting = knobs(scene.setting)[0].turned(scene.setting, 0.5 + step / 20)
+            window.document.apply(Edit("", lambda s, setting=setting: edits.use(s, setting), kind))
+        elif kind == "zoom":
+            view = scene.view.zoomed(0.98**step, 0, 0)
+            window.document.apply(Edit("", lambda s, view=view: replace(s, view=view)))
+        else:
+            window.mouse(QEvent.Type.MouseMove, start + 4 + step)
+        window.wait(max(0, began + step / 60 - perf_counter()))
+    rate = len({(id(p[1]), p[3]) for p in window.paints}) / (perf_counter() - began)
+    if kind in ("drag", "pan"):
+        window.mouse(QEvent.Type.MouseButtonRelease, start)
+    window.settle(most=20)
+    return f"{rate:.0f}", f"{window.exact_since(last):,.0f}", f"{window.longest_stall:.0f}"
+
+
+GESTURE = ["pictures a second", "to exact, ms", "longest stall, ms"]
+
+
+def panels():
+    def row(count, names, title):
+        with bench(blobs(count, 2, "rbf", "ridge" if count <= 5000 else None)) as window:
+            window.window.resize(1280, 720)
+            for name in names:
+                window.window.panels[name].setFloating(True)
+                window.window.panels[name].show()
+                window.window.panels[name].resize(480, 480)
+            window.settle(most=5)
+            return [title, count, *gesture(window)]
+
+    others = [name for name in (*FIGURES, "points") if name not in ("regions", "model")]
+    cases = [([], "none"), *(([name], name) for name in others), (others, "all")]
+    rows = (row(count, *case) for count in (50, 500, 5000, 100_000) for case in cases)
+    table("Dragging a point with other panels open", ["also open", "points", *GESTURE], rows)
+
+
+def gestures():
+    def rows():
+        for size in ((1024, 768), (3600, 2000)):
+            for count in SIZES:
+                with bench(blobs(count)) as window:
+                    window.size_canvas(*size)
+                    shown = "×".join(map(str, window.figure.pixel_size(window.figure.canvas.plot)))
+                    for kind in ("drag", "pan", "zoom", "slide"):
+                        yield [shown, count, kind, *gesture(window, kind)]
+
+    table("Gestures", ["canvas", "points", "gesture", *GESTURE], rows())
+
+
+def files():
+    def rows(folder):
+        for count in (500, 100_000):
+            write_points(blobs(count), folder / "points.csv")
+            with bench(blobs(50)) as window:
+                main = window.window
+                main.filing.ask_path = lambda title, stem, suffix: folder / f"out{suffix}"
+
+                def accept(main=main):
+                    next(
+                        d for d in main.children() if hasattr(d, "accept") and d.isVisible()
+                    ).accept()
+
+                def export(suffix, main=main, window=window):
+                    main.exporting._last = suffix, 300
+                    main.exporting.figure("regions")
+                    accept()
+
+                for name, action in (
+                    ("read a table", lambda main=main: main.filing.open(folder / "points.csv")),
+                    ("show it", lambda main=main: main.findChild(TableDialog).accept()),
+                    ("select all", main.menus.actions["Select all"].trigger),
+                    ("delete", main.menus.actions["Delete selection"].trigger),
+                    ("undo", main.document.undo),
+                    ("save", main.filing.save),
+                    ("open the scene", lambda main=main: main.filing.open(folder / "out.kviz")),
+                    *(
+                        (f"export {s} at 300 dpi", lambda s=s: export(s))
+                        for s in (".png", ".svg", ".pdf")
+                    ),
+                    ("export points", main.exporting.points),
+                ):
+                    window.reset()
+                    ms, _ = timed(lambda action=action, window=window: (action(), window.settle()))
+                    yield [name, count, f"{ms - 50:,.0f}", f"{window.longest_stall:.0f}"]
+
+    with tempfile.TemporaryDirectory() as folder:
+        table(
+            "Files, in the window",
+            ["action", "points", "ms", "longest stall, ms"],
+            rows(Path(folder)),
+        )
+
+
+def commands():
+    def row(folder, count, *words):
+        code = "import sys, kernelviz.cli as c; c.main(sys.argv[1:]); "
+        code += "print(*[line for line in open('/proc/self/status') if 'VmHWM' in line])"
+        write_points(blobs(count), folder / "points.csv")
+        command = [sys.executable, "-c", code, words[0], "points.csv", *words[1:]]
+        ms, output = timed(lambda: subprocess.check_output(command, cwd=folder))
+        return [" ".join(words), count, f"{ms:,.0f}", int(output.split()[-2]) // 1024]
+
+    cases = [(n, "fit") for n in SIZES[1:]] + [(n, "render", "-o", "f.png") for n in SIZES[1:]]
+    cases += [(20_000, "fit", "--method", method) for method in ("ridge", "svm", "gp", "pca")]
+    with tempfile.TemporaryDirectory() as folder:
+        rows = (row(Path(folder), *case) for case in cases)
+        table("Command line", ["command", "points", "ms", "peak MB"], rows)
+
+
+def tuning():
+    def seconds(count, method):
+        return f"{timed(TuningRequest.of(blobs(count, 2, None, method)).final)[0] / 1000:.1f}"
+
+    rows = (
+        [m, *(seconds(n, m) for n in (50, 500, 5000))] for m in ("centroid", "ridge", "svm", "gp")
+    )
+    table("A whole tuning search, s", ["method", 50, 500, 5000], rows)
+
+
+def public():
+    def row(path):
+        try:
+            ms, source = timed(lambda: open_source(str(path), Wishes()))
+        except kv.InputError:
+            return [path.name, "refused", "", "", "", ""]
+        scene = source.scene
+        methods = (
+            ("ridge_regression", "svr", "gp")
+            if scene.problem.is_regression
+            else ("centroid", "ridge", "svm")
+        )
+        return [
+            path.name,
+            len(scene.points),
+            f"{ms:.0f}",
+            *(picture_time(edits.use_text(scene, None, m)) for m in methods),
+        ]
+
+    paths = sorted(PUBLIC.glob("*")) if PUBLIC.exists() else []
+    heading = [
+        "file",
+        "points",
+        "read",
+        "centroid or ridge regression",
+        "ridge or svr",
+        "svm or gp",
+    ]
+    table("Public files, ms", heading, (row(path) for path in paths if path.suffix != ".md"))
+
+
+def memory():
+    """Run it alone: the peak is the whole process's."""
+    with bench(blobs(100_000)) as window:
+        for _ in range(60):
+            window.document.apply(
+                Edit(
+                    "",
+                    lambda s: (
+                        edits.add(s, (0, 0), 0) if len(s.points) % 2 else edits.delete(s, [0])
+                    ),
+                )
+            )
+            window.wait(0.1)
+        gesture(window)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    table("The window", ["points", "peak MB after 60 edits and a drag"], [[100_000, peak]])
+
+
+SECTIONS = (memory, models, sizes, sliders, gestures, panels, files, commands, tuning, public)
+
+
+def main(*names):
+    for section in SECTIONS:
+        if section.__name__ in names or not names:
+            section()

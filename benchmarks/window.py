@@ -1,0 +1,106 @@
+"""A real window, driven by mouse events and watched for stalls."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from time import perf_counter
+
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, QSize, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+
+from kernelviz.app.launch import sharing_with_workers
+from kernelviz.app.window import MainWindow
+from kernelviz.files.sources import Source
+from kernelviz.plots.theme import application
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+
+
+class Bench:
+    def __init__(self, window):
+        self.window, self.document = window, window.document
+        self.paints = []  # (when it ended, the picture that it showed)
+        self.longest_stall, self._beat = 0.0, perf_counter()
+        self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._heart.timeout.connect(self._note_beat)
+        self._heart.start()
+
+    def _note_beat(self):
+        now = perf_counter()
+        self.longest_stall, self._beat = max(self.longest_stall, 1000 * (now - self._beat)), now
+
+    def reset(self):
+        self.paints.clear()
+        self.longest_stall, self._beat = 0.0, perf_counter()
+
+    @property
+    def figure(self):
+        return self.window.panels["regions"].figure
+
+    def watch_paints(self):
+        figure, paint = self.figure, self.figure.paintEvent
+
+        def paint_and_note(event):
+            paint(event)
+            picture = figure.canvas.picture
+            self.paints.append(
+                (
+                    perf_counter(),
+                    picture and picture.fit.problem,
+                    picture and picture.is_exact,
+                    picture and picture.box,
+                )
+            )
+
+        figure.paintEvent = paint_and_note
+
+    def wait(self, seconds):
+        loop = QEventLoop()
+        QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+        loop.exec()
+
+    def settle(self, most=120):
+        deadline = perf_counter() + most
+        self.wait(0.03)
+        while self.window.jobs.waiting() is not None and perf_counter() < deadline:
+            self.wait(0.01)
+        self.wait(0.02)
+
+    def size_canvas(self, width, height):
+        for _ in range(6):
+            area = self.figure.canvas.plot.area.size().toSize()
+            self.window.resize(self.window.size() + QSize(width, height) - area)
+            self.wait(0.15)
+        self.settle()
+
+    def mouse(self, kind, at):
+        at = QPointF(*map(float, at))
+        button = NONE if kind == QEvent.Type.MouseMove else LEFT
+        held = NONE if kind == QEvent.Type.MouseButtonRelease else LEFT
+        event = QMouseEvent(kind, at, at, button, held, Qt.KeyboardModifier.NoModifier)
+        application().sendEvent(self.figure.viewport(), event)
+
+    def exact_since(self, start):
+        """Milliseconds from `start` to the first paint of the scene's exact picture."""
+        wanted = self.document.scene.problem, True, self.figure.canvas.plot.box
+        ends = (when for when, *shown in self.paints if when > start and tuple(shown) == wanted)
+        return 1000 * (next(ends, float("nan")) - start)
+
+
+@contextmanager
+def bench(scene, columns=("regions", "model")):
+    application()
+    with tempfile.TemporaryDirectory() as folder, sharing_with_workers():
+        window = MainWindow(Source(scene), Path(folder))
+        window.arrange(columns)
+        window.show()
+        driver = Bench(window)
+        driver.settle()
+        driver.watch_paints()
+        try:
+            yield driver
+        finally:
+            window.shut_down()
+            window.jobs.close(seconds=600)
+            window.hide()
+            window.deleteLater()
