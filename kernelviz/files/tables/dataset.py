@@ -115,7 +115,7 @@ def _class_name(cell: str, mark: str | None) -> str:
         number = to_number(cell, mark)
     except ValueError:
         return as_name(cell)
-    is_bare = math.isfinite(number) and not set(cell) & set("$€£¥%()") and cell[-1] != "-"
+    is_bare = math.isfinite(number) and set(cell).isdisjoint("$€£¥%()") and cell[-1] != "-"
     return repr(number + 0.0).removesuffix(".0") if is_bare else as_name(cell)
 
 

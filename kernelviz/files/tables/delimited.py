@@ -90,7 +90,7 @@ def _find_separator(text: str) -> str:
             return separator
         scores[separator] = sum(len(value) for row in found for value in row)
     if not any(scores.values()):
-        raise InputError("no columns of numbers were found")
+        raise InputError("no rows with two or more columns and some numbers were found")
     return max(scores, key=lambda separator: scores[separator])
 
 

@@ -64,8 +64,9 @@ def find_layout(head: Sequence[Row]) -> Layout:
     full = next((n for n, row in enumerate(rows) if count_values(row.cells) >= usual), None)
     if full is None:
         raise InputError("no rows of numbers were found")
-    if _is_numbered_header(rows[full].cells, [row.cells for row in rows[full + 1 : full + 30]]):
-        return Layout(rows[full].cells, rows[full].line + 1, value_columns)
+    for n in range(max(full - 1, 0), full + 1):  # an empty corner cell leaves it one value short
+        if _is_numbered_header(rows[n].cells, [row.cells for row in rows[n + 1 : n + 30]]):
+            return Layout(rows[n].cells, rows[n].line + 1, value_columns)
     if headings := [row for row in rows[:full] if is_heading(row.cells)]:
         names = _fit_names(_best_heading(headings), body)
         return Layout(names, headings[-1].line + 1, value_columns)

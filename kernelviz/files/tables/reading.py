@@ -1,5 +1,6 @@
 """From a file or pasted text to a table. The content decides the format, not the suffix."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm
 from kernelviz.files.tables.table import MAX_BYTES, Table
 from kernelviz.files.tables.workbook import SheetNeeded, is_workbook, read_workbook
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BINARY = re.compile(r"[\x01-\x08]|\x00\x00")
 _TOO_LARGE = f"it is larger than the limit of {MAX_BYTES // 2**20} MB"
 
@@ -63,7 +65,9 @@ def _read_bytes(path: Path) -> bytes:
 def _decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The library's own ranking can prefer Windows-1252 for valid UTF-8, which garbles "−".
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise InputError("it is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252")
     return str(match)

@@ -32,7 +32,10 @@ def read_workbook(data: bytes, name: str, sheet: str | None) -> Table:
 
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-            loaded = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+            loaded = {
+                title: book.get_sheet_by_name(title, load_merged_cells=False)
+                for title in book.sheet_names
+            }
     except PasswordError as error:
         raise InputError("the workbook is protected by a password") from error
     except CalamineError as error:
