@@ -5,8 +5,9 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import product
 from statistics import median
-from time import perf_counter, time
+from time import perf_counter, sleep, time
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -17,6 +18,7 @@ from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 import kernelviz as kv
 from benchmarks.timing import XS, YS, moons, timed
@@ -24,7 +26,7 @@ from benchmarks.window import bench
 from kernelviz.scene.arrays import scene_of_arrays
 from kernelviz.scene.box import Box
 
-CHUNK = 1024  # one row of pixels, which keeps the peer's arrays in the cache
+PAUSE = 0.05  # seconds before each click, for both sides: an idle machine is slower to answer
 
 
 def pixels(rows=slice(None)):
@@ -42,10 +44,19 @@ def plain_scorer(kernel, X, y, method):
             for G in (X[y == 0], X[y == 1])
         ]
         b = norms[0] - norms[1]
-    step = max(64, CHUNK * 500 // len(X))
-    return lambda P: np.concatenate(
-        [kernel(P[i : i + step], X) @ a + b for i in range(0, len(P), step)]
-    )
+
+    def score(P, step):
+        return np.concatenate([kernel(P[i : i + step], X) @ a + b for i in range(0, len(P), step)])
+
+    # The peer gets whichever chunk size and thread count suit it best.
+    sample = pixels()[: 5_000_000 // len(X)]
+
+    def trial(step, threads):
+        with threadpool_limits(threads):
+            return timed(lambda: score(sample, step), 3)[0]
+
+    step, threads = min(product((16, 64, 256, 1024, 4096), (1, 2)), key=lambda pair: trial(*pair))
+    return threadpool_limits.wrap(threads)(lambda P: score(P, step))
 
 
 def regions(text, kernel, method):
@@ -105,7 +116,7 @@ def click_to_paint():
         axes.scatter(*X.T, c=y)
         canvas.draw()
 
-    peer, _ = timed(redraw, 15)
+    peer = median(timed(redraw)[0] for _ in range(15) if not sleep(PAUSE))
     scene = replace(scene_of_arrays(X, y, "rbf(gamma=2)", None), view=Box(-2, 3, -1.625, 2.125))
     with bench(scene) as window:
         window.size_canvas(1024, 768)
@@ -113,7 +124,7 @@ def click_to_paint():
         for x in np.linspace(-1.5, 2.5, 31):
             at = window.figure.canvas.plot.pixels((x, 1.9))
             window.mouse(QEvent.Type.MouseButtonPress, at)
-            window.wait(0.05)
+            window.wait(PAUSE)
             start = perf_counter()
             window.mouse(QEvent.Type.MouseButtonRelease, at)
             window.settle()

@@ -48,7 +48,7 @@ def blobs(count, classes=2, kernel=None, method=None):
 
 
 def picture_time(scene):
-    """Fit, exact 1024×768 picture, boundary and errors; the first, coarser picture if there is one."""
+    """Fit, exact 1024×768 picture, boundary and errors, after the draft if there is one."""
     forget_fits()
     request = PictureRequest.of(scene, scene.setting, scene.view.widened(4 / 3), (1024, 768))
     start = perf_counter()

@@ -23,13 +23,14 @@ class Bench:
         self.longest_stall, self._beat = 0.0, perf_counter()
         self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self._note_beat)
-        self._heart.start()
 
     def _note_beat(self):
         now = perf_counter()
         self.longest_stall, self._beat = max(self.longest_stall, 1000 * (now - self._beat)), now
 
     def reset(self):
+        """Start watching for stalls."""
+        self._heart.start()
         self.paints.clear()
         self.longest_stall, self._beat = 0.0, perf_counter()
 
@@ -56,7 +57,9 @@ class Bench:
 
     def wait(self, seconds):
         loop = QEventLoop()
-        QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+        timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(loop.quit)
+        timer.start(round(1000 * seconds))
         loop.exec()
 
     def settle(self, most=120):

@@ -36,11 +36,12 @@ def _region_table(colours: tuple[str, ...]) -> Pixels:
 
 def shade_regions(labels: Ints, margin: Floats, colours: tuple[str, ...], plenty: float) -> Pixels:
     """Each class in its colour ("" for none), at full strength where the margin is `plenty`."""
+    labels, margin = labels[::-1], margin[::-1]  # an image's first row is its top
     table, pixels = _region_table(colours), np.empty(labels.shape, np.uint32)
     gain = np.float32((SHADES - 1) / min(max(plenty, 1e-12), 1e30))
     with np.errstate(all="ignore"):
         for rows in chunks(len(labels), labels.shape[1], numbers=2**16):
-            index = np.minimum(margin[rows] * gain, SHADES - 1).astype(np.int16)
+            index = (margin[rows] * gain).clip(0, SHADES - 1).astype(np.int16)
             index += labels[rows] * SHADES
             table.take(index, out=pixels[rows], mode="wrap")
     return pixels

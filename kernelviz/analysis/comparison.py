@@ -56,8 +56,8 @@ class ComparisonRequest(Request):
         labels = [p.labels for p in two if isinstance(p, Picture) and p.fit.classifies]
         if len(labels) < 2:
             return None
-        differ = np.asarray(labels[0] != labels[1])
+        differ = np.asarray(labels[0] != labels[1])[::-1]
         diagonal = np.add.outer(*(np.arange(n, dtype=np.int16) for n in differ.shape))
         stripe = diagonal % self.hatch_spacing < max(1, self.hatch_spacing // 4)
         pixels = np.where(stripe, pack(rgb(HATCH), 0.6), pack(rgb(HATCH), 0.1)) * differ
-        return Disagreement(pixels.astype(np.uint32), float(differ.mean()))
+        return Disagreement(np.ascontiguousarray(pixels, np.uint32), float(differ.mean()))

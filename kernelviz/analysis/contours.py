@@ -3,42 +3,53 @@
 from dataclasses import dataclass
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.decision import Decision, Verdict
-from kernelviz.maths.grid.canvas import Canvas
+from kernelviz.maths.grid.canvas import Canvas, changes, places
 from kernelviz.maths.grid.trace import trace
 
 Lines = list[Floats]  # each (n, 2)
 
 
-def contour(field: Floats, xs: Floats, ys: Floats, level: float) -> Lines:
-    """Where the field (len(ys), len(xs)) crosses the level, in the units of xs and ys."""
-    above = field > level
-    across, down = above[:, 1:] != above[:, :-1], above[1:] != above[:-1]
-    rows = np.flatnonzero(across.any(axis=1) | np.append(down.any(axis=1), False))
-    columns = np.flatnonzero(down.any(axis=0) | np.append(across.any(axis=0), False))
-    if len(rows) == 0 or min(field.shape) < 2:
+def contour(field: Floats, xs: Floats, ys: Floats, *levels: float) -> Lines:
+    """Where the field (len(ys), len(xs)) crosses the levels, in the units of xs and ys."""
+    if min(field.shape) < 2:
         return []
-    # contourpy's time goes by area, so it gets only the box that holds the crossings.
-    some_rows, some_columns = (slice(max(0, c[0] - 1), c[-1] + 2) for c in (rows, columns))
-    part = np.nan_to_num(field[some_rows, some_columns], nan=level, posinf=1e38, neginf=-1e38)
-    lines = contour_generator(xs[some_columns], ys[some_rows], part, line_type="Separate")
-    return [np.asarray(line) for line in lines.lines(level)]
+    # Made directly, since `contour_generator` spends longer on masks than on the lines.
+    x, y = np.meshgrid(np.asarray(xs, np.float64), np.asarray(ys, np.float64))
+    generator = SerialContourGenerator(
+        x,
+        y,
+        np.fmax(np.fmin(field, 1e37), -1e37),
+        None,  # type: ignore[arg-type]
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+    return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
 
 def boundaries(canvas: Canvas, xs: Floats, ys: Floats) -> Lines:
     """The outlines of the regions, placed between pixels by the margins on either side."""
     labels = np.ascontiguousarray(canvas.labels)
-    margin = np.fmax(canvas.margin, np.float32(1e-37))
-    low, high = int(labels.min()), int(labels.max())
-    outlined = [high] if high - low <= 1 else range(max(low, 0), high + 1)
-    return [
-        line
-        for label in outlined
-        for line in contour(np.where(labels == label, margin, -margin), xs, ys, 0)
-    ]
+    lines: Lines = []
+    rows, columns = places(changes(labels))
+    met = labels[rows, columns]
+    outlined = np.flatnonzero(np.bincount(met + 1)) - 1
+    for label in outlined[1:] if len(outlined) == 2 else outlined[outlined >= 0]:
+        # contourpy's time goes by area, so it gets only the box around the outline.
+        up, across = (
+            slice(max(0, c.min() - 1), c.max() + 2)
+            for c in (rows[met == label], columns[met == label])
+        )
+        signed = canvas.margin[up, across] + np.float32(1e-37)
+        np.negative(signed, out=signed, where=labels[up, across] != label)
+        lines += contour(signed, xs[across], ys[up], 0)
+    return lines
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,4 +40,4 @@ class DotsRequest(Request):
         pixels = np.zeros((height + 2 * pad, stride), np.uint32)
         ink = table[self.points.held_out[seen].astype(int), self.points.labels[seen]]
         pixels.ravel()[(row * stride + column)[:, None] + disc] = ink[:, None]
-        return Dots(box, np.ascontiguousarray(pixels[pad:-pad, pad:-pad]))
+        return Dots(box, np.ascontiguousarray(pixels[pad:-pad, pad:-pad][::-1]))

@@ -103,5 +103,5 @@ class DualityRequest(Request):
             explicit[rows] = largest(-distances).labels
         maps = model.regions(xs, ys), explicit.reshape(MAP_SIDE, MAP_SIDE)
         colours = tuple(self.colours[c] for c in model.classes)
-        first, second = (shade_regions(m, np.ones(m.shape), colours, 1)[::-1].copy() for m in maps)
+        first, second = (shade_regions(m, np.ones(m.shape), colours, 1) for m in maps)
         return TwoMaps(first, second, int((maps[0] != maps[1]).sum()))

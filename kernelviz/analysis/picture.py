@@ -10,9 +10,10 @@ from kernelviz.analysis.colouring import ColourScale, Pixels, shade_regions
 from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
 from kernelviz.analysis.curve import Curve, curve
 from kernelviz.analysis.fitting import Fit, fit
-from kernelviz.analysis.request import Request, sample
+from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.grid.canvas import Canvas
 from kernelviz.maths.grid.chebyshev import evaluate_grid
 from kernelviz.maths.methods import SVM
 from kernelviz.maths.models import Classifier
@@ -28,8 +29,8 @@ class Picture:
     fit: Fit
     box: Box  # the picture's own extent: the view may have moved on
     is_exact: bool = True
-    pixels: Pixels | None = None  # row 0 is the bottom
-    labels: Ints | None = None  # the model's own class numbers
+    pixels: Pixels | None = None
+    labels: Ints | None = None  # the model's own class numbers, from the bottom row up
     boundary: Lines = field(default_factory=list)
     margins: Lines = field(default_factory=list)
     contours: Lines = field(default_factory=list)
@@ -103,10 +104,10 @@ class PictureRequest(Request):
         canvas = model.canvas(scaling.forward(xs, 0), scaling.forward(ys, 1))
         colours = tuple(self.colours[c] for c in model.classes) if fitted.classifies else None
         # Measured at the points, so that panning does not change the shading.
-        typical = model.decision(self.problem.X[sample(self.problem, 48)]).margin
+        typical = model.decision(self.problem.X[:: 1 + len(self.problem.X) // 32]).margin
         plenty = float(np.sort(typical)[len(typical) * 9 // 10]) * 1.3
         pixels = shade_regions(canvas.labels, canvas.margin, colours or ("", INSIDE), plenty)
-        every = slice(None, None, 2 if min(self.size) > 200 else 1)
+        every = slice(None, None, self._outline_step(canvas, model))
         outlined, xs, ys = canvas[every, every], xs[every], ys[every]
         has_margins = isinstance(self.problem.method, SVM)
         return Picture(
@@ -117,6 +118,13 @@ class PictureRequest(Request):
             boundary=boundaries(outlined, xs, ys),
             margins=margin_lines(outlined, model.decision, xs, ys) if has_margins else [],
         )
+
+    def _outline_step(self, canvas: Canvas, model: Classifier) -> int:
+        """Pixels between the boundary's vertices: more if it can have no corner or small loop."""
+        if min(self.size) <= 200:
+            return 1
+        detail = model.kernel.nodes(float(canvas.xs[-1] - canvas.xs[0]))
+        return 4 if len(model.classes) == 2 and 16 * detail < len(canvas.xs) else 2
 
     def _field(self, fitted: Fit, score: Expansion) -> Picture:
         """One score as a tint with contour lines, the zero line among them as the boundary."""
@@ -131,7 +139,7 @@ class PictureRequest(Request):
         return Picture(
             fitted,
             self.box,
-            pixels=scale.tint(values),
+            pixels=scale.tint(values[::-1]),
             boundary=contour(*coarse, 0) if scale.low else [],
-            contours=[line for level in levels for line in contour(*coarse, level)],
+            contours=contour(*coarse, *levels),
         )

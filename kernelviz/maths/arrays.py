@@ -1,4 +1,4 @@
-"""Names for the array types."""
+"""Array types, and what all the numerical code shares."""
 
 from typing import Any
 
@@ -10,3 +10,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(float).eps)
+
+# glibc hands freed blocks back to the system until it has once freed a large one. Without this
+# untouched block, every temporary array is paged in afresh, which can double a picture's time.
+np.empty(30 * 2**20, np.uint8)

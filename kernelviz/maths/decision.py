@@ -26,43 +26,38 @@ class Verdict(NamedTuple):
 
 def largest(scores: Floats) -> Verdict:
     """The class with the top score. A running maximum is 3× faster than argmax."""
-    best, lead = scores[0].copy(), np.full(scores.shape[1:], np.inf)
+    best, runner_up = scores[0].copy(), np.full_like(scores[0], -np.inf)
     winner = np.zeros(best.shape, np.int16)
     for index in range(1, len(scores)):
-        gap = best - scores[index]
-        overtaken = gap < 0
-        np.minimum(lead, gap, out=lead)
-        np.negative(gap, out=lead, where=overtaken)
+        np.maximum(runner_up, np.minimum(best, scores[index]), out=runner_up)
+        np.maximum(winner, (scores[index] > best) * np.int16(index), out=winner)
         np.maximum(best, scores[index], out=best)
-        winner[overtaken] = index
-    return Verdict(winner, lead)
+    return Verdict(winner, best - runner_up)
 
 
 def most_votes(duels: Floats, classes: int) -> Verdict:
     """One score per pair a < b, positive for b. Equal votes go to the larger sum of scores."""
     if classes == 2:
-        return Verdict((duels[0] > 0).astype(np.int16), np.abs(duels[0]))
-    votes = np.zeros((classes, *duels.shape[1:]), np.int16)
-    totals, weakest = np.zeros(votes.shape), np.full(votes.shape, np.inf)
-    start = 0
-    for a in range(classes - 1):
-        against_later = duels[start : start + classes - 1 - a]
-        start += len(against_later)
-        votes[a] += (against_later < 0).sum(axis=0, dtype=np.int16)
-        votes[a + 1 :] += against_later > 0
-        totals[a] -= against_later.sum(axis=0)
-        totals[a + 1 :] += against_later
+        return Verdict((duels[0] > 0).view(np.int8), np.abs(duels[0]))
+    weakest = np.full((classes, *duels.shape[1:]), np.inf, duels.dtype)  # each class's worst duel
+    for a, against_later in enumerate(np.split(duels, np.cumsum(np.arange(classes - 1, 1, -1)))):
         np.minimum(weakest[a], -against_later.max(axis=0), out=weakest[a])
         np.minimum(weakest[a + 1 :], against_later, out=weakest[a + 1 :])
-    winner, margin = largest(weakest).winner, weakest.max(axis=0)
-    if (split := margin <= 0).any():  # no class beats all the others
-        leading = votes[:, split] == votes[:, split].max(axis=0)
-        totals = np.where(leading, totals[:, split], -1e300)
-        winner[split], lead = largest(totals)
-        sizes = np.abs(duels[:, split])
-        closest = np.where(sizes > 0, sizes, np.inf).min(axis=0)
-        margin[split] = np.minimum(lead / classes, closest)
+    margin, winner = weakest.max(axis=0), np.zeros(duels.shape[1:], np.int16)
+    for index in range(1, classes):
+        winner[weakest[index] > 0] = index
+    if (split := margin <= 0).any():
+        winner[split], margin[split] = _count_votes(duels[:, split], classes)
     return Verdict(winner, margin)
+
+
+def _count_votes(duels: Floats, classes: int) -> Verdict:
+    """For places where no class beats all the others."""
+    first, second = (np.eye(classes)[side].T for side in np.triu_indices(classes, 1))
+    votes, totals = first @ (duels < 0) + second @ (duels > 0), (second - first) @ duels
+    winner, lead = largest(np.where(votes == votes.max(axis=0), totals, -1e300))
+    closest = np.where(duels != 0, np.abs(duels), np.inf).min(axis=0)
+    return Verdict(winner, np.minimum(lead / classes, closest))
 
 
 @dataclass(frozen=True, eq=False)

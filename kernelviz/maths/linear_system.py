@@ -63,8 +63,6 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
 
     A smooth kernel on few coordinates has a rank of a few hundred, however many points there are.
     """
-    from scipy.linalg import solve_triangular
-
     most = min(len(X) // 2, MAX_RANK)
     width = float(np.ptp(X, axis=0).max()) or 1.0
     if not kernel.is_mercer or kernel.nodes(width) == np.inf or most < 4 * BLOCK:
@@ -87,7 +85,7 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
         if not chosen:
             continue
         new = kernel.gram(X[candidates[chosen]], X) - known[:, chosen].T @ rows[:rank]
-        new = solve_triangular(triangle, np.eye(len(chosen)), lower=True) @ new
+        new = np.linalg.inv(triangle) @ new
         rows[rank : rank + len(chosen)] = new
         residual -= np.einsum("rn,rn->n", new, new)
         residual[candidates[chosen]] = 0

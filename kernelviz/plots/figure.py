@@ -1,10 +1,11 @@
 """The base of every figure, on screen and in exports alike."""
 
 from collections.abc import Callable
+from time import perf_counter
 from typing import Any, ClassVar
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
@@ -17,6 +18,7 @@ from kernelviz.plots.theme import Theme
 from kernelviz.scene.scene import Scene
 
 DRAG_PIXELS = 4
+HOLD_MS = 30
 ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -50,6 +52,12 @@ class Figure(pg.GraphicsView):
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None
         self._gesture: object = None
+        # While results follow edits this quickly, an edit waits for its own: one paint serves both.
+        self._is_quick, self._edited_at = False, 0.0
+        self._hold = QTimer(
+            self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer
+        )
+        self._hold.timeout.connect(self.redraw)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName(f"{self.title} figure")
         self.setAcceptDrops(False)
@@ -96,6 +104,10 @@ class Figure(pg.GraphicsView):
     # What the owner calls.
 
     def present(self, scene: Scene, focus: Focus) -> None:
+        if scene.problem != self.current.problem:
+            self._edited_at = self._edited_at or perf_counter()
+            if self._is_quick and not self._hold.isActive():
+                self._hold.start()
         self.current, self.focus = scene, focus
         self.refresh()
 
@@ -105,6 +117,9 @@ class Figure(pg.GraphicsView):
 
     def accept(self, key: str, result: Any) -> None:
         self.results[key] = result
+        self._hold.stop()
+        if self._edited_at:
+            self._is_quick, self._edited_at = perf_counter() - self._edited_at < HOLD_MS / 1000, 0
         self.refresh()
 
     # What subclasses call.
@@ -125,7 +140,8 @@ class Figure(pg.GraphicsView):
         return max(1, round(plot.area.width() * ratio)), max(1, round(plot.area.height() * ratio))
 
     def redraw(self) -> None:
-        self.viewport().update()
+        if not self._hold.isActive():
+            self.viewport().update()
 
     @property
     def is_dragging(self) -> bool:

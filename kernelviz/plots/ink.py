@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -20,6 +21,7 @@ FAR = 1e5  # pixels; Qt overflows, or dashes for ever, on coordinates much large
 PIECE = 40  # Qt's time for one anti-aliased line grows faster than its length
 
 
+@lru_cache(maxsize=512)
 def colour(name: str, opacity: float = 1) -> QColor:
     result = QColor(name)
     result.setAlphaF(opacity)
@@ -45,6 +47,29 @@ def as_image(pixels: Pixels) -> QImage:
 @lru_cache(maxsize=64)
 def _renderer(svg: str, ink: str) -> QSvgRenderer:
     return QSvgRenderer(svg.replace('"black"', f'"{ink}"').encode())
+
+
+@lru_cache(maxsize=2048)
+def _measured(
+    words: str, room: int, size: float, bold: bool, italic: bool
+) -> tuple[str, float, float, float]:
+    """The words as one line that fits, with its width, height and ascent."""
+    metrics, words = QFontMetricsF(font(size, bold, italic)), " ".join(words.splitlines())
+    if metrics.horizontalAdvance(words) > room:
+        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
+    return words, metrics.horizontalAdvance(words), metrics.height(), metrics.ascent()
+
+
+@lru_cache(maxsize=256)
+def _wrapped(words: str, room: int, size: float, bold: bool) -> list[str]:
+    metrics, lines = QFontMetricsF(font(size, bold)), [""]
+    for word in words.split(" "):
+        longer = f"{lines[-1]} {word}".lstrip()
+        if metrics.horizontalAdvance(longer) <= room or not lines[-1]:
+            lines[-1] = longer
+        else:
+            lines.append(word)
+    return lines
 
 
 @dataclass
@@ -102,10 +127,13 @@ class Ink:
         corner: float = 0,
     ) -> None:
         self._style(fill, opacity, edge, width)
-        self.painter.drawRoundedRect(rect.normalized(), corner, corner)
+        if corner:
+            self.painter.drawRoundedRect(rect, corner, corner)
+        else:
+            self.painter.drawRect(rect.normalized())
 
     def fill(self, rect: QRectF, shade: str, opacity: float) -> None:
-        self.painter.fillRect(rect, colour(shade, opacity))
+        self.painter.fillRect(rect.toRect(), colour(shade, opacity))
 
     def disc(
         self,
@@ -138,7 +166,7 @@ class Ink:
 
     def text(
         self,
-        at: ArrayLike,
+        at: Any,
         words: str,
         shade: str | None = None,
         *,
@@ -150,29 +178,20 @@ class Ink:
         chip: bool = False,
     ) -> QRectF:
         """One line, cut short to fit `room`. `anchor` is the part of it that lies at `at`."""
-        face = font(size * self.theme.scale, bold, italic)
-        metrics, words = QFontMetricsF(face), " ".join(words[:300].splitlines())
-        if metrics.horizontalAdvance(words) > room:
-            words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
-        width, height = metrics.horizontalAdvance(words), metrics.height()
-        x, y = bounded(at) - (anchor[0] * width, anchor[1] * height)
+        style = size * self.theme.scale, bold, italic
+        words, width, height, ascent = _measured(words[:300], int(room) + 1, *style)
+        x, y = (min(max(float(value), -FAR), FAR) for value in at)
+        x, y = x - anchor[0] * width, y - anchor[1] * height
         rect = QRectF(x, y, width, height)
         if chip:
             self.box(rect.adjusted(-4, -1, 4, 1), self.theme.background, 0.85, corner=4)
-        self.painter.setFont(face)
-        self.painter.setPen(QColor(shade or self.theme.ink))
-        self.painter.drawText(QPointF(x, y + metrics.ascent()), words)
+        self.painter.setFont(font(*style))
+        self.painter.setPen(colour(shade or self.theme.ink))
+        self.painter.drawText(QPointF(x, y + ascent), words)
         return rect
 
     def wrapped(self, words: str, room: float, size: float = 1, bold: bool = False) -> list[str]:
-        metrics, lines = self.metrics(size, bold), [""]
-        for word in words.split(" "):
-            longer = f"{lines[-1]} {word}".lstrip()
-            if metrics.horizontalAdvance(longer) <= room or not lines[-1]:
-                lines[-1] = longer
-            else:
-                lines.append(word)
-        return lines
+        return _wrapped(words, int(room), size * self.theme.scale, bold)
 
     def formula_size(self, latex: str, room: float, size: float = 1) -> QSizeF:
         natural = TEXT_PIXELS * 1.3 * size * self.theme.scale

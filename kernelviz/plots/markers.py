@@ -6,6 +6,7 @@ from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
@@ -13,6 +14,8 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.plots.ink import Ink, bounded
 from kernelviz.plots.theme import Theme, marker_path
 from kernelviz.scene.scene import Scene
+
+SHEET_COLUMNS = 16
 
 
 @dataclass(frozen=True)
@@ -100,12 +103,38 @@ def draw_points(
         for kind, centre in zip(kinds.tolist(), at, strict=True):
             markers[kind].draw(ink, centre)
         return
+    if markers:
+        _stamp(ink, tuple(markers), kinds, at)
+
+
+def _stamp(ink: Ink, markers: tuple[Marker, ...], kinds: Ints, at: Floats) -> None:
+    """All the points in one call, in their own order, from one sheet of sprites."""
     ratio = ink.painter.device().devicePixelRatioF()
-    sprites = [sprite(marker, ink.theme, ratio) for marker in markers]
-    corners = bounded(at) - np.array([s.width() / ratio / 2 for s in sprites])[kinds, None]
-    stamp = ink.painter.drawPixmap
-    for kind, (x, y) in zip(kinds.tolist(), corners.tolist(), strict=True):
-        stamp(QPointF(x, y), sprites[kind])
+    sheet, side = _sprite_sheet(markers, ink.theme, ratio)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(at))
+    # Centre, source corner, source size, scale, rotation and opacity.
+    fields = fragments.ndarray()
+    fields[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+    fields[:, :2] = np.round(bounded(at) * ratio) / ratio
+    fields[:, 3], fields[:, 2] = np.multiply(np.divmod(kinds, SHEET_COLUMNS), side)
+    ink.painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+
+
+@lru_cache(maxsize=32)
+def _sprite_sheet(markers: tuple[Marker, ...], theme: Theme, ratio: float) -> tuple[QPixmap, int]:
+    sprites = [sprite(marker, theme, ratio) for marker in markers]
+    side = max(each.width() for each in sprites)
+    sheet = QPixmap(side * SHEET_COLUMNS, side * ceil(len(sprites) / SHEET_COLUMNS))
+    sheet.fill(Qt.GlobalColor.transparent)
+    with QPainter(sheet) as painter:
+        for index, each in enumerate(sprites):
+            row, column = divmod(index, SHEET_COLUMNS)
+            inset = (side - each.width()) // 2
+            painter.drawPixmap(
+                each.rect().translated(column * side + inset, row * side + inset), each
+            )
+    return sheet, side
 
 
 def marker_scale(count: int, area: float) -> float:

@@ -34,7 +34,7 @@ class Raster(pg.ImageItem):
     def display(self, pixels: Pixels | None, box: Box) -> None:
         self.setVisible(pixels is not None)
         if pixels is not None and pixels is not self.pixels:
-            rect = QRectF(box.left, box.bottom, box.width, box.height)
+            rect = QRectF(box.left, box.top, box.width, -box.height)  # upright, so Qt only copies
             self.setImage(pixels, autoLevels=False, rect=rect)
         self.pixels = pixels
 

@@ -119,7 +119,7 @@ def test_31_classes_each_have_their_own_colour(open_app):
     for label in range(31):
         centre = scene.points.xy[scene.points.labels == label].mean(axis=0)
         column, row = (centre - picture.box[::2]) / app.figure().canvas.plot.unit
-        word = int(picture.pixels[int(row), int(column)])
+        word = int(picture.pixels[::-1][int(row), int(column)])
         shown = np.array([word >> shift & 255 for shift in (16, 8, 0)]) * 255 / (word >> 24)
         own = bytes.fromhex(Marker.of(scene, label, app.figure().theme).colour[1:])
         assert shown == pytest.approx([*own], abs=6)

@@ -90,7 +90,7 @@ def test_compare_shades_disagreement_and_edits_the_same_points(app):
     comparison = app.figure("compare").outcome("comparison")
     first, second = (picture.labels for picture in comparison.pictures)
     assert len(app.scene.points) == 41
-    assert ((comparison.disagreement.pixels != 0) == (first != second)).all()
+    assert ((comparison.disagreement.pixels[::-1] != 0) == (first != second)).all()
     assert 0 < comparison.disagreement.share < 0.5
 
 

@@ -20,7 +20,7 @@ class Canvas:
     @classmethod
     def blank(cls, xs: Floats, ys: Floats) -> "Canvas":
         shape = (len(ys), len(xs))
-        labels, margin = np.zeros(shape, np.int16), np.zeros(shape, np.float32)
+        labels, margin = np.empty(shape, np.int16), np.empty(shape, np.float32)
         return cls(xs, ys, labels, margin, np.ones(shape, bool))
 
     def __getitem__(self, index: tuple[slice, slice]) -> "Canvas":
@@ -46,3 +46,14 @@ class Canvas:
 def places(mask: Bools) -> tuple[Ints, Ints]:
     """np.nonzero, which is ten times slower on two axes than on one."""
     return np.divmod(np.flatnonzero(mask), mask.shape[1])
+
+
+def changes(labels: Ints) -> Bools:
+    """The pixels that have a neighbour with another label."""
+    edge = np.zeros(labels.shape, bool)
+    across, down = labels[:, 1:] != labels[:, :-1], labels[1:] != labels[:-1]
+    edge[:, 1:] |= across
+    edge[:, :-1] |= across
+    edge[1:] |= down
+    edge[:-1] |= down
+    return edge

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebpts1, chebvander
+from numpy.polynomial.chebyshev import chebpts1
 
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.expansion import Expansion
@@ -27,7 +27,13 @@ class Axis:
 
     def basis(self, x: Floats) -> Floats:
         """(n, count) Chebyshev polynomials at x."""
-        return np.asarray(chebvander((x - self.middle) / (self.radius or 1), self.count - 1))
+        T = np.ones((max(2, self.count), len(x)))
+        T[1], m = (x - self.middle) / (self.radius or 1), 1
+        while more := min(m, len(T) - 1 - m):  # T_{m+j} = 2 T_m T_j − T_{m−j} doubles the rows
+            np.multiply(2 * T[m], T[1 : more + 1], out=T[m + 1 : m + more + 1])
+            T[m + 1 : m + more + 1] -= T[m - more : m][::-1]
+            m += more
+        return T[: self.count].T
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +47,10 @@ class Interpolant:
     @property
     def is_precise(self) -> bool:
         return self.error <= 1e-10 * self.peak
+
+    def covers(self, P: Floats) -> bool:
+        axes = zip((self.x, self.y), _coordinates(P), strict=True)
+        return all(np.abs(c - axis.middle).max(initial=0) <= axis.radius for axis, c in axes)
 
     def at(self, P: Floats) -> Floats:
         """The scores (S, n) at scattered points."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.decision import Decision
-from kernelviz.maths.grid.canvas import Canvas, places
+from kernelviz.maths.grid.canvas import Canvas, changes, places
 
 LATTICE = 40  # the coarsest lattice has at least this many pixels along the shorter side
 AROUND = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)]).T
@@ -91,13 +91,8 @@ def _guess(level: Canvas) -> None:
 
 def _follow(level: Canvas, decision: Decision) -> None:
     """Decide pixels until both sides of every change of label are decided."""
-    labels, edge = level.labels, np.zeros(level.open.shape, bool)
-    across, down = labels[:, 1:] != labels[:, :-1], labels[1:] != labels[:-1]
-    edge[:, 1:] |= across
-    edge[:, :-1] |= across
-    edge[1:] |= down
-    edge[:-1] |= down
-    frontier = places(edge & level.open)
+    labels = level.labels
+    frontier = places(changes(labels) & level.open)
     while len(frontier[0]):
         guessed = labels[frontier]
         level.settle(decision, *frontier)

@@ -50,7 +50,7 @@ class Centroid(Method):
         weights[np.arange(len(X)), members] = 2 / np.bincount(members)[members]
         norms = [SquaredNorm.of(kernel, X[members == k]) for k in range(len(classes))]
         least = norms[0]
-        for norm in norms:
+        for norm in norms[1:]:
             least = norm if norm.minus(least).mantissa < 0 else least
         # Measured from the least, which changes no winner and keeps every digit of the difference.
         biases = [least.minus(norm) for norm in norms]
@@ -72,7 +72,9 @@ class SquaredNorm(NamedTuple):
     def of(cls, kernel: Kernel, X: Floats) -> "SquaredNorm":
         own = float(kernel.diag(X).sum())
         field = interpolate_at(Expansion.of(kernel, X, np.ones(len(X))), X)
-        if field and field.is_precise:
+        if len(X) == 1:
+            mutual = Wide(0.0)
+        elif field and field.is_precise:
             mutual = Wide(float(field.at(X).sum()) - own)
         else:
             mutual = _off_diagonal_sum(kernel, X)
@@ -95,13 +97,11 @@ class SquaredNorm(NamedTuple):
 def _off_diagonal_sum(kernel: Kernel, X: Floats) -> Wide:
     total, X = Wide(0.0), np.asfortranarray(X)
     with np.errstate(all="ignore"):
-        for rows in chunks(len(X), len(X)):
-            index = np.arange(len(X))
-            if kernel.is_mercer:  # symmetric, so what lies right of the diagonal counts twice
-                times = 2.0 * (index[rows, None] < index[rows])
-                total += (kernel.values(X[rows], X[rows]) * Wide(times)).sum()
-                if rows.stop < len(X):
-                    total += kernel.values(X[rows], X[rows.stop :]).sum() * Wide(2.0)
-            else:
-                total += (kernel.values(X[rows], X) * Wide(index[rows, None] != index)).sum()
+        for rows in chunks(len(X), len(X) * 3 // 2):
+            # A symmetric kernel is evaluated only from the diagonal on, and the rest counts twice.
+            start, own = rows.start * kernel.is_mercer, np.arange(rows.stop - rows.start)
+            k = kernel.values(X[rows], X[start:]).without((own, own + rows.start - start))
+            top = k.order().max()
+            K = k.over(top)
+            total += Wide(K.sum() + kernel.is_mercer * K[:, len(own) :].sum(), top).simplest()
     return total
