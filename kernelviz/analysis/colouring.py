@@ -41,7 +41,8 @@ def shade_regions(labels: Ints, margin: Floats, colours: tuple[str, ...], plenty
     gain = np.float32((SHADES - 1) / min(max(plenty, 1e-12), 1e30))
     with np.errstate(all="ignore"):
         for rows in chunks(len(labels), labels.shape[1], numbers=2**16):
-            index = (margin[rows] * gain).clip(0, SHADES - 1).astype(np.int16)
+            shade = margin[rows] * gain
+            index = shade.clip(0, SHADES - 1, out=shade).astype(np.int16)
             index += labels[rows] * SHADES
             table.take(index, out=pixels[rows], mode="wrap")
     return pixels

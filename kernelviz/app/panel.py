@@ -226,6 +226,7 @@ class FigurePanel(Panel):
         for key in self._keys:
             self.jobs.cancel(f"{self.name}/{key}")
             self.figure.results.pop(key, None)
+        self.figure.refresh()
 
     def rest(self) -> None:
         self.forget()

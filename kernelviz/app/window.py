@@ -42,8 +42,8 @@ from kernelviz.files.sources import Source
 from kernelviz.plots.figures import FIGURES
 
 PANELS: tuple[type[Panel], ...] = (
+    RegionsPanel,  # first, so that its worker starts before the others are told of an edit
     VectorsPanel,
-    RegionsPanel,
     ModelPanel,
     PointsPanel,
     ExplainPanel,
@@ -220,7 +220,10 @@ class MainWindow(QMainWindow):
     def _show_state(self) -> None:
         work, focus = self.document.shown, self.document.focus
         self.setWindowTitle(f"{work.source.title.replace('[*]', '[*][*]')}[*] – kernelviz")
-        self.setWindowModified(work.is_modified and not self.document.in_lesson)
+        if (
+            is_modified := work.is_modified and not self.document.in_lesson
+        ) != self.isWindowModified():
+            self.setWindowModified(is_modified)
         self.hint.setText(HINTS[focus.tool])
 
     def _show_activity(self) -> None:

@@ -58,28 +58,24 @@ class Canvas:
         reach = 3 if len(squared) > self.marker_limit else 8 * self.theme.scale * self._size(scene)
         return len(squared) - 1 - int(squared.argmin()) if squared.min() <= reach**2 else None
 
-    def readout(self, scene: Scene, xy: Floats) -> str:
-        """What the model itself says at a place."""
+    def place_text(self, xy: Floats) -> str:
         digits = np.clip(np.ceil(-np.log10(self.plot.unit)), 0, 12).astype(int)
         x, y = (f"{value:.{n}f}".replace("-", "−") for value, n in zip(xy, digits, strict=True))
+        return f"({x}, {y})"
+
+    def readout(self, scene: Scene, xy: Floats) -> str:
+        """What the model itself says at a place."""
         if self.picture is None:
-            return f"({x}, {y})"
+            return ""
         fitted = self.picture.fit
         predicted = fitted.predict(xy[None])[0]
         if isinstance(fitted.model, ComponentModel):
             component = scene.options.component % len(predicted)
-            said = f"component {component + 1}: {fixed(predicted[component])}"
-        elif not isinstance(fitted.model, Classifier):
-            said = f"curve at {fixed(predicted)}"
-        elif not 0 <= predicted < max(2 * (not fitted.classifies), len(scene.classes)):
-            said = "tie"
-        else:
-            said = (
-                scene.classes[predicted].name
-                if fitted.classifies
-                else ("outside", "inside")[predicted]
-            )
-        return f"({x}, {y})   {said}"
+            return f"component {component + 1}: {fixed(predicted[component])}"
+        if not isinstance(fitted.model, Classifier):
+            return f"curve at {fixed(predicted)}"
+        names = [c.name for c in scene.classes] if fitted.classifies else ["outside", "inside"]
+        return names[int(predicted)] if 0 <= predicted < len(names) else "tie"
 
     def draw(self, ink: Ink, scene: Scene, focus: Focus) -> None:
         self.plot.draw_axes(ink)

@@ -27,7 +27,7 @@ class Editor(Figure):
 
     def build(self) -> None:
         self.pointer: QPointF | None = None  # the mouse, or the keyboard's cross
-        self._by_keyboard = False
+        self._by_keyboard = self._is_editing = False
         self._band: QRectF | None = None
         self._random = np.random.default_rng(0)
 
@@ -39,7 +39,8 @@ class Editor(Figure):
         return next((c for c in self.canvases if at is not None and c.plot.contains(at)), None)
 
     def press(self, event: QMouseEvent) -> Drag | None:
-        at, tool = event.position(), self.focus.tool
+        at, tool, self._is_editing = event.position(), self.focus.tool, True
+        self.pointer = at
         if (canvas := self.canvas_at(at)) is None:
             return None
         hit, shifted = canvas.point_at(self.current, at), event.modifiers() & Modifier.ShiftModifier
@@ -61,6 +62,7 @@ class Editor(Figure):
         return self._pan(canvas, at)._replace(click=lambda _: self._add(canvas, at, bool(shifted)))
 
     def hover(self, at: QPointF | None) -> None:
+        self._is_editing &= at == self.pointer
         self.pointer, self._by_keyboard, shape = at, False, Qt.CursorShape.ArrowCursor
         if at is not None and (canvas := self.canvas_at(at)):
             grabs = (
@@ -116,9 +118,11 @@ class Editor(Figure):
                     ink.line([at - reach, at + reach], self.theme.ink, 1.5)
             elif self.focus.tool in ("brush", "erase"):
                 ink.disc(at, BRUSH_RADIUS, edge=self.theme.muted, width=1)
-            words = canvas.readout(self.current, canvas.plot.data(self.pointer))
+            words = canvas.place_text(xy := canvas.plot.data(self.pointer))
+            if not self._is_editing:  # mid-edit the answer would be out of date as it is drawn
+                words += "   " + canvas.readout(self.current, xy)
             corner = (area.left() + 9, area.bottom() - 6)
-            ink.text(corner, words, anchor=(0, 1), room=area.width() - 18, chip=True)
+            ink.text(corner, words.rstrip(), anchor=(0, 1), room=area.width() - 18, chip=True)
 
     def _arrow(self, canvas: Canvas, at: QPointF, pixels: Floats, modifiers: Modifier) -> None:
         shift, selection = pixels * canvas.plot.unit, self.focus.selection
@@ -131,7 +135,7 @@ class Editor(Figure):
             self.edit("Move", lambda s: edits.move(s, selection, to), ("nudge", id(selection)))
         else:
             self.pointer = canvas.plot.inside(at + QPointF(*pixels * (1, -1)))
-            self._by_keyboard = True
+            self._by_keyboard, self._is_editing = True, False
             self.redraw()
 
     def _look(self, view: Box) -> None:

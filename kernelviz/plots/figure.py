@@ -49,6 +49,7 @@ class Figure(pg.GraphicsView):
         )
         self.heading = self.footnote = self.waiting = ""
         self._formulas: frozenset[str] = frozenset()
+        self._shown: object = None
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None
         self._gesture: object = None
@@ -71,6 +72,10 @@ class Figure(pg.GraphicsView):
 
     def arrange(self, rect: QRectF) -> None:
         """Place the plots for the current scene and results."""
+
+    def shown_of(self, scene: Scene) -> object:
+        """What it draws of the scene itself, so that other edits cost it nothing."""
+        return scene, self.focus
 
     def requests(self) -> dict[str, Request]:
         """What to compute. Each result arrives in `results` under its key."""
@@ -109,7 +114,9 @@ class Figure(pg.GraphicsView):
             if self._is_quick and not self._hold.isActive():
                 self._hold.start()
         self.current, self.focus = scene, focus
-        self.refresh()
+        if (shown := self.shown_of(scene)) != self._shown:
+            self._shown = shown
+            self.refresh()
 
     def all_requests(self) -> dict[str, Request]:
         formulas = {"formulas": TypesetRequest(self._formulas)} if self._formulas else {}

@@ -18,7 +18,7 @@ from kernelviz.analysis.colouring import Pixels
 from kernelviz.plots.theme import TEXT_PIXELS, Theme, font
 
 FAR = 1e5  # pixels; Qt overflows, or dashes for ever, on coordinates much larger
-PIECE = 40  # Qt's time for one anti-aliased line grows faster than its length
+PIECE = 64  # Qt's time for one anti-aliased line grows faster than its length
 
 
 @lru_cache(maxsize=512)
@@ -180,9 +180,10 @@ class Ink:
         """One line, cut short to fit `room`. `anchor` is the part of it that lies at `at`."""
         style = size * self.theme.scale, bold, italic
         words, width, height, ascent = _measured(words[:300], int(room) + 1, *style)
-        x, y = (min(max(float(value), -FAR), FAR) for value in at)
-        x, y = x - anchor[0] * width, y - anchor[1] * height
+        x, y = float(at[0]) - anchor[0] * width, float(at[1]) - anchor[1] * height
         rect = QRectF(x, y, width, height)
+        if not abs(x) + abs(y) < FAR:
+            return rect
         if chip:
             self.box(rect.adjusted(-4, -1, 4, 1), self.theme.background, 0.85, corner=4)
         self.painter.setFont(font(*style))

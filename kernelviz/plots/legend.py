@@ -1,6 +1,7 @@
 """Keys to a figure: a row of markers with names, and a colour bar."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -29,7 +30,8 @@ def role_entry(theme: Theme, name: str, **role: bool) -> Entry:
     return replace(Marker(0, theme.muted, 3.4), **role), name  # type: ignore[arg-type]
 
 
-def flow(entries: list[Entry], width: float, theme: Theme) -> list[tuple[float, int]]:
+@lru_cache(maxsize=16)
+def flow(entries: tuple[Entry, ...], width: float, theme: Theme) -> list[tuple[float, int]]:
     """Where each entry starts: its x, and its row."""
     metrics, places, x, row = QFontMetricsF(font(theme.scale)), [], 0.0, 0
     for _, name in entries:
@@ -44,12 +46,12 @@ def flow(entries: list[Entry], width: float, theme: Theme) -> list[tuple[float, 
 
 
 def legend_height(entries: list[Entry], width: float, theme: Theme) -> float:
-    rows = flow(entries, width, theme)[-1][1] + 1 if entries else 1
+    rows = flow(tuple(entries), width, theme)[-1][1] + 1 if entries else 1
     return (min(rows, MAX_ROWS) * ROW + 3) * theme.scale
 
 
 def draw_legend(ink: Ink, rect: QRectF, entries: list[Entry]) -> None:
-    scale, places = ink.theme.scale, flow(entries, rect.width(), ink.theme)
+    scale, places = ink.theme.scale, flow(tuple(entries), rect.width(), ink.theme)
     fitting = sum(row < MAX_ROWS for _, row in places)
     for index, ((marker, name), (x, row)) in enumerate(
         zip(entries[:fitting], places, strict=False)

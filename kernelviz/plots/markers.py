@@ -54,6 +54,11 @@ class Marker:
             painter.drawEllipse(QPointF(), ring, ring)
 
     def draw(self, ink: Ink, at: ArrayLike) -> None:
+        if not ink.still:
+            stamp = sprite(self, ink.theme, ink.painter.device().devicePixelRatioF())
+            half = stamp.deviceIndependentSize().width() / 2
+            ink.painter.drawPixmap(QPointF(*(bounded(at) - half).tolist()), stamp)
+            return
         ink.painter.save()
         ink.painter.translate(*bounded(at))
         self.paint(ink.painter, ink.theme)
@@ -98,7 +103,7 @@ def draw_points(
     for label, hollow, ring, step in np.transpose(np.unravel_index(used, shape)).tolist():
         marker = Marker.of(scene, label, ink.theme)
         size = round(marker.radius * radius * (0.85 + 0.1 * step if step else shrink), 1)
-        markers.append(replace(marker, radius=size, hollow=hollow, ringed=ring, outlined=step > 0))
+        markers.append(Marker(marker.shape, marker.colour, size, hollow, ring, step > 0))
     if ink.still:
         for kind, centre in zip(kinds.tolist(), at, strict=True):
             markers[kind].draw(ink, centre)

@@ -88,14 +88,14 @@ def test_one_class_is_a_sentence_and_never_a_stale_picture(app):
     assert "only one class" in app.figure().results["picture"].text
     assert not app.figure().canvas.image.isVisible()
     app.hover(app.at((0, 0)))
-    assert app.figure().canvas.readout(app.scene, np.zeros(2)) == "(0.00, 0.00)"
+    assert app.figure().canvas.readout(app.scene, np.zeros(2)) == ""
 
 
 def test_an_emptied_class_leaves_the_others_their_colours(open_app):
     app = on_points(open_app, [[-2, 0], [0, 0], [2, 0]], ["a", "b", "c"])
     app.click((-2, 0), button=RIGHT)
     assert [app.class_shown_at((x, 0.7)) for x in (-0.3, 2.2)] == [1, 2]
-    assert app.figure().canvas.readout(app.scene, np.array([2, 0.7])).endswith("c")
+    assert app.figure().canvas.readout(app.scene, np.array([2, 0.7])) == "c"
 
 
 def test_an_asymmetric_scene_is_neither_transposed_nor_flipped(open_app):

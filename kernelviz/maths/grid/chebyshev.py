@@ -88,7 +88,7 @@ def interpolate(expansion: Expansion, xs: Floats, ys: Floats, budget: float) -> 
 
 def interpolate_at(expansion: Expansion, P: Floats) -> Interpolant | None:
     """An interpolant that covers the points P, if that is quicker than evaluating at each."""
-    if P.shape[1] > 2 or len(P) * len(expansion.centres) < 100_000:
+    if P.shape[1] > 2 or len(P) * len(expansion.centres) < 40_000:
         return None
     return interpolate(expansion, *_coordinates(P), budget=len(P) / 2)
 

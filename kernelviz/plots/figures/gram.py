@@ -82,11 +82,11 @@ class GramFigure(Figure):
         count = min(len(matrix.values), MAX_EIGENVALUES)
         plot.place(rect, Box(0.3, count + 0.7, bottom, top + 0.3), ("", ""), gutter=42)
         step = max(1, math.ceil((top - bottom) * 24 * self.theme.scale / plot.area.height()))
-        shown = self._shown(matrix)
+        shown = self._drawn_ranks(matrix)
         across = [(i + 1.0, str(shown[i] + 1)) for i in sorted({0, (count - 1) // 2, count - 1})]
         plot.set_ticks(across, [(p, f"10{superscript(p)}") for p in range(top, bottom, -step)])
 
-    def _shown(self, matrix: Matrix) -> np.ndarray:
+    def _drawn_ranks(self, matrix: Matrix) -> np.ndarray:
         count = len(matrix.values)
         return np.linspace(0, count - 1, min(count, MAX_EIGENVALUES)).round().astype(int)
 
@@ -162,7 +162,7 @@ class GramFigure(Figure):
         if matrix.eigenvalues is not None:
             negative = int((matrix.eigenvalues < 0).sum())
             words = f"Eigenvalues: rank {matrix.rank}" + f", {negative} negative" * (negative > 0)
-            values = matrix.eigenvalues[self._shown(matrix)]
+            values = matrix.eigenvalues[self._drawn_ranks(matrix)]
             half = 0.36 * area.width() / len(values)
             for index in np.flatnonzero(values):
                 x, y = plot.pixels((index + 1, np.log10(abs(values[index]))))

@@ -6,6 +6,7 @@ from kernelviz.files.lessons import Step
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.sheet import Sheet, draw_sheet
+from kernelviz.scene.scene import Scene
 
 INVITATION = "Choose a lesson. Your own scene is kept, and comes back when you leave."
 
@@ -21,6 +22,9 @@ class LessonFigure(Figure):
         self.step, self.is_done = step, is_done
         spoken = f"{step.text} {step.success if is_done else step.task}" if step else INVITATION
         self.setAccessibleDescription(spoken)
+
+    def shown_of(self, scene: Scene) -> object:
+        return self.step, self.is_done
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         if (step := self.step) is None:

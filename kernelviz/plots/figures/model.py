@@ -11,6 +11,7 @@ from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.markers import Marker
 from kernelviz.plots.sheet import Sheet, draw_sheet
+from kernelviz.scene.scene import Scene
 
 NAMES = {
     "train_errors": "Training errors",
@@ -28,6 +29,9 @@ class ModelFigure(Figure):
     name = "model"
     title = "Model"
     export_size = (420, 320)
+
+    def shown_of(self, scene: Scene) -> object:
+        return scene.setting, scene.classes
 
     def requests(self) -> dict[str, Request]:
         problem = self.current.problem

@@ -16,7 +16,7 @@ from kernelviz.plots.intents import Drag
 from kernelviz.plots.sheet import draw_sheet
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
-from kernelviz.scene.scene import Pair
+from kernelviz.scene.scene import Pair, Scene
 
 GRIP = 16  # pixels
 SNAP_DEGREES = 15
@@ -50,6 +50,9 @@ class VectorsFigure(Figure):
     @property
     def _rides(self) -> bool:
         return self.current.vectors.figure == "cauchy-schwarz" and not self.diagram.broken
+
+    def shown_of(self, scene: Scene) -> object:
+        return scene.vectors, scene.vectors.product == "kernel" and scene.kernel
 
     def arrange(self, rect: QRectF) -> None:
         scene, scale = self.current, self.theme.scale
