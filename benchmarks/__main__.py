@@ -1,9 +1,6 @@
 import sys
-
-from benchmarks import goals, wide
-
-SUITES = {"goals": goals.main, "wide": wide.main}
+from importlib import import_module
 
 if __name__ == "__main__":
     suite, *sections = sys.argv[1:] or ["goals"]
-    sys.exit(SUITES[suite](*sections))
+    sys.exit(import_module(f"benchmarks.{suite}").main(*sections))

@@ -4,12 +4,13 @@ from statistics import median
 from time import perf_counter
 
 import numpy as np
-from sklearn.datasets import make_moons
 
 XS, YS = np.linspace(-2, 3, 1024), np.linspace(-1.625, 2.125, 768)
 
 
 def moons(count):
+    from sklearn.datasets import make_moons  # late, to keep it out of the memory figure
+
     return make_moons(count, noise=0.2, random_state=0)
 
 

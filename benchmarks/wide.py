@@ -282,6 +282,7 @@ def memory():
                 )
             )
             window.wait(0.1)
+            window.reset()
         gesture(window)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     table("The window", ["points", "peak MB after 60 edits and a drag"], [[100_000, peak]])

@@ -21,7 +21,7 @@ class Bench:
         self.window, self.document = window, window.document
         self.paints = []  # (when it ended, the picture that it showed)
         self.longest_stall, self._beat = 0.0, perf_counter()
-        self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._heart = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self._note_beat)
 
     def _note_beat(self):

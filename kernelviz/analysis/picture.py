@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from math import ceil, inf, sqrt
+from math import ceil, sqrt
 
 import numpy as np
 
@@ -49,6 +49,7 @@ class PictureRequest(Request):
     options: Options
     probe: Pair | None  # given when k(probe, ·) is to be shown
     slot: object = None
+    is_draft: bool = False
 
     @classmethod
     def of(
@@ -63,7 +64,9 @@ class PictureRequest(Request):
     def steps(self) -> Iterator[Picture]:
         fitted = fit(self.problem, self.slot)
         if (step := self._draft_step(fitted)) > 1:
-            draft = replace(self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)))
+            draft = replace(
+                self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)), is_draft=True
+            )
             picture = replace(draft._picture(fitted), is_exact=False)
             is_quick = len(self.problem.points) * len(fitted.model.support) < FRAME_WORK
             yield replace(picture, figures=fitted.figures()) if is_quick else picture
@@ -74,10 +77,11 @@ class PictureRequest(Request):
         if self.problem.is_regression:
             return 1
         pixels, kernel = self.size[0] * self.size[1], self.problem.kernel
-        scores = fitted.model.expansion.count
+        model, width = fitted.model, self.box.width / self.problem.scaling.spread[0]
+        scores = model.decision.expansion.count if isinstance(model, Classifier) else 3
         work = float(pixels * scores)
-        if not kernel.separable and kernel.nodes(8) > 60:
-            work = max(work, pixels / 40 * len(fitted.model.support) * (1 + scores / 100))
+        if any(not term.is_gaussian and term.nodes(width) > 80 for term in kernel.terms()):
+            work = max(work, pixels / 40 * len(model.support) * (1 + scores / 100))
         if work <= FRAME_WORK:
             return 1
         coarsest = max(1, int(sqrt(pixels / 1200)))
@@ -101,7 +105,7 @@ class PictureRequest(Request):
     def _regions(self, fitted: Fit, model: Classifier) -> Picture:
         xs, ys = self.box.pixel_centres(*self.size)
         scaling = self.problem.scaling
-        canvas = model.canvas(scaling.forward(xs, 0), scaling.forward(ys, 1))
+        canvas = model.canvas(scaling.forward(xs, 0), scaling.forward(ys, 1), self.is_draft)
         colours = tuple(self.colours[c] for c in model.classes) if fitted.classifies else None
         # Measured at the points, so that panning does not change the shading.
         typical = model.decision(self.problem.X[:: 1 + len(self.problem.X) // 32]).margin
@@ -109,7 +113,9 @@ class PictureRequest(Request):
         pixels = shade_regions(canvas.labels, canvas.margin, colours or ("", INSIDE), plenty)
         every = slice(None, None, self._outline_step(canvas, model))
         outlined, xs, ys = canvas[every, every], xs[every], ys[every]
-        has_margins = isinstance(self.problem.method, SVM)
+        has_margins = isinstance(self.problem.method, SVM) and not (
+            self.is_draft and canvas.was_traced
+        )
         return Picture(
             fitted,
             self.box,
@@ -128,8 +134,10 @@ class PictureRequest(Request):
 
     def _field(self, fitted: Fit, score: Expansion) -> Picture:
         """One score as a tint with contour lines, the zero line among them as the boundary."""
-        is_costly = score.kernel.nodes(1) == inf and len(score.centres) > 20
-        step = max(1, round(sqrt(self.size[0] * self.size[1] / 3e4))) if is_costly else 1
+        is_costly = (
+            not score.kernel.separable and score.kernel.nodes(8) > 80 and len(score.centres) > 20
+        )
+        step = 5 if is_costly else 1
         xs, ys = self.box.pixel_centres(*(max(2, count // step) for count in self.size))
         scaling = self.problem.scaling
         values = evaluate_grid(score, scaling.forward(xs, 0), scaling.forward(ys, 1))[0]

@@ -11,7 +11,7 @@ from kernelviz.app.filing import Filing
 from kernelviz.app.panel import Context
 from kernelviz.errors import InputError
 from kernelviz.files import report
-from kernelviz.plots.export import Export, Page, write
+from kernelviz.plots.export import Export, Page
 from kernelviz.plots.figures import FIGURES
 from kernelviz.scene.scene import Scene
 
@@ -39,8 +39,8 @@ class Exporting:
         if path := self._filing.ask_path("Export figure", self._stem(export.panel), suffix):
 
             def paint(results: dict[str, Any]) -> None:
-                content = export.content(results, suffix)
-                self._write(path, lambda: write(content, path))
+                drawing = export.drawing(results)
+                self._write(path, lambda: drawing.write(path))
 
             self._filing.chore(f"draw {path}", export.request().compute, paint)
 
@@ -50,7 +50,7 @@ class Exporting:
         )
 
         def copy(results: dict[str, Any]) -> None:
-            QApplication.clipboard().setImage(export.image(results))
+            QApplication.clipboard().setImage(export.drawing(results).image())
             self._document.noted.emit(f"Copied the {FIGURES[panel].title} figure.")
 
         self._filing.chore("copy", export.request().compute, copy)

@@ -56,7 +56,7 @@ def sharing_with_workers() -> Iterator[None]:
     timer.timeout.connect(collect)
     timer.start()
     gc.disable()
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.0005)
     try:
         yield
     finally:

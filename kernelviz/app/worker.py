@@ -38,8 +38,8 @@ class Worker(QThread):
         self._change = threading.Condition()
         self._pending: dict[str, Job] = {}
         self._due: dict[str, float] = {}
-        self._is_stopping = self._is_closing = False
-        self._modules_seen = 0
+        self._is_busy = self._is_stopping = self._is_closing = False
+        self._canvas_done_at, self._modules_seen = 0.0, 0
 
     def submit(self, job: Job) -> None:
         with self._change:
@@ -62,17 +62,19 @@ class Worker(QThread):
 
     def _take(self) -> Job | None:
         with self._change:
+            self._is_busy = bool(self._pending)
             self._change.wait_for(lambda: self._pending or self._is_closing)
             if self._is_closing:
                 return None
-            now = perf_counter()
+            return self._pending.pop(min(self._pending.values(), key=self._turn).key)
 
-            def turn(job: Job) -> tuple[Any, ...]:
-                """First results before refinements; a slow panel less often; the canvas first."""
-                due = max(now, self._due.get(job.key, now))
-                return job.steps is not None, due, not job.request.is_urgent
-
-            return self._pending.pop(min(self._pending.values(), key=turn).key)
+    def _turn(self, job: Job) -> tuple[bool, int, float]:
+        """First results go before refinements. The canvas goes first, and between its pictures
+        go the panels that are due."""
+        due = self._due.get(job.key, 0)
+        is_owed = self._is_busy and due < self._canvas_done_at
+        rank = 1 if job.request.is_urgent else 0 if is_owed else 2
+        return job.steps is not None, rank, due
 
     def _step(self, job: Job) -> None:
         started, steps = perf_counter(), job.steps or job.request.results()
@@ -84,8 +86,11 @@ class Worker(QThread):
         except Exception as error:
             self.failed.emit(error)
             result = Notice("Something went wrong here. The scene is unharmed.")
-        if job.steps is None and job.key in self._pending:
-            self._due[job.key] = perf_counter() + 3 * min(perf_counter() - started, PATIENCE)
+        if job.steps is None:
+            now, others = perf_counter(), len(self._pending)
+            # The other panels together get about a quarter of the time during a drag.
+            self._due[job.key] = now + min(2 * others * (now - started), 2 * PATIENCE)
+            self._canvas_done_at = now if job.request.is_urgent else self._canvas_done_at
         self.produced.emit(job, result)
         if result is not FINISHED:
             job.steps = steps

@@ -62,7 +62,7 @@ def load_scene(path: Path) -> Scene:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path.name} is over the limit of 100 MB.")
-        saved = json.loads(path.read_bytes())
+        saved = json.loads(path.read_bytes(), parse_float=_number)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except json.JSONDecodeError as error:
@@ -83,6 +83,11 @@ def load_scene(path: Path) -> Scene:
         return scene_from(saved)
     except InputError as error:
         raise InputError(f"{path.name} is damaged: {error}") from None
+
+
+def _number(text: str) -> float:
+    """A Python function, so that the parser lets the window's thread run during a long file."""
+    return float(text)
 
 
 def scene_from(saved: dict[str, Any]) -> Scene:

@@ -82,8 +82,8 @@ class Classifier(Model):
         winner, margin = self.decide(P)
         return int(((self.classes[winner] != np.asarray(y)) | (margin == 0)).sum())
 
-    def canvas(self, xs: Floats, ys: Floats) -> Canvas:
-        return decide_grid(self.decision, xs, ys, self.points)
+    def canvas(self, xs: Floats, ys: Floats, draft: bool = False) -> Canvas:
+        return decide_grid(self.decision, xs, ys, None if draft else self.points)
 
     def regions(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
         """(len(ys), len(xs)) indexes into `classes`, with −1 for a true tie."""

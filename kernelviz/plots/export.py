@@ -15,8 +15,8 @@ from kernelviz.errors import InputError
 from kernelviz.files.atomic import replacing
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.figures import FIGURES
-from kernelviz.plots.flatten import Flattener, screen_dpi
 from kernelviz.plots.intents import Focus
+from kernelviz.plots.recorder import Recorder, Stroke, screen_dpi
 from kernelviz.plots.theme import LIGHT, Theme
 from kernelviz.scene.scene import Scene
 
@@ -102,53 +102,77 @@ class Export:
         with self._figure() as figure:
             return Batch(tuple(figure.requests().items()))
 
-    def _paint(self, device: QPaintDevice, results: dict[str, Any], size: QSizeF) -> None:
-        page = QRectF(0, 0, *self.page.size)
-        with self._figure() as figure, QPainter(device) as target:
+    def drawing(self, results: dict[str, Any]) -> "Drawing":
+        with self._figure() as figure:
             for key, result in results.items():
                 figure.accept(key, result)
             figure.footnote = figure.caption() * self.page.caption
+            recorder = Recorder(figure.size())
+            with QPainter(recorder) as painter:
+                figure.render(painter, QRectF(figure.rect()), figure.rect())
+            title = self.page.title or figure.title
+            return Drawing(self.page, recorder.strokes, screen_dpi(), title, figure.caption())
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A recorded figure. It needs no widget, so any thread can turn it into a file."""
+
+    page: Page
+    strokes: list[Stroke]
+    text_dpi: int
+    title: str
+    description: str
+
+    def _play(self, device: QPaintDevice, size: QSizeF) -> None:
+        page = QRectF(0, 0, *self.page.size)
+        with QPainter(device) as target:
             target.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering
             )
             target.scale(size.width() / page.width(), size.height() / page.height())
             if not self.page.transparent:
                 target.fillRect(page, QColor("white"))
-            flattener = Flattener(target, figure.size())
-            with QPainter(flattener) as painter:
-                figure.render(painter, page, page.toRect())
+            for stroke in self.strokes:
+                stroke(target)
 
-    def image(self, results: dict[str, Any]) -> QImage:
+    def image(self) -> QImage:
         image = QImage(self.page.pixels, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
-        _set_dpi(image, screen_dpi())
-        self._paint(image, results, QSizeF(image.size()))
+        _set_dpi(image, self.text_dpi)
+        self._play(image, QSizeF(image.size()))
         _set_dpi(image, self.page.dpi)
         return image
 
-    def content(self, results: dict[str, Any], suffix: str) -> QImage | bytes:
-        """A PNG is left as an image, since compressing it can wait for a worker."""
-        if suffix == ".png":
-            return self.image(results)
-        buffer, size = QBuffer(), QSizeF(*self.page.size)
+    def write(self, path: Path) -> None:
+        buffer, suffix = QBuffer(), check_format(path)
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        device: QSvgGenerator | QPdfWriter
-        if suffix == ".svg":
-            device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-            device.setOutputDevice(buffer)
-            device.setSize((size * screen_dpi() / LAYOUT_DPI).toSize())
-            device.setViewBox(QRectF(0, 0, *self.page.size))
-            device.setDescription(str(self.scene.setting))
-        else:
-            device = QPdfWriter(buffer)
-            points, exact = size * 72 / LAYOUT_DPI, QPageSize.SizeMatchPolicy.ExactMatch
-            device.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exact))
-            device.setPageMargins(QMarginsF())
-            size *= screen_dpi() / LAYOUT_DPI
-        device.setResolution(screen_dpi())
-        device.setTitle(self.page.title or FIGURES[self.panel].title)
-        self._paint(device, results, size)
-        return bytes(buffer.data().data())
+        {".png": self._as_png, ".svg": self._as_svg, ".pdf": self._as_pdf}[suffix](buffer)
+        with replacing(path) as scratch:
+            scratch.write_bytes(buffer.data().data())
+
+    def _as_png(self, buffer: QBuffer) -> None:
+        self.image().save(buffer, "PNG", 60)  # type: ignore[call-overload]
+
+    def _as_svg(self, buffer: QBuffer) -> None:
+        svg, size = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11), QSizeF(*self.page.size)
+        svg.setOutputDevice(buffer)
+        svg.setResolution(self.text_dpi)
+        svg.setSize((size * self.text_dpi / LAYOUT_DPI).toSize())
+        svg.setViewBox(QRectF(0, 0, *self.page.size))
+        svg.setTitle(self.title)
+        svg.setDescription(self.description)
+        self._play(svg, size)
+
+    def _as_pdf(self, buffer: QBuffer) -> None:
+        pdf, inches = QPdfWriter(buffer), QSizeF(*self.page.size) / LAYOUT_DPI
+        pdf.setResolution(self.text_dpi)
+        pdf.setPageSize(
+            QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        )
+        pdf.setPageMargins(QMarginsF())
+        pdf.setTitle(self.title)
+        self._play(pdf, inches * self.text_dpi)
 
 
 def _set_dpi(image: QImage, dpi: float) -> None:
@@ -156,19 +180,10 @@ def _set_dpi(image: QImage, dpi: float) -> None:
     image.setDotsPerMeterY(round(dpi / 0.0254))
 
 
-def write(content: QImage | bytes, path: Path) -> None:
-    if isinstance(content, QImage):
-        buffer = QBuffer()
-        content.save(buffer, "PNG", 60)  # type: ignore[call-overload]
-        content = bytes(buffer.data().data())
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
-
-
 def render(export: Export, path: Path) -> None:
     """The whole export at once, for the command line, where no picture is an error."""
-    suffix, results = check_format(path), export.request().compute()
+    results = export.request().compute()
     for result in results.values():
         if isinstance(result, Notice):
             raise InputError(result.text)
-    write(export.content(results, suffix), path)
+    export.drawing(results).write(path)

@@ -1,7 +1,6 @@
 """The base of every figure, on screen and in exports alike."""
 
 from collections.abc import Callable
-from time import perf_counter
 from typing import Any, ClassVar
 
 import pyqtgraph as pg
@@ -53,13 +52,13 @@ class Figure(pg.GraphicsView):
         self._drag: Drag | None = None
         self._pressed_at: QPointF | None = None
         self._gesture: object = None
-        # While results follow edits this quickly, an edit waits for its own: one paint serves both.
-        self._is_quick, self._edited_at = False, 0.0
+        # An edit waits a moment for its result, so that one paint serves both. Painting holds the
+        # interpreter's lock, and would otherwise slow the worker threefold in a drag.
         self._hold = QTimer(
             self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer
         )
         self._hold.timeout.connect(self.redraw)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)  # `redraw` decides
         self.setAccessibleName(f"{self.title} figure")
         self.setAcceptDrops(False)
         self.build()
@@ -109,10 +108,9 @@ class Figure(pg.GraphicsView):
     # What the owner calls.
 
     def present(self, scene: Scene, focus: Focus) -> None:
-        if scene.problem != self.current.problem:
-            self._edited_at = self._edited_at or perf_counter()
-            if self._is_quick and not self._hold.isActive():
-                self._hold.start()
+        has_moved = (scene.problem, scene.view) != (self.current.problem, self.current.view)
+        if has_moved and self.results.keys() - {"formulas"} and not self._hold.isActive():
+            self._hold.start()
         self.current, self.focus = scene, focus
         if (shown := self.shown_of(scene)) != self._shown:
             self._shown = shown
@@ -124,9 +122,8 @@ class Figure(pg.GraphicsView):
 
     def accept(self, key: str, result: Any) -> None:
         self.results[key] = result
-        self._hold.stop()
-        if self._edited_at:
-            self._is_quick, self._edited_at = perf_counter() - self._edited_at < HOLD_MS / 1000, 0
+        if key != "dots":  # these come at once, and the picture is still to follow
+            self._hold.stop()
         self.refresh()
 
     # What subclasses call.

@@ -102,7 +102,7 @@ class ExportDialog(Dialog):
 
     def _show(self, export: Export, shrink: float, results: dict[str, Any] | Notice) -> None:
         if not isinstance(results, Notice):
-            pixmap = QPixmap.fromImage(export.image(results))
+            pixmap = QPixmap.fromImage(export.drawing(results).image())
             pixmap.setDevicePixelRatio(export.page.dpi / LAYOUT_DPI / shrink)
             self.preview.setPixmap(pixmap)
 

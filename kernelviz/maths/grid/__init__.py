@@ -16,24 +16,24 @@ from kernelviz.maths.grid.tiles import fill_tiles
 from kernelviz.maths.grid.trace import trace
 from kernelviz.maths.interrupt import chunks
 
-MANY_SCORES = 64  # past this, whole fields of scores cost more than following the boundaries
-FEW_PIXELS = 20_000  # about what tracing would evaluate
+FEW_PIXELS = 20_000  # about what tracing a screenful evaluates
 
 # The view's interpolant usually covers the training points too, whose errors are counted next.
 _latest: WeakKeyDictionary[Decision, Interpolant] = WeakKeyDictionary()
 
 
-def decide_grid(decision: Decision, xs: Floats, ys: Floats, points: Floats) -> Canvas:
-    """Decide the grid of ascending xs and ys. Small regions are sought under `points`."""
-    canvas = Canvas.blank(xs, ys)
-    expansion = decision.expansion
+def decide_grid(decision: Decision, xs: Floats, ys: Floats, points: Floats | None) -> Canvas:
+    """Decide the grid of ascending xs and ys. Small regions are sought under `points`.
+
+    With no points it makes a draft, which may miss small regions.
+    """
+    canvas, few = Canvas.blank(xs, ys), FEW_PIXELS if points is not None else FEW_PIXELS // 10
     with np.errstate(all="ignore"):
-        if expansion.count <= MANY_SCORES:
-            _fill_by_interpolation(canvas, decision)
-            if expansion.kernel.separable and np.count_nonzero(canvas.open) > 200:
-                fill_tiles(canvas, decision)
+        _fill_by_interpolation(canvas, decision, budget=min(canvas.open.size / 2, few))
+        if decision.expansion.kernel.separable and np.count_nonzero(canvas.open) > 200:
+            fill_tiles(canvas, decision)
         remaining = np.count_nonzero(canvas.open)
-        if remaining > FEW_PIXELS:
+        if remaining > few:
             trace(canvas, decision, points)
         elif remaining:
             canvas.settle(decision, *places(canvas.open))
@@ -55,27 +55,34 @@ def decide_points(decision: Decision, P: Floats) -> Verdict:
     return Verdict(winner, margin)
 
 
-def _fill_by_interpolation(canvas: Canvas, decision: Decision) -> None:
-    budget = min(canvas.open.size / 2, 2 * FEW_PIXELS)
-    if decision.expansion.kernel.is_gaussian:  # past this, tiles drop enough centres to be quicker
-        budget = min(budget, 1000 * decision.expansion.count)
-    field = interpolate(decision.expansion, canvas.xs, canvas.ys, budget)
+def _fill_by_interpolation(canvas: Canvas, decision: Decision, budget: float) -> None:
+    expansion = decision.expansion
+    if expansion.kernel.is_gaussian:  # past this, tiles drop enough centres to be quicker
+        budget = min(canvas.open.size / 2, 1000)
+    field = interpolate(expansion, canvas.xs, canvas.ys, budget)
     if field is None:
         return
     _latest[decision] = field
-    across, down = field.coefficients @ field.x.basis(canvas.xs).T, field.y.basis(canvas.ys)
-    # Single precision is twice as quick. Rows where its rounding could matter are done again.
-    rounding = (down.shape[1] + 4) * 2.0**-24 * float(np.abs(across).sum(axis=1).max())
-    width, numbers = len(across) * len(canvas.xs), 2**16 * min(len(across), 8)
+    down, across = field.y.basis(canvas.ys), field.x.basis(canvas.xs).T
+    count, width = expansion.count, len(canvas.xs)
+    numbers = 2**16 * min(count, 16)
 
-    def fill(rows: slice | Ints, scores: Floats, error: float) -> None:
-        canvas.labels[rows], margin = decision.rule(scores)
+    def fill(rows: slice | Ints, across: Floats, error: float) -> None:
+        series = (down[rows] @ field.coefficients).astype(across.dtype)
+        scores = series.reshape(-1, len(across)) @ across
+        canvas.labels[rows], margin = decision.rule(scores.reshape(count, -1, width))
         canvas.margin[rows], canvas.open[rows] = margin, margin <= 2 * error
 
+    # Single precision is twice as quick. Rows where its rounding could matter are done again.
+    rounding = (
+        (len(across) + 4) * 2.0**-24 * float(np.abs(field.coefficients).sum(axis=(1, 2)).max())
+    )
     if 1e-30 < rounding < 1e30:
-        quick_down, quick_across = down.astype(np.float32, order="C"), across.astype(np.float32)
-        for band in chunks(len(down), width, numbers):
-            fill(band, quick_down[band] @ quick_across, field.error + rounding)
+        single = across.astype(np.float32)
+        for band in chunks(len(down), count * width, numbers):
+            fill(band, single, field.error + rounding)
+    if np.count_nonzero(canvas.open) < 20 * (count - 1):  # fewer to settle than to do again
+        return
     doubtful = np.flatnonzero(canvas.open.any(axis=1))
-    for some in chunks(len(doubtful), width, numbers):
-        fill(doubtful[some], down[doubtful[some]] @ across, field.error)
+    for some in chunks(len(doubtful), count * width, numbers):
+        fill(doubtful[some], across, field.error)

@@ -1,7 +1,8 @@
 """A smooth field from few samples: interpolation on a Chebyshev grid, with its error."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1
@@ -9,10 +10,11 @@ from numpy.polynomial.chebyshev import chebpts1
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.wide import FLOOR
+from kernelviz.maths.wide import FLOOR, Wide
 
 SPARE = 2  # nodes beyond those needed: their coefficients measure the error
 MAX_NODES = 1200
+MAX_COEFFICIENTS = 8e6
 MULTIPLIES_PER_KERNEL_VALUE = 150  # what one exp costs in the units of a matrix product
 
 
@@ -48,6 +50,17 @@ class Interpolant:
     def is_precise(self) -> bool:
         return self.error <= 1e-10 * self.peak
 
+    def __add__(self, other: "Interpolant") -> "Interpolant":
+        """The sum of two over the same box."""
+        x, y = (
+            max(axes, key=lambda axis: axis.count)
+            for axes in ((self.x, other.x), (self.y, other.y))
+        )
+        total = np.zeros((len(self.coefficients), y.count, x.count))
+        for part in (self, other):
+            total[:, : part.y.count, : part.x.count] += part.coefficients
+        return Interpolant(x, y, total, self.error + other.error, max(self.peak, other.peak))
+
     def covers(self, P: Floats) -> bool:
         axes = zip((self.x, self.y), _coordinates(P), strict=True)
         return all(np.abs(c - axis.middle).max(initial=0) <= axis.radius for axis, c in axes)
@@ -65,12 +78,24 @@ class Interpolant:
 
 def interpolate(expansion: Expansion, xs: Floats, ys: Floats, budget: float) -> Interpolant | None:
     """Over the box around xs and ys; None if that costs more than `budget` direct evaluations."""
+    if expansion.kernel.nodes(1) == math.inf:
+        return None
+    if len(terms := expansion.kernel.terms()) > 1:  # each by its own quickest route
+        biases = [expansion.bias, *[Wide(np.zeros(expansion.count))] * (len(terms) - 1)]
+        parts = [replace(expansion, kernel=k, bias=b) for k, b in zip(terms, biases, strict=True)]
+        fields = [interpolate(part, xs, ys, budget) for part in parts]
+        return reduce(lambda a, b: a and b and a + b, fields)
     x, y = _axis(expansion, xs), _axis(expansion, ys)
     if x is None or y is None:
         return None
-    separable = expansion.kernel.separable
-    products = x.count * y.count * expansion.count / MULTIPLIES_PER_KERNEL_VALUE
-    if products + (x.count + y.count if separable else x.count * y.count) > budget:
+    nodes = x.count * y.count
+    exponentials = x.count + y.count if expansion.kernel.separable else nodes
+    per_centre = np.count_nonzero(expansion.weights) / len(expansion.centres)
+    if exponentials + nodes * per_centre / MULTIPLIES_PER_KERNEL_VALUE > budget * max(
+        1, per_centre
+    ):
+        return None
+    if nodes * expansion.count > MAX_COEFFICIENTS:
         return None
     with np.errstate(all="ignore"):
         samples = _sample(expansion, x.nodes(), y.nodes())

@@ -15,6 +15,7 @@ from kernelviz.maths.interrupt import checkpoint, chunks
 from kernelviz.maths.wide import FLOOR
 
 LARGEST, SMALLEST = 144, 12  # pixels along a tile's side
+TILE_NUMBERS = 2e6
 NEGLIGIBLE = 45  # a term e^45 times smaller than another changes no digit of their sum
 UNDERFLOW = np.exp(FLOOR + 10)
 
@@ -29,7 +30,7 @@ def fill_tiles(canvas: Canvas, decision: Decision, candidates: Ints | None = Non
         candidates = np.arange(len(expansion.centres))
     candidates = _that_matter(canvas, decision, candidates)
     height, width = canvas.open.shape
-    if max(height, width) <= LARGEST:
+    if max(height, width) <= min(LARGEST, (TILE_NUMBERS / expansion.count) ** 0.5):
         underflowed = _fill(canvas, decision, candidates)
         if not underflowed or max(height, width) <= SMALLEST:
             return

@@ -10,15 +10,16 @@ from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.decision import Decision
 from kernelviz.maths.grid.canvas import Canvas, changes, places
 
-LATTICE = 40  # the coarsest lattice has at least this many pixels along the shorter side
+LATTICE, DRAFT_LATTICE = 40, 14  # the fewest pixels along the coarsest lattice's shorter side
 AROUND = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)]).T
 
 
-def trace(canvas: Canvas, decision: Decision, points: Floats) -> None:
-    step = 2 ** max(0, int(np.log2(min(canvas.open.shape) / LATTICE)))
+def trace(canvas: Canvas, decision: Decision, points: Floats | None) -> None:
+    side = DRAFT_LATTICE if points is None else LATTICE
+    step = 2 ** max(0, int(np.log2(min(canvas.open.shape) / side)))
     lattice = canvas[::step, ::step]
     lattice.settle(decision, *places(lattice.open))
-    seeds = _under(canvas, points)
+    seeds = _under(canvas, np.empty((0, 2)) if points is None else points)
     dips = np.array(places(_local_minima(lattice.margin))) * step
     while step > 1:
         step //= 2

@@ -27,9 +27,9 @@ class Kernel(Parameterised):
     def latex(self) -> str:
         return self.formula
 
-    def latex_terms(self) -> list[str]:
-        """The terms of a sum, which may each need a line."""
-        return [self.latex()]
+    def terms(self) -> list["Kernel"]:
+        """The kernels that this one is the sum of."""
+        return [self]
 
     def nodes(self, width: float) -> float:
         """Chebyshev nodes that give k to 12 digits along an interval; infinite if k is rough."""

@@ -88,10 +88,10 @@ class Sum(Pair):
         return features
 
     def latex(self) -> str:
-        return " + ".join(self.latex_terms())
+        return f"{self.left.latex()} + {self.right.latex()}"
 
-    def latex_terms(self) -> list[str]:
-        return self.left.latex_terms() + self.right.latex_terms()
+    def terms(self) -> list[Kernel]:
+        return self.left.terms() + self.right.terms()
 
     def __str__(self) -> str:
         right = f"({self.right})" if self.right.is_sum else self.right

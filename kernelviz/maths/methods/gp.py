@@ -45,6 +45,7 @@ class GaussianProcess(Method):
     title = "Gaussian process"
     task = "regression"
     formula = r"m(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \sigma^2 I)^{-1} t"
+    limit = 10_000  # a fitted one keeps its factor
 
     noise: float = parameter(0.1, NOISE)
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.linear_system import dense_gram, low_rank_factor
+from kernelviz.maths.linear_system import dense_gram
+from kernelviz.maths.low_rank import low_rank_factor
 from kernelviz.maths.methods.base import Method
 from kernelviz.maths.models import Model
 

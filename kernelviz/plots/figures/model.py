@@ -42,14 +42,14 @@ class ModelFigure(Figure):
         scene = self.current
         confusion = min(len(scene.classes), MAX_CONFUSION) + 3 if scene.points.held_out.any() else 0
         rows = confusion + 4 * (not scene.kernel.is_mercer) + 6 * (scene.method.name == "pca")
-        return (95 + 28 * len(scene.kernel.latex_terms()) + 15 * rows) * self.theme.scale
+        return (95 + 28 * len(scene.kernel.terms()) + 15 * rows) * self.theme.scale
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         draw_sheet(ink, rect, self._write, least=230, most=1.25 if ink.still else 1)
 
     def _write(self, sheet: Sheet) -> None:
         scene = self.current
-        terms = scene.kernel.latex_terms()
+        terms = [term.latex() for term in scene.kernel.terms()]
         terms = [" + ".join(terms)] if sum(map(len, terms)) < 45 else terms
         for index, term in enumerate(terms):
             sheet.formula(("+\\ " if index else "k(x,y) = ") + term)

@@ -1,16 +1,18 @@
-"""A paint device that hands every stroke on to a real painter in final coordinates.
+"""A paint device that records strokes in final coordinates, to be played on any real painter.
 
 pyqtgraph draws with cosmetic pens under nested transforms. In SVG those become blobs, and at
-300 dpi hairlines. Baking in transforms and widths makes PNG, SVG and PDF agree.
+300 dpi hairlines. Baking in transforms and widths makes PNG, SVG and PDF agree. A recording can
+also be played off the GUI thread.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
+    QBrush,
+    QFont,
     QGuiApplication,
     QImage,
     QPaintDevice,
@@ -19,13 +21,14 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
-    QPixmap,
     QPolygonF,
     QTextItem,
+    QTransform,
 )
 
 Metric = QPaintDevice.PaintDeviceMetric
 Dirty = QPaintEngine.DirtyFlag
+Stroke = Callable[[QPainter], object]
 
 
 def screen_dpi() -> int:
@@ -33,10 +36,11 @@ def screen_dpi() -> int:
     return round(QGuiApplication.primaryScreen().logicalDotsPerInch())
 
 
-class Flattener(QPaintDevice):
-    def __init__(self, target: QPainter, size: QSize) -> None:
+class Recorder(QPaintDevice):
+    def __init__(self, size: QSize) -> None:
         super().__init__()
-        self._engine = _Engine(target)
+        self.strokes: list[Stroke] = []
+        self._engine = _Engine(self.strokes.append)
         self._metrics = {
             Metric.PdmWidth: size.width(),
             Metric.PdmHeight: size.height(),
@@ -53,9 +57,9 @@ class Flattener(QPaintDevice):
 
 
 class _Engine(QPaintEngine):
-    def __init__(self, target: QPainter) -> None:
+    def __init__(self, record: Callable[[Stroke], None]) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
-        self._target, self._clip_changed = target, True
+        self._record, self._clip_changed = record, True
 
     def begin(self, device: QPaintDevice) -> bool:
         return True
@@ -71,14 +75,14 @@ class _Engine(QPaintEngine):
         self._clip_changed |= bool(state.state() & clips)
 
     def _source(self) -> QPainter:
-        """The painter being listened to, once the target has its clip and opacity."""
+        """The painter being listened to, once its clip is recorded."""
         source = self.painter()
         if self._clip_changed and source.hasClipping():
-            self._target.setClipRect(source.transform().mapRect(source.clipBoundingRect()))
+            clip = source.transform().mapRect(source.clipBoundingRect())
+            self._record(lambda target: target.setClipRect(clip))
         elif self._clip_changed:
-            self._target.setClipping(False)
+            self._record(lambda target: target.setClipping(False))
         self._clip_changed = False
-        self._target.setOpacity(source.opacity())
         return source
 
     def drawPath(self, path: QPainterPath, filled: bool = True) -> None:
@@ -87,10 +91,16 @@ class _Engine(QPaintEngine):
         stretch = math.sqrt(abs(transform.determinant()))
         pen.setWidthF((pen.widthF() or 1) if pen.isCosmetic() else pen.widthF() * stretch)
         pen.setCosmetic(False)
-        is_invisible = pen.brush().style() == Qt.BrushStyle.NoBrush
-        self._target.setPen(QPen(Qt.PenStyle.NoPen) if is_invisible else pen)
-        self._target.setBrush(source.brush() if filled else Qt.BrushStyle.NoBrush)
-        self._target.drawPath(transform.map(path))
+        if pen.brush().style() == Qt.BrushStyle.NoBrush:  # QSvgRenderer's way to say no stroke
+            pen = QPen(Qt.PenStyle.NoPen)
+        brush, placed = QBrush(source.brush()) if filled else QBrush(), transform.map(path)
+
+        def stroke(target: QPainter) -> None:
+            target.setPen(pen)
+            target.setBrush(brush)
+            target.drawPath(placed)
+
+        self._record(stroke)
 
     def drawPolygon(self, points: Sequence[Any], *rest: Any) -> None:  # type: ignore[override]
         path, is_line = QPainterPath(), rest[-1] == QPaintEngine.PolygonDrawMode.PolylineMode
@@ -99,23 +109,24 @@ class _Engine(QPaintEngine):
             path.closeSubpath()
         self.drawPath(path, filled=not is_line)
 
-    @contextmanager
-    def _transformed(self) -> Iterator[QPainter]:
+    def _record_transformed(self, draw: Stroke, font: QFont | None = None) -> None:
         source = self._source()
-        self._target.save()
-        self._target.setTransform(source.transform(), combine=True)
-        self._target.setPen(source.pen())
-        yield self._target
-        self._target.restore()
+        transform, pen = QTransform(source.transform()), QPen(source.pen())
+
+        def stroke(target: QPainter) -> None:
+            target.save()
+            target.setTransform(transform, combine=True)
+            target.setPen(pen)
+            target.setFont(font or target.font())
+            draw(target)
+            target.restore()
+
+        self._record(stroke)
 
     def drawImage(self, rect: QRectF, image: QImage, part: QRectF, *flags: Any) -> None:  # type: ignore[override]
-        with self._transformed() as target:
-            target.drawImage(rect, image, part)
-
-    def drawPixmap(self, rect: QRectF, pixmap: QPixmap, part: QRectF) -> None:  # type: ignore[override]
-        self.drawImage(rect, pixmap.toImage(), part)
+        place, kept = QRectF(rect), image.copy(part.toRect())  # Qt's arguments die with this call
+        self._record_transformed(lambda target: target.drawImage(place, kept))
 
     def drawTextItem(self, at: QPointF, item: QTextItem) -> None:  # type: ignore[override]
-        with self._transformed() as target:
-            target.setFont(item.font())
-            target.drawText(at, item.text())
+        place, words = QPointF(at), item.text()
+        self._record_transformed(lambda target: target.drawText(place, words), QFont(item.font()))

@@ -1,0 +1,57 @@
+"""A Gram matrix as a product of thin factors."""
+
+import numpy as np
+
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.kernels import Kernel
+
+FEWEST_POINTS = 700  # below this the whole matrix is quicker
+MAX_RANK = 4000
+BLOCK = 64
+
+
+def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
+    """L (N, r) with K = LLᵀ to 13 digits, by pivoted Cholesky; None if r would not be small.
+
+    A smooth kernel on few coordinates has a rank of a few hundred, however many points there are.
+    """
+    most = min(len(X) // 3, MAX_RANK)
+    if len(X) < FEWEST_POINTS or not (kernel.is_mercer and kernel.nodes(1) < np.inf):
+        return None
+    residual = kernel.diag(X)
+    tolerance = 2e-14 * residual.max()
+    rows, rank = np.empty((most + BLOCK, len(X))), 0  # pages are claimed only as they are written
+    random = np.random.default_rng(0)
+    while residual.max() > tolerance:
+        if rank > most:
+            return None
+        # Candidates are drawn by what is left of them, so that one block spreads over the data.
+        priority = residual * random.random(len(X)) ** 2
+        priority[residual.argmax()] = np.inf
+        candidates = np.argpartition(priority, -4 * BLOCK)[-4 * BLOCK :]
+        known = rows[:rank, candidates]
+        schur = kernel.gram(X[candidates]) - known.T @ known
+        chosen, triangle = _pivots(schur, max(tolerance / 2, residual.max() / 100))
+        residual[candidates] = schur.diagonal()
+        if not chosen:
+            continue
+        new = kernel.gram(X[candidates[chosen]], X) - known[:, chosen].T @ rows[:rank]
+        new = np.linalg.inv(triangle) @ new
+        rows[rank : rank + len(chosen)] = new
+        residual -= np.einsum("rn,rn->n", new, new)
+        residual[candidates[chosen]] = 0
+        rank += len(chosen)
+    return rows[:rank].T if rank else np.zeros((len(X), 1))
+
+
+def _pivots(A: Floats, smallest: float) -> tuple[list[int], Floats]:
+    """Greedy Cholesky pivots of A that exceed `smallest`, and their triangular factor."""
+    factor, left = np.zeros((BLOCK, len(A))), A.diagonal().copy()
+    chosen: list[int] = []
+    while len(chosen) < BLOCK and left[pivot := int(left.argmax())] > smallest:
+        done = factor[: len(chosen)]
+        factor[len(chosen)] = row = (A[pivot] - done[:, pivot] @ done) / np.sqrt(left[pivot])
+        left -= row**2
+        left[pivot] = 0
+        chosen.append(pivot)
+    return chosen, factor[: len(chosen), chosen].T
