@@ -222,7 +222,7 @@ def commands():
         return [" ".join(words), count, f"{ms:,.0f}", int(output.split()[-2]) // 1024]
 
     cases = [(n, "fit") for n in SIZES[1:]] + [(n, "render", "-o", "f.png") for n in SIZES[1:]]
-    cases += [(20_000, "fit", "--method", method) for method in ("ridge", "svm", "gp", "pca")]
+    cases += [(20_000, "fit", "--method", method) for method in ("ridge", "svm", "pca")]
     with tempfile.TemporaryDirectory() as folder:
         rows = (row(Path(folder), *case) for case in cases)
         table("Command line", ["command", "points", "ms", "peak MB"], rows)

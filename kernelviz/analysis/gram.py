@@ -8,12 +8,13 @@ import numpy as np
 from kernelviz.analysis.colouring import ColourScale, Pixels
 from kernelviz.analysis.request import Request, sample
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
+from kernelviz.maths.interrupt import linger
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
 from kernelviz.maths.low_rank import low_rank_factor
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 2000
-QUICK = 300  # points whose eigenvalues take well under a frame
+QUICK = 200  # points whose eigenvalues take well under a frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,7 @@ class GramRequest(Request):
         for index, matrix in enumerate(matrices):
             if len(X) > QUICK:
                 yield Grams(problem, problem.training[rows], classes, edges, tuple(matrices))
+                linger(0.1)
             matrices[index] = replace(matrix, eigenvalues=spectrum(matrix, X))
         yield Grams(problem, problem.training[rows], classes, edges, tuple(matrices))
 

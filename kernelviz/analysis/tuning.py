@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from time import perf_counter
 
 import numpy as np
 
 from kernelviz.analysis.request import Request, sample
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.interrupt import checkpoint, linger
 from kernelviz.maths.methods.gp import ProcessModel
 from kernelviz.maths.validation import Validator, has_closed_form
 from kernelviz.scene.knobs import Knob, knobs
@@ -72,14 +73,20 @@ class TuningRequest(Request):
         unit = problem.scaling.spread[1] if problem.is_regression else 1
         validator = Validator(problem.kernel, X, y)
         rows = sorted(range(len(errors)), key=lambda row: abs(row - len(errors) // 2))
+        yield landscape
+        linger(0.2)  # no search is worth starting in the middle of a drag
+        shown_at = 0.0
         for cell in [(row, column) for row in rows for column in range(errors.shape[1])]:
-            yield landscape
+            checkpoint()
             setting = landscape.setting_at(cell, Setting(problem.kernel, method))
             if setting.kernel != validator.kernel:
                 validator = Validator(setting.kernel, X, y)
             with suppress(InputError):
                 errors[cell] = unit * validator.error(setting.method)
             landscape = replace(landscape, errors=errors.copy(), done=landscape.done + 1)
+            if perf_counter() - shown_at > 0.05:
+                yield landscape
+                shown_at = perf_counter()
         if landscape.best is None:
             raise InputError("No setting could be cross-validated: is the kernel symmetric?")
         yield landscape

@@ -64,9 +64,13 @@ class Worker(QThread):
         with self._change:
             self._is_busy = bool(self._pending)
             self._change.wait_for(lambda: self._pending or self._is_closing)
-            if self._is_closing:
-                return None
-            return self._pending.pop(min(self._pending.values(), key=self._turn).key)
+            while not self._is_closing:
+                job = min(self._pending.values(), key=self._turn)
+                rest = self._due.get(job.key, 0) - perf_counter()
+                if job.request.is_urgent or job.steps or rest <= 0:
+                    return self._pending.pop(job.key)
+                self._change.wait(rest)
+            return None
 
     def _turn(self, job: Job) -> tuple[bool, int, float]:
         """First results go before refinements. The canvas goes first, and between its pictures
@@ -89,7 +93,8 @@ class Worker(QThread):
         if job.steps is None:
             now, others = perf_counter(), len(self._pending)
             # The other panels together get about a quarter of the time during a drag.
-            self._due[job.key] = now + min(2 * others * (now - started), 2 * PATIENCE)
+            rest = min(2 * others * (now - started), PATIENCE)
+            self._due[job.key] = now + rest * (job.key in self._pending)
             self._canvas_done_at = now if job.request.is_urgent else self._canvas_done_at
         self.produced.emit(job, result)
         if result is not FINISHED:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
+from time import sleep
 
 CACHED_NUMBERS = 2**15  # an array of this many floats, and its temporaries, stay in the cache
 
@@ -15,6 +16,13 @@ class Interrupted(Exception):
 def checkpoint() -> None:
     if watch := watcher.get():
         watch()
+
+
+def linger(seconds: float) -> None:
+    """If someone is watching, give them this long to call the work off before it starts."""
+    for _ in range(round(seconds / 0.02) if watcher.get() else 0):
+        checkpoint()
+        sleep(0.02)
 
 
 def chunks(count: int, width: int, numbers: int = CACHED_NUMBERS) -> Iterator[slice]:

@@ -58,7 +58,9 @@ class Figure(pg.GraphicsView):
             self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer
         )
         self._hold.timeout.connect(self.redraw)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)  # `redraw` decides
+        self.setViewportUpdateMode(
+            QGraphicsView.ViewportUpdateMode.NoViewportUpdate
+        )  # `redraw` decides
         self.setAccessibleName(f"{self.title} figure")
         self.setAcceptDrops(False)
         self.build()

@@ -16,6 +16,7 @@ from kernelviz.maths.grid.tiles import fill_tiles
 from kernelviz.maths.grid.trace import trace
 from kernelviz.maths.interrupt import chunks
 
+MANY_SCORES = 64
 FEW_PIXELS = 20_000  # about what tracing a screenful evaluates
 
 # The view's interpolant usually covers the training points too, whose errors are counted next.
@@ -28,10 +29,13 @@ def decide_grid(decision: Decision, xs: Floats, ys: Floats, points: Floats | Non
     With no points it makes a draft, which may miss small regions.
     """
     canvas, few = Canvas.blank(xs, ys), FEW_PIXELS if points is not None else FEW_PIXELS // 10
+    expansion = decision.expansion
     with np.errstate(all="ignore"):
-        _fill_by_interpolation(canvas, decision, budget=min(canvas.open.size / 2, few))
-        if decision.expansion.kernel.separable and np.count_nonzero(canvas.open) > 200:
-            fill_tiles(canvas, decision)
+        # With hundreds of pairs of classes and few points, whole fields cost more than tracing.
+        if expansion.count <= max(MANY_SCORES, len(expansion.centres) / 2):
+            _fill_by_interpolation(canvas, decision, budget=min(canvas.open.size / 2, few))
+            if expansion.kernel.separable and np.count_nonzero(canvas.open) > 200:
+                fill_tiles(canvas, decision)
         remaining = np.count_nonzero(canvas.open)
         if remaining > few:
             trace(canvas, decision, points)
@@ -77,11 +81,13 @@ def _fill_by_interpolation(canvas: Canvas, decision: Decision, budget: float) ->
     rounding = (
         (len(across) + 4) * 2.0**-24 * float(np.abs(field.coefficients).sum(axis=(1, 2)).max())
     )
-    if 1e-30 < rounding < 1e30:
+    if 1e-30 < rounding < 1e30 and count <= MANY_SCORES:
         single = across.astype(np.float32)
         for band in chunks(len(down), count * width, numbers):
             fill(band, single, field.error + rounding)
-    if np.count_nonzero(canvas.open) < 20 * (count - 1):  # fewer to settle than to do again
+    if np.count_nonzero(canvas.open) < min(
+        20 * (count - 1), len(down)
+    ):  # fewer to settle than to do again
         return
     doubtful = np.flatnonzero(canvas.open.any(axis=1))
     for some in chunks(len(doubtful), count * width, numbers):
