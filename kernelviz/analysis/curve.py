@@ -47,7 +47,7 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Pair | Non
             draws = model.predict(sketch) + samples(model.covariance(sketch), SAMPLES)
 
     a = model.expansion.weights[:, 0]
-    shown = model.support[: None if options.bumps and len(model.support) <= MAX_BUMPS else 0]
+    shown = model.support[: None if options.bumps and len(model.points) <= MAX_BUMPS else 0]
     bumps = a[shown, None] * kernel.gram(sketch, model.points[shown]).T
     layer = kernel.gram(P, problem.inputs(np.array([probe])))[:, 0] if probe else None
     return Curve(

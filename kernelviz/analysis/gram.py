@@ -30,6 +30,14 @@ class Matrix:
     def rank(self) -> int:
         return 0 if self.eigenvalues is None else int(np.count_nonzero(self.eigenvalues))
 
+    @property
+    def fades_out(self) -> bool:
+        """Whether the eigenvalues sink into rounding, so that the true rank may be higher."""
+        if self.eigenvalues is None or self.rank in (0, len(self.values)):
+            return False
+        sizes = np.abs(self.eigenvalues[self.eigenvalues != 0])
+        return bool(sizes.min() < 1e-10 * sizes.max())
+
 
 @dataclass(frozen=True, eq=False)
 class Grams:

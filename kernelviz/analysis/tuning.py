@@ -67,7 +67,9 @@ class TuningRequest(Request):
         problem, method = self.problem, self.problem.method
         X, y = self._data()
         count = 25 if len(self.knobs) == 1 else 13 if has_closed_form(method) else 9
-        values = tuple(sorted({*map(k.spec.at, np.linspace(0, 1, count))}) for k in self.knobs)
+        values = tuple(
+            sorted({k.spec.at(t, digits=2) for t in np.linspace(0, 1, count)}) for k in self.knobs
+        )
         errors = np.full([*map(len, values), 1][:2], np.nan)
         landscape = Landscape(self.knobs, values, errors.copy(), 0, len(X))
         unit = problem.scaling.spread[1] if problem.is_regression else 1

@@ -150,7 +150,7 @@ class Filing:
         return path
 
     def offer_recovery(self, say_if_none: bool = False) -> None:
-        if (orphan := self.recovery.claim_orphan()) is None:
+        if (orphan := self.recovery.orphan()) is None:
             if say_if_none:
                 self._document.noted.emit("There is no unsaved work to recover.")
             return

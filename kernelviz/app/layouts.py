@@ -42,9 +42,6 @@ def arrange(
     for head in heads:
         head.raise_()
     _share_width(window, heads)
-    if lesson:
-        height = docks["lesson"].sizeHint().height()
-        window.resizeDocks([docks["lesson"]], [height], Qt.Orientation.Vertical)
 
 
 def _share_width(window: QMainWindow, heads: list[QDockWidget]) -> None:

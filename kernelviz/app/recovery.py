@@ -50,7 +50,7 @@ class Recovery(QObject):
         with suppress(OSError):  # the first backup will say why it cannot be written
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._locks = [_lock(self.path)]
+        self._lock = _lock(self.path)
         self._document, self._jobs, self._has_warned = document, jobs, False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.back_up)
@@ -70,13 +70,13 @@ class Recovery(QObject):
             self._has_warned = True
             self._document.refused.emit(f"Crash recovery is not working. {result.text}")
 
-    def claim_orphan(self) -> Path | None:
-        """The newest file that a crash left. It stays this window's until the window closes."""
+    def orphan(self) -> Path | None:
+        """The newest file that a crash left."""
         with suppress(OSError):
             found = sorted(self.path.parent.glob(f"*{SUFFIX}"), key=lambda p: -p.stat().st_mtime)
             for path in found:
                 if lock := _lock(path):
-                    self._locks.append(lock)
+                    lock.unlock()
                     return path
         return None
 
@@ -87,5 +87,5 @@ class Recovery(QObject):
     def close(self) -> None:
         self._timer.stop()
         Backup(None, self.path).compute()
-        for lock in filter(None, self._locks):
-            lock.unlock()
+        if self._lock:
+            self._lock.unlock()

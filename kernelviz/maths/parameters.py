@@ -26,14 +26,14 @@ class Parameter:
         if not low <= value <= high:
             raise InputError(f"{name} must be from {low:g} to {high:g}, not {number_text(value)}.")
 
-    def at(self, fraction: float) -> float:
+    def at(self, fraction: float, digits: int = 3) -> float:
         """The value this far along the usual range, rounded to read well."""
         low, high = self.usual
         if self.choices:
             usual = [choice for choice in self.choices if low <= choice <= high]
             return usual[round(fraction * (len(usual) - 1))]
         if self.logarithmic:
-            return float(f"{low * (high / low) ** fraction:.3g}")
+            return float(f"{low * (high / low) ** fraction:.{digits}g}")
         return round(low + (high - low) * fraction, 2)
 
     def fraction(self, value: float) -> float:

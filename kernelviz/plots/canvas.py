@@ -20,6 +20,7 @@ from kernelviz.scene.scene import Scene
 
 MARKERS_ON_SCREEN, MARKERS_IN_EXPORT = 4000, 20_000  # more points than this become an image
 MAX_HALOS = 500
+CROWD = 200
 
 
 def aspect(scene: Scene) -> float | None:
@@ -87,9 +88,13 @@ class Canvas:
                     ink, picture.boundary, self.theme.ink, 1.5 if len(scene.classes) < 9 else 1
                 )
                 if picture.curve:
-                    self._curve(ink, picture.curve)
                     self._residuals(ink, picture, scene)
+            curve, is_crowded = picture.curve if picture else None, len(scene.points) > CROWD
+            if curve and not is_crowded:
+                self._curve(ink, curve, width=2.3)
             self._points(ink, scene)
+            if curve and is_crowded:
+                self._curve(ink, curve, width=1.5)
             if not ink.still:
                 self.halo(ink, scene, focus.selection, self.theme.first)
                 self.halo(ink, scene, np.array(focus.marked, dtype=int), self.theme.third)
@@ -105,7 +110,8 @@ class Canvas:
 
     def _size(self, scene: Scene) -> float:
         area = self.plot.area.width() * self.plot.area.height() / self.theme.scale**2
-        return marker_scale(max(len(scene.points), 150), area)
+        crowding = 8 if scene.problem.is_regression else 1  # along a curve, not over the plane
+        return marker_scale(max(crowding * len(scene.points), 150), area)
 
     def _lines(self, ink: Ink, lines: list[Floats], *style: Any, dashed: bool = False) -> None:
         if lines:
@@ -114,7 +120,7 @@ class Canvas:
             is_stale_zoom = dashed and np.abs(pixels).max() > 2e4  # endless dashes, all unseen
             ink.lines([] if is_stale_zoom else pieces, ink.pen(*style, dashed=dashed))  # type: ignore[misc]
 
-    def _curve(self, ink: Ink, curve: Curve) -> None:
+    def _curve(self, ink: Ink, curve: Curve, width: float) -> None:
         box, theme = self.plot.box, self.theme
 
         def graph(x: Floats, y: Floats) -> Floats:
@@ -127,7 +133,7 @@ class Canvas:
         self._lines(ink, [graph(curve.sketch_x, y) for y in curve.draws], theme.third, 1, 0.7)
         if curve.layer is not None:
             self._lines(ink, [graph(curve.x, curve.layer)], theme.good, 1.6)
-        self._lines(ink, [graph(curve.x, curve.mean)], theme.first, 2.3)
+        self._lines(ink, [graph(curve.x, curve.mean)], theme.first, width)
 
     def _residuals(self, ink: Ink, picture: Picture, scene: Scene) -> None:
         xy = picture.fit.problem.points.xy

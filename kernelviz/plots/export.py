@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from kernelviz.analysis.request import Notice, Request
@@ -17,7 +25,7 @@ from kernelviz.plots.figure import Figure
 from kernelviz.plots.figures import FIGURES
 from kernelviz.plots.intents import Focus
 from kernelviz.plots.recorder import Recorder, Stroke, screen_dpi
-from kernelviz.plots.theme import LIGHT, Theme
+from kernelviz.plots.theme import LIGHT, Theme, font
 from kernelviz.scene.scene import Scene
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -88,7 +96,13 @@ class Export:
         figure = FIGURES[self.panel](self.page.theme, still=True)
         try:
             figure.resolution, figure.heading = self.page.dpi / LAYOUT_DPI, self.page.title
-            figure.footnote = " " * self.page.caption  # keeps its room; the words need the results
+            figure.current = self.scene
+            if self.page.caption:  # the figures that end a caption are not known yet
+                words = figure.caption() + " · training errors 000 of 000" * (
+                    self.panel == "regions"
+                )
+                width = QFontMetricsF(font(0.9 * figure.theme.scale)).horizontalAdvance(words)
+                figure.caption_lines = min(3, 1 + int(width / (0.88 * self.page.size[0])))
             figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             figure.setFixedSize(*self.page.size)
             figure.show()  # a widget never shown has no layout
@@ -106,7 +120,6 @@ class Export:
         with self._figure() as figure:
             for key, result in results.items():
                 figure.accept(key, result)
-            figure.footnote = figure.caption() * self.page.caption
             recorder = Recorder(figure.size())
             with QPainter(recorder) as painter:
                 figure.render(painter, QRectF(figure.rect()), figure.rect())

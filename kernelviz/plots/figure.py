@@ -18,6 +18,7 @@ from kernelviz.scene.scene import Scene
 
 DRAG_PIXELS = 4
 HOLD_MS = 30
+CAPTION_LINE = 15
 ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -46,7 +47,8 @@ class Figure(pg.GraphicsView):
         self.resolution: float | None = (
             None  # image pixels to a layout pixel; None for the screen's
         )
-        self.heading = self.footnote = self.waiting = ""
+        self.heading = self.waiting = ""
+        self.caption_lines = 0  # rows kept for the caption, which only exports have
         self._formulas: frozenset[str] = frozenset()
         self._shown: object = None
         self._drag: Drag | None = None
@@ -166,7 +168,10 @@ class Figure(pg.GraphicsView):
     @property
     def content(self) -> QRectF:
         pad = 10 * self.theme.scale
-        above, below = 30 * bool(self.heading), 22 * bool(self.footnote)
+        above, below = (
+            30 * bool(self.heading),
+            CAPTION_LINE * self.theme.scale * (self.caption_lines + 0.2 * bool(self.caption_lines)),
+        )
         return QRectF(self.rect()).adjusted(pad, 0.8 * pad + above, -1.2 * pad, -0.6 * pad - below)
 
     def refresh(self) -> None:
@@ -192,12 +197,11 @@ class Figure(pg.GraphicsView):
             ink.text(
                 (self.width() / 2, 21), self.heading, anchor=middle, size=1.3, bold=True, room=room
             )
-        if self.footnote:
-            size = min(0.92, 0.98 * room / ink.metrics().horizontalAdvance(self.footnote))
-            at = (self.width() / 2, self.height() - 14)
-            ink.text(
-                at, self.footnote, self.theme.muted, anchor=middle, size=max(0.6, size), room=room
-            )
+        lines = ink.wrapped(self.caption(), room, size=0.9) if self.caption_lines else []
+        for row, line in enumerate(lines[: self.caption_lines]):
+            at = (self.width() / 2, rect.bottom() + (row + 0.85) * CAPTION_LINE * self.theme.scale)
+            words = line if row + 1 < self.caption_lines else " ".join(lines[row:])
+            ink.text(at, words, self.theme.muted, anchor=middle, size=0.9, room=room)
         if self.waiting:
             ink.box(QRectF(self.rect()), self.theme.background, 0.6)
             ink.text(rect.center().toTuple(), self.waiting, anchor=middle, room=room, chip=True)

@@ -8,9 +8,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from kernelviz.analysis.colouring import ColourScale
+from kernelviz.maths.methods import SVR, GaussianProcess
 from kernelviz.plots.axis import tick_text
 from kernelviz.plots.ink import Ink
-from kernelviz.plots.markers import Marker
+from kernelviz.plots.markers import BAND, LINE, Marker
 from kernelviz.plots.theme import Theme, font
 from kernelviz.scene.scene import Scene
 
@@ -28,6 +29,19 @@ def class_entries(scene: Scene, theme: Theme) -> list[Entry]:
 
 def role_entry(theme: Theme, name: str, **role: bool) -> Entry:
     return replace(Marker(0, theme.muted, 3.4), **role), name  # type: ignore[arg-type]
+
+
+def curve_entries(scene: Scene, theme: Theme, has_bumps: bool) -> list[Entry]:
+    is_gp, samples = isinstance(scene.method, GaussianProcess), scene.options.samples
+    entries = [
+        (True, Marker(LINE, theme.first), "mean" if is_gp else "fit"),
+        (is_gp, Marker(BAND, theme.first), "95% band"),
+        (isinstance(scene.method, SVR), Marker(BAND, theme.first), "ε-tube"),
+        (has_bumps, Marker(LINE, theme.second), "aₙ k(·, xₙ)"),
+        (is_gp and samples != "none", Marker(LINE, theme.third), f"{samples} samples"),
+        (scene.options.kernel_layer, Marker(LINE, theme.good), "k(probe, ·)"),
+    ]
+    return [(marker, name) for applies, marker, name in entries if applies]
 
 
 @lru_cache(maxsize=16)
@@ -64,12 +78,15 @@ def draw_legend(ink: Ink, rect: QRectF, entries: list[Entry]) -> None:
             ink.text((x + 18 * scale, y), name, room=LONGEST_NAME * scale)
 
 
-def draw_colour_bar(ink: Ink, beside: QRectF, scale: ColourScale, suffix: str = "") -> None:
+def draw_colour_bar(
+    ink: Ink, beside: QRectF, scale: ColourScale, suffix: str = "", is_cut: bool = False
+) -> None:
     size = ink.theme.scale
     bar = QRectF(beside.right() + 7 * size, beside.top(), 9 * size, beside.height())
     ink.cells(scale.heat(np.linspace(scale.high, scale.low, 256)[:, None]), bar)
     ink.box(bar, edge=ink.theme.rule)
     for share in (0, 0.5, 1) if bar.height() > 50 * size else (0, 1):
-        value = tick_text(scale.high + share * (scale.low - scale.high), 3) + suffix
+        value = "≥" * (is_cut and share == 0)
+        value += tick_text(scale.high + share * (scale.low - scale.high), 3) + suffix
         at = (bar.right() + 4 * size, bar.top() + share * bar.height())
         ink.text(at, value, ink.theme.muted, anchor=(0, share), size=0.82)

@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from kernelviz.maths.arrays import Floats, Ints
@@ -16,6 +16,7 @@ from kernelviz.plots.theme import Theme, marker_path
 from kernelviz.scene.scene import Scene
 
 SHEET_COLUMNS = 16
+LINE, BAND = -1, -2  # shapes that only a legend uses
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,17 @@ class Marker:
     @classmethod
     def of(cls, scene: Scene, label: int, theme: Theme) -> "Marker":
         if scene.problem.is_regression or not 0 <= label < len(scene.classes):
-            return cls(0, theme.ink, 3.6)
+            return cls(0, theme.muted, 3.7)
         return cls(label, theme.readable(scene.classes[label].colour))
 
     def paint(self, painter: QPainter, theme: Theme) -> None:
         """Centred on the painter's origin."""
         radius, fill = self.radius * theme.scale, QColor(self.colour)
+        if self.shape in (LINE, BAND):
+            half = (1.1 if self.shape == LINE else 4.5) * theme.scale
+            fill.setAlphaF(1 if self.shape == LINE else 0.22)
+            painter.fillRect(QRectF(-1.7 * radius, -half, 3.4 * radius, 2 * half), fill)
+            return
         edge = QColor(theme.background) if theme.is_dark else fill.darker(165)
         width = min(0.8, self.radius / 5)
         if self.hollow:

@@ -98,9 +98,10 @@ class Example:
         xy, labels = self.generate(RandomState(42), size or self.size, noise)
         scene = edits.use_text(Scene(), self.kernel, None)
         if labels is None:
-            return edits.with_data(scene, Points.of(xy), [], ("x", "t", ""), "none")
-        names = ascii_uppercase[: max(2, labels.max() + 1)]
-        scene = edits.with_data(scene, Points.of(xy, labels), names, scene.columns, "none")
+            scene = edits.with_data(scene, Points.of(xy), [], ("x", "t", ""), "none")
+        else:
+            names = ascii_uppercase[: max(2, labels.max() + 1)]
+            scene = edits.with_data(scene, Points.of(xy, labels), names, scene.columns, "none")
         wide, tall = np.ceil(np.abs(xy).max(axis=0) + 0.25).tolist()
         return replace(scene, probe=(0.0, 0.0), view=Box(-wide, wide, -tall, tall))
 

@@ -1,16 +1,18 @@
 """The `lesson` panel. A lesson covers the user's scene, and gives it back on leaving."""
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from kernelviz.analysis.goals import GoalRequest
 from kernelviz.app.panel import FigurePanel
-from kernelviz.app.widgets import Combo, plain_label, row
+from kernelviz.app.widgets import Combo, on, plain_label, row
 from kernelviz.files.lessons import LESSONS, Lesson, lesson
 from kernelviz.files.sources import Source
 from kernelviz.plots.figures.lesson import LessonFigure
 from kernelviz.scene.scene import Scene
+
+STRIP_HEIGHT = 92
 
 
 class LessonPanel(FigurePanel):
@@ -30,13 +32,26 @@ class LessonPanel(FigurePanel):
         self.restart = self.button("Reset", "Set this step up again", lambda: self._go(self.index))
         self.leave = self.button("Leave", "Go back to your own scene", self.document.uncover)
         self.follow(self._display)
+        self.follow(lambda scene: self._fit_height())
+        for moved in (self.dockLocationChanged, self.topLevelChanged):
+            on(moved, self.sync)
         self.document.replaced.connect(self._notice_leaving)
         return [
             row(self.chooser, self.progress, None, self.restart, self.back, self.next, self.leave)
         ]
 
-    def sizeHint(self) -> QSize:
-        return QSize(600, round(62 + 92 * self.appearance.theme.scale**1.7))
+    def _fit_height(self) -> None:
+        """As a strip it keeps to its text, since Qt would give it half of the window."""
+        window, areas = self.parentWidget(), Qt.DockWidgetArea
+        assert isinstance(window, QMainWindow)
+        is_strip = window.dockWidgetArea(self) in (
+            areas.TopDockWidgetArea,
+            areas.BottomDockWidgetArea,
+        )
+        height = round(STRIP_HEIGHT * self.appearance.theme.scale**1.5)
+        self.figure.setMinimumHeight(height)
+        least = self.widget().minimumSizeHint().height()
+        self.widget().setMaximumHeight(least if is_strip and not self.isFloating() else 2**20)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)

@@ -113,7 +113,12 @@ class ExplainFigure(Figure):
         span = (float(running.min()), float(running.max()))
         for (name, value), end in zip(parts, running, strict=True):
             sheet.bar(name, [(end - value, end, self.theme.rule)], span, value)
-        sheet.bar("f(x)", [(0, found.total, self.theme.first)], span, found.total, bold=True)
+        shade = (
+            Marker.of(self.current, found.sides[0], self.theme).colour
+            if found.sides
+            else self.theme.first
+        )
+        sheet.bar("f(x)", [(0, found.total, shade)], span, found.total, bold=True)
         sheet.gap()
         centre, spread = problem.scaling.centre[1], problem.scaling.spread[1]
         if problem.is_regression and problem.scaling.standard:

@@ -79,15 +79,18 @@ class GramFigure(Figure):
         sizes = np.ones(1) if values is None else np.abs(values[values != 0])
         top = math.ceil(math.log10(sizes.max()) + 0.2)
         bottom = max(min(math.floor(math.log10(sizes.min()) - 0.2), top - 3), top - DECADES)
-        count = min(len(matrix.values), MAX_EIGENVALUES)
+        shown = self._drawn_ranks(matrix)
+        count = len(shown)
         plot.place(rect, Box(0.3, count + 0.7, bottom, top + 0.3), ("", ""), gutter=42)
         step = max(1, math.ceil((top - bottom) * 24 * self.theme.scale / plot.area.height()))
-        shown = self._drawn_ranks(matrix)
         across = [(i + 1.0, str(shown[i] + 1)) for i in sorted({0, (count - 1) // 2, count - 1})]
         plot.set_ticks(across, [(p, f"10{superscript(p)}") for p in range(top, bottom, -step)])
 
     def _drawn_ranks(self, matrix: Matrix) -> np.ndarray:
+        """Which eigenvalues get a bar: a long tail of zeros is cut, and the rest thinned."""
         count = len(matrix.values)
+        if matrix.eigenvalues is not None and matrix.eigenvalues[-1] >= 0:
+            count = min(count, max(20, matrix.rank * 5 // 4))
         return np.linspace(0, count - 1, min(count, MAX_EIGENVALUES)).round().astype(int)
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
@@ -161,7 +164,8 @@ class GramFigure(Figure):
         words, area = "Computing the eigenvalues…", plot.area
         if matrix.eigenvalues is not None:
             negative = int((matrix.eigenvalues < 0).sum())
-            words = f"Eigenvalues: rank {matrix.rank}" + f", {negative} negative" * (negative > 0)
+            kind = "numerical rank" if matrix.fades_out else "rank"
+            words = f"Eigenvalues: {kind} {matrix.rank}" + f", {negative} negative" * (negative > 0)
             values = matrix.eigenvalues[self._drawn_ranks(matrix)]
             half = 0.36 * area.width() / len(values)
             for index in np.flatnonzero(values):

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from kernelviz.analysis.curve import MAX_BUMPS
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.request import Notice, Request
@@ -37,6 +38,9 @@ class RegionsFigure(Editor):
     def _entries(self) -> list[legend.Entry]:
         scene, theme = self.current, self.theme
         entries = legend.class_entries(scene, theme)
+        if scene.problem.is_regression:
+            has_bumps = scene.options.bumps and len(scene.problem.training) <= MAX_BUMPS
+            entries += legend.curve_entries(scene, theme, has_bumps)
         if isinstance(scene.method, SVM | SVR | OneClass):
             entries.append(legend.role_entry(theme, "support vector", outlined=True))
         if scene.method.task == "classification" and len(scene.points) <= self.canvas.marker_limit:

@@ -89,6 +89,7 @@ class TuningFigure(Figure):
         if (found := self.landscape) is None:
             return
         errors, area, theme = self._errors(found), self.plot.area, self.theme
+        self.plot.draw_axes(ink)
         if len(found.knobs) == 1:
             done = np.flatnonzero(~np.isnan(errors[:, 0]))
             curve = self.plot.pixels(np.column_stack([done, errors[done, 0]]))
@@ -96,14 +97,14 @@ class TuningFigure(Figure):
             for at in curve:
                 ink.disc(at, 3, theme.first)
         else:
-            # The scale stops where the fit is plainly bad, to tell the good cells apart.
+            # An RMSE has no upper bound, so its scale stops where the fit is plainly bad.
             known = errors[~np.isnan(errors)]
+            is_cut = not self._unit and len(known) > 0 and known.max() > 4 * np.median(known) > 0
             scale = ColourScale(
-                np.minimum(known, 4 * np.median(known)) if len(known) else known, from_zero=False
+                np.minimum(known, 4 * np.median(known)) if is_cut else known, from_zero=False
             )
             ink.cells(scale.heat(errors.T[::-1]), area)
-            draw_colour_bar(ink, area, scale, self._unit)
-        self.plot.draw_axes(ink)
+            draw_colour_bar(ink, area, scale, self._unit, is_cut)
         with ink.clipped(area):
             if found.best:
                 ink.disc(self._centre(found, found.best), 4.5, theme.second, 1, "#ffffff", 1.2)

@@ -1,0 +1,47 @@
+"""Regenerates the manual's screenshots from the real window."""
+
+import os
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from kernelviz.app.launch import sharing_with_workers
+from kernelviz.app.window import MainWindow
+from kernelviz.files.sources import Wishes, open_source
+from kernelviz.plots.intents import Edit
+from kernelviz.plots.theme import application
+
+CIRCLES = Wishes(kernel="poly(degree=2, c=0)", method="svm")
+SHOTS = {
+    "start": ("example:two-blobs", Wishes(), ("vectors", "regions", "model"), "light"),
+    "explain": ("example:several-blobs", Wishes(), ("explain", "regions", "model"), "light"),
+    "features": ("example:circles", CIRCLES, ("features", "regions", "model"), "dark"),
+}
+
+
+def shoot(path, source, wishes, columns, scheme):
+    app = application()
+    with tempfile.TemporaryDirectory() as folder, sharing_with_workers():
+        window = MainWindow(open_source(source, wishes), Path(folder))
+        window.resize(1280, 690)
+        window.show()
+        window.use_scheme(scheme)
+        window.arrange(columns)
+        window.document.apply(Edit("Move the probe", lambda s: replace(s, probe=(0.9, 0.9))))
+        settled = time.monotonic() + 1
+        while time.monotonic() < settled or window.jobs.waiting() is not None:
+            app.processEvents()
+            time.sleep(0.01)
+        window.grab().save(str(path))
+        window.shut_down()
+        window.hide()
+
+
+if __name__ == "__main__":
+    images = Path(__file__).parent / "images"
+    images.mkdir(exist_ok=True)
+    for name, shot in SHOTS.items():
+        shoot(images / f"{name}.png", *shot)
