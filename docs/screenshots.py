@@ -32,7 +32,8 @@ def shoot(path, source, wishes, columns, scheme):
         window.arrange(columns)
         window.document.apply(Edit("Move the probe", lambda s: replace(s, probe=(0.9, 0.9))))
         settled = time.monotonic() + 1
-        while time.monotonic() < settled or window.jobs.waiting() is not None:
+        while time.monotonic() < settled:
+            settled = settled if window.jobs.waiting() is None else time.monotonic() + 1
             app.processEvents()
             time.sleep(0.01)
         window.grab().save(str(path))

@@ -11,7 +11,7 @@ from kernelviz.maths.interrupt import chunks
 Pixels = NDArray[np.uint32]
 
 SHADES = 256
-FAINT, STRONG = 0.11, 0.46  # a region's opacity with no evidence, and with plenty
+FAINT, STRONG = 0.13, 0.44  # a region's opacity with no evidence, and with plenty
 SEQUENTIAL = ("#fbfaf5", "#cfe5c3", "#7cc0b3", "#3591b5", "#27559b", "#1a2150")
 DIVERGING = ("#7a2a0c", "#d0703a", "#f3cba8", "#fbfaf5", "#aed2e3", "#3f86ba", "#1a2f6b")
 

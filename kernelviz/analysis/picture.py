@@ -53,12 +53,18 @@ class PictureRequest(Request):
 
     @classmethod
     def of(
-        cls, scene: Scene, setting: Setting, box: Box, size: tuple[int, int], slot: object = None
+        cls,
+        scene: Scene,
+        setting: Setting,
+        box: Box,
+        size: tuple[int, int],
+        colours: tuple[str, ...] = (),
+        slot: object = None,
     ) -> "PictureRequest":
         shown = scene.options
         options = Options(bumps=shown.bumps, samples=shown.samples, component=shown.component)
         probe = scene.probe if shown.kernel_layer else None
-        colours = tuple(category.colour for category in scene.classes)
+        colours = colours or tuple(category.colour for category in scene.classes)
         return cls(scene.problem_with(setting), box, size, colours, options, probe, slot)
 
     def steps(self) -> Iterator[Picture]:

@@ -25,8 +25,8 @@ def icon(name: str, theme: Theme) -> QIcon:
 def _palette(theme: Theme) -> QPalette:
     palette = QPalette(QColor(theme.chrome), QColor(theme.chrome))
     for colour, roles in (
-        (theme.background, (Role.Base, Role.ToolTipBase, Role.HighlightedText)),
-        (theme.chrome, (Role.AlternateBase,)),
+        (theme.background, (Role.AlternateBase, Role.ToolTipBase, Role.HighlightedText)),
+        (theme.field, (Role.Base,)),
         (theme.ink, (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText)),
         (theme.muted, (Role.PlaceholderText,)),
         (theme.first, (Role.Highlight, Role.Accent, Role.Link)),

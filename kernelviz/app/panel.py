@@ -171,7 +171,7 @@ class FigurePanel(Panel):
     def build(self) -> QWidget:
         body, self._keys = QWidget(), set[str]()
         body.setAutoFillBackground(True)
-        body.setBackgroundRole(body.palette().ColorRole.Base)
+        body.setBackgroundRole(body.palette().ColorRole.AlternateBase)
         self._column = QVBoxLayout(body)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)

@@ -7,16 +7,16 @@ from PySide6.QtCore import QPointF, QRectF
 
 from kernelviz.analysis.curve import Curve
 from kernelviz.analysis.dots import Dots, DotsRequest
-from kernelviz.analysis.picture import Picture
+from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.methods.pca import ComponentModel
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import fixed
 from kernelviz.plots.ink import Ink, bounded
 from kernelviz.plots.intents import Focus
-from kernelviz.plots.markers import draw_points, marker_scale
+from kernelviz.plots.markers import Marker, draw_points, marker_scale
 from kernelviz.plots.plot import Plot, Raster, within
-from kernelviz.scene.scene import Scene
+from kernelviz.scene.scene import Scene, Setting
 
 MARKERS_ON_SCREEN, MARKERS_IN_EXPORT = 4000, 20_000  # more points than this become an image
 MAX_HALOS = 500
@@ -45,9 +45,15 @@ class Canvas:
         dots = dots if len(scene.points) > self.marker_limit else None
         self.dots.display(dots.pixels if dots else None, dots.box if dots else self.plot.box)
 
+    def picture_request(
+        self, scene: Scene, setting: Setting, size: tuple[int, int], slot: object = None
+    ) -> PictureRequest:
+        return PictureRequest.of(
+            scene, setting, self.plot.box, size, self.theme.colours(scene), slot
+        )
+
     def dots_request(self, scene: Scene, size: tuple[int, int]) -> DotsRequest:
-        plain = scene.problem.is_regression
-        colours = tuple(self.theme.muted if plain else c.colour for c in scene.classes)
+        colours = tuple(Marker.of(scene, k, self.theme).colour for k in range(len(scene.classes)))
         radius = (1.5 if len(scene.points) < 15_000 else 0.9) * size[0] / self.plot.area.width()
         return DotsRequest(scene.points, colours, self.plot.box, size, radius)
 
@@ -129,7 +135,13 @@ class Canvas:
         if curve.half_band is not None:
             low, high = (graph(curve.x, curve.mean + sign * curve.half_band) for sign in (-1, 1))
             ink.area(self.plot.pixels(np.vstack([low, high[::-1]])), theme.first, 0.16)
-        self._lines(ink, [graph(curve.sketch_x, y) for y in curve.bumps], theme.second, 1, 0.5)
+        self._lines(
+            ink,
+            [graph(curve.sketch_x, y) for y in curve.bumps],
+            theme.second,
+            1,
+            0.6 if len(curve.bumps) < 10 else 0.35,
+        )
         self._lines(ink, [graph(curve.sketch_x, y) for y in curve.draws], theme.third, 1, 0.7)
         if curve.layer is not None:
             self._lines(ink, [graph(curve.x, curve.layer)], theme.good, 1.6)

@@ -10,6 +10,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QApplication
 
+from kernelviz.scene.scene import Scene
+
 TEXT_PIXELS = 12.5
 
 
@@ -17,6 +19,7 @@ TEXT_PIXELS = 12.5
 class Theme:
     background: str = "#ffffff"
     chrome: str = "#f3f4f6"
+    field: str = "#ffffff"  # of boxes to type in
     rule: str = "#d3d7de"
     ink: str = "#1d2433"
     muted: str = "#5f6879"
@@ -38,11 +41,15 @@ class Theme:
             return colour
         return QColor.fromHslF(shade.hslHueF(), shade.hslSaturationF() * 0.8, 0.52).name()
 
+    def colours(self, scene: Scene) -> tuple[str, ...]:
+        return tuple(self.readable(category.colour) for category in scene.classes)
+
 
 LIGHT = Theme()
 DARK = Theme(
     background="#16191f",
     chrome="#21252d",
+    field="#303642",
     rule="#3a404c",
     ink="#e8eaef",
     muted="#a0a8b8",

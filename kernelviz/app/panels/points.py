@@ -34,8 +34,6 @@ class PointsPanel(Panel):
         table.setModel(self.model)
         table.setAccessibleName("Points table")
         table.setTabKeyNavigation(False)
-        table.setShowGrid(False)
-        table.setAlternatingRowColors(True)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         # Given a selection, a header asks the model about every row each time it is painted.

@@ -5,7 +5,6 @@ from math import ceil
 from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.comparison import HATCH, ComparisonRequest, compared
-from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.analysis.summary import headline
 from kernelviz.plots import legend
@@ -60,7 +59,7 @@ class CompareFigure(Editor):
         scene, first = self.current, self.canvases[0]
         size = self.pixel_size(first.plot)
         pictures = tuple(
-            PictureRequest.of(scene, setting, first.plot.box, size, slot=index)
+            first.picture_request(scene, setting, size, slot=index)
             for index, setting in enumerate(self.settings)
         )
         spacing = round(7 * size[0] / first.plot.area.width())

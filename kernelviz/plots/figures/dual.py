@@ -25,8 +25,9 @@ class DualFigure(Figure):
 
     def requests(self) -> dict[str, Request]:
         scene = self.current
-        colours = tuple(category.colour for category in scene.classes)
-        return {"main": DualityRequest(scene.problem, scene.options.score, colours)}
+        return {
+            "main": DualityRequest(scene.problem, scene.options.score, self.theme.colours(scene))
+        }
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         found: Duality = self.outcome()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.curve import MAX_BUMPS
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
-from kernelviz.analysis.picture import Picture, PictureRequest
+from kernelviz.analysis.picture import Picture
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.analysis.summary import MercerRequest, headline
 from kernelviz.maths.arrays import Floats
@@ -60,7 +60,7 @@ class RegionsFigure(Editor):
         scene, plot = self.current, self.canvas.plot
         size = self.pixel_size(plot)
         wanted: dict[str, Request] = {
-            "picture": PictureRequest.of(scene, scene.setting, plot.box, size)
+            "picture": self.canvas.picture_request(scene, scene.setting, size)
         }
         if len(scene.points) > self.canvas.marker_limit:
             wanted["dots"] = self.canvas.dots_request(scene, size)

@@ -99,7 +99,7 @@ class TuningFigure(Figure):
         else:
             # An RMSE has no upper bound, so its scale stops where the fit is plainly bad.
             known = errors[~np.isnan(errors)]
-            is_cut = not self._unit and len(known) > 0 and known.max() > 4 * np.median(known) > 0
+            is_cut = bool(not self._unit and len(known) and known.max() > 4 * np.median(known) > 0)
             scale = ColourScale(
                 np.minimum(known, 4 * np.median(known)) if is_cut else known, from_zero=False
             )

@@ -4,6 +4,7 @@ import math
 from itertools import pairwise
 
 import numpy as np
+from PySide6.QtCore import QPointF
 
 from kernelviz.analysis import vectors as analysis
 from kernelviz.maths.arrays import Floats
@@ -93,8 +94,14 @@ class Diagram:
         """Just beyond the tip of v."""
         outward = v * (1, -1) / np.hypot(*v) if v.any() else np.array([-0.7, 0.7])
         at = plot.pixels(v) + 13 * ink.theme.scale * outward
-        anchor = (0.5 - 0.5 * outward[0], 0.5 - 0.4 * outward[1])
-        ink.text(at, name, shade, anchor=anchor, size=size, bold=size > 1, italic=True)
+        metrics = ink.metrics(size, bold=size > 1)
+        half = np.array([metrics.horizontalAdvance(name), metrics.height()]) / 2
+        at = at + half * outward * (1, 0.8)
+        if plot.contains(QPointF(*plot.pixels(v))):  # a tip in view keeps its name in view
+            at = np.clip(
+                at, plot.area.topLeft().toTuple() + half, plot.area.bottomRight().toTuple() - half
+            )
+        ink.text(at, name, shade, anchor=(0.5, 0.5), size=size, bold=size > 1, italic=True)
 
     def _through_origin(
         self, ink: Ink, plot: Plot, v: Floats, shade: str, dashed: bool = True

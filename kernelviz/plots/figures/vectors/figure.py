@@ -83,7 +83,7 @@ class VectorsFigure(Figure):
                 rect.bottom() - min(text, (0.36 if has_side else 0.45) * rect.height())
             )
             plane.setBottom(
-                rect.top() + (self._sheet.top() - rect.top()) * (0.58 if has_side else 1) - 4
+                rect.top() + (self._sheet.top() - rect.top()) * (0.54 if has_side else 1) - 4
             )
             side.setTop(plane.bottom() + 6)
             side.setBottom(self._sheet.top() - 4)
@@ -120,7 +120,7 @@ class VectorsFigure(Figure):
                 [(d, f"{d}°".replace("-", "−")) for d in range(-180, 181, 90)], None
             )
         elif self.lifted:
-            view = Box.around(self.lifted.extent(), margin=0.3)
+            view = Box.around(self.lifted.extent(), margin=0.4)
             self.side.place(rect, view, ("feature space", ""), ratio=1, gutter=30)
             self.side.set_ticks(None, None)
         else:
