@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from kernelviz.errors import InputError
+from kernelviz.files.report import write_points
 from kernelviz.files.tables import (
     Choice,
     SheetNeeded,
@@ -17,6 +18,9 @@ from kernelviz.files.tables import (
     read_table,
     write_csv,
 )
+from kernelviz.scene import edits
+from kernelviz.scene.points import Points
+from kernelviz.scene.scene import Scene
 
 CLEAN = "u,v,kind\n1.5,-2.25,a\n3.5,4,b\n1250.5,6,a\n7,8.5,b\n"
 POINTS = [[1.5, -2.25], [3.5, 4], [1250.5, 6], [7, 8.5]]
@@ -146,6 +150,20 @@ def test_choosing():
         choose_columns(table, x="w")
 
 
+def test_constant_text_is_no_label_but_a_rare_class_is():
+    rows = "u,v,site\n" + "".join(f"{n}.5,{n}.25,north\n" for n in range(50_000))
+    assert choose_columns(parse_table(rows, "pasted")) == Choice(0, 1, None)
+    assert choose_columns(parse_table(rows, "pasted"), labelled=True) == Choice(0, 1, 2)
+    assert choose_columns(parse_table(rows + "1,2,south\n", "pasted")) == Choice(0, 1, 2)
+
+
+def test_a_declared_quantity_means_regression():
+    head = "@relation r\n@attribute u real\n@attribute n integer [0, 1]\n@attribute t real\n"
+    rows = "".join(f"{n * n}.5, {n % 2}, {n}.25\n" for n in range(20))
+    table = parse_table(f"{head}@inputs u, n\n@outputs t\n@data\n{rows}", "keel")
+    assert choose_columns(table) == Choice(0, 2, None)
+
+
 def test_workbook(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Some notes"])
@@ -168,6 +186,43 @@ def test_too_many_points_can_be_sampled():
     first, second = (extract(table, choice, sample=True).xy for _ in range(2))
     assert len(np.unique(first[:, 0])) == 100_000
     assert np.array_equal(first, second)
+
+
+def test_rows_with_no_point_do_not_count_against_the_limit():
+    table = parse_table("1.5,1\n" * 100_000 + "NA,1\n", "pasted")
+    assert len(extract(table, Choice(0, 1, None)).xy) == 100_000
+
+
+def test_too_many_points_are_refused_before_the_rest_is_read(tmp_path):
+    path = tmp_path / "long.csv"
+    path.write_text("1.5,1\n" * 260_000 + '"never reached')
+    with pytest.raises(TooManyPoints, match=r"^long\.csv has more than.*random sample"):
+        read_table(path, choose=choose_columns)
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+@pytest.mark.parametrize(
+    ("method", "classes"),
+    [
+        ("centroid", ("a", "b")),
+        ("centroid", ("0", "1")),
+        ("centroid", ("99", "200")),
+        ("one_class", ("0", "1")),
+        ("pca", ("a", "b")),
+        ("gp", ()),
+    ],
+)
+def test_exported_points_read_back(tmp_path, method, classes, held_out):
+    n = np.arange(30)
+    xy = np.column_stack([n % 4, np.sin(n)])
+    points = Points.of(xy, n % 2 * bool(classes), held_out=held_out & (n % 5 == 0))
+    columns = ("u", "v", "kind" if classes else "")
+    scene = edits.with_data(Scene(), points, classes, columns, "auto")
+    write_points(edits.use_text(scene, None, method), tmp_path / "points.csv")
+    data = points_of(read_table(tmp_path / "points.csv"))
+    assert (data.x_name, data.y_name, data.label_name or "") == columns
+    assert np.array_equal(data.xy, xy)
+    assert (data.class_names, data.labels.tolist()) == (classes, points.labels.tolist())
 
 
 def test_written_csv_reads_back(tmp_path):

@@ -40,8 +40,12 @@ def choose_columns(
         if not (role := Role(table, i)).is_named_index
     ]
     axes_needed = (at_x is None) + (at_y is None)
+    has_predictions = any(role.predicts_classes for role in free)
+    data = [role for role in free if not role.is_result]
+    if sum(role.column.plottable for role in data) >= axes_needed:
+        free = data
     if at_label is None and labelled is not False:
-        at_label = _guess_label(free, axes_needed, insist=bool(labelled))
+        at_label = _guess_label(free, axes_needed, bool(labelled), has_predictions)
     axes = [role for role in free if role.column.plottable and role.index != at_label]
     if len(axes) < axes_needed:
         raise InputError(
@@ -77,8 +81,19 @@ def _list(table: Table) -> str:
     return names + (" and more" if len(table.columns) > 20 else "")
 
 
-def _guess_label(free: list[Role], axes_needed: int, insist: bool) -> int | None:
+def _guess_label(
+    free: list[Role], axes_needed: int, insist: bool, has_predictions: bool
+) -> int | None:
     spare_numbers = sum(role.column.plottable for role in free) - axes_needed
+    if not insist and any(r.index == r.table.target and not r.could_be_class for r in free):
+        return None  # the file declares a quantity to predict, so the rest are its inputs
+    if (
+        has_predictions
+        and spare_numbers == 1
+        and free[-1].whole_numbers
+        and free[-1].has_few_values
+    ):
+        return free[-1].index  # the true classes, however they are coded
     ranked = [
         (rank, role.distinct < 2, role.index != len(role.table.columns) - 1, role.index)
         for role in free
@@ -101,6 +116,8 @@ def _label_rank(role: Role, is_only_spare: bool, insist: bool) -> int | None:
         return None
     if role.is_class_code and role.name == "y" and not _has_column(role.table, "x"):
         return 2
+    if is_text and role.is_constant:  # a unit or a site, say
+        return 7 if insist else None
     if is_text and not role.is_calendar_part and (role.repeats or is_last):
         return 3 if role.distinct > 1 and role.repeats else 5
     is_placed = is_last or (role.distinct > 1 and (role.index == 0 or is_only_spare))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from itertools import islice, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,8 @@ def extract(table: Table, choice: Choice, *, sample: bool = False) -> Dataset:
     """Read the chosen columns. With `sample`, too many points give a seeded random sample."""
     x, y = table.columns[choice.x], table.columns[choice.y]
     label = None if choice.label is None else table.columns[choice.label]
+    if not sample:
+        _refuse_too_many(table, x, y, label)
     codes, names = np.zeros(table.rows, np.int64), list[str]()
     if label is not None:
         codes, names = _classes(table, label)
@@ -50,15 +53,25 @@ def extract(table: Table, choice: Choice, *, sample: bool = False) -> Dataset:
         chosen = " and ".join(quoted(c.name) for c in (x, y, label) if c is not None)
         raise InputError(f"No row of {table.name} has a value in each of {chosen}.")
     if len(kept) > MAX_POINTS:
-        if not sample:
-            raise TooManyPoints(
-                f"{table.name} has {len(kept):,} points, and the limit is {MAX_POINTS:,}."
-            )
         kept = np.sort(np.random.default_rng(0).choice(kept, MAX_POINTS, replace=False))
     present, labels = np.unique(codes[kept], return_inverse=True)
     class_names = tuple(names[code] for code in present) if names else ()
     label_name = None if label is None else label.name
     return Dataset(xy[kept], labels, class_names, x.name, y.name, label_name, skipped)
+
+
+def _refuse_too_many(table: Table, x: Column, y: Column, label: Column | None) -> None:
+    """Read no further than the first point past the limit."""
+    if table.rows <= MAX_POINTS:
+        return
+    lacking = repeat(False) if label is None else map(lacks_class, label)
+    rows = zip(_values(table, x), _values(table, y), lacking, strict=False)
+    points = (True for a, b, unlabelled in rows if math.isfinite(a + b) and not unlabelled)
+    if any(islice(points, MAX_POINTS, None)):
+        raise TooManyPoints(
+            f"{table.name} has more than {MAX_POINTS:,} points, which is the limit; "
+            "File > Open in the window offers a random sample."
+        )
 
 
 def _values(table: Table, column: Column) -> Iterator[float]:

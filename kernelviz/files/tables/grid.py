@@ -53,7 +53,12 @@ def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
         lines.append(np.array([row.line for row in block]))
     if not blocks:
         raise InputError("no rows of numbers were found")
-    grid = np.concatenate(blocks)
+    grid = np.empty((sum(map(len, blocks)), width), StringDType())
+    end = len(grid)
+    while blocks:  # each is freed once copied, where concatenating would hold everything twice
+        last = blocks.pop()
+        grid[end - len(last) : end] = last
+        end -= len(last)
     # Margins and trailing separators leave columns with neither a name nor a cell.
     used = [i for i in range(width) if layout.names[i] or grid[0, i] or (grid[:, i] != "").any()]
     columns = named_columns([layout.names[i] for i in used], [grid[:, i] for i in used])

@@ -2,31 +2,45 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.arff import is_arff, read_arff
-from kernelviz.files.tables.delimited import read_delimited
+from kernelviz.files.tables.choosing import Choice
+from kernelviz.files.tables.dataset import TooManyPoints, extract
+from kernelviz.files.tables.delimited import read_delimited, split_lines
 from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm
-from kernelviz.files.tables.table import MAX_BYTES, Table
+from kernelviz.files.tables.table import MAX_BYTES, MAX_POINTS, Table
 from kernelviz.files.tables.workbook import SheetNeeded, is_workbook, read_workbook
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BINARY = re.compile(r"[\x01-\x08]|\x00\x00")
+_FIRST_LINES = MAX_POINTS * 5 // 4  # with room for rows that lack a value
 _TOO_LARGE = f"it is larger than the limit of {MAX_BYTES // 2**20} MB"
 
 
-def read_table(path: Path, sheet: str | None = None) -> Table:
-    """Read delimited text, a workbook, ARFF, KEEL or LIBSVM."""
+def read_table(
+    path: Path, sheet: str | None = None, choose: Callable[[Table], Choice] | None = None
+) -> Table:
+    """Read delimited text, a workbook, ARFF, KEEL or LIBSVM.
+
+    A caller that takes no sample can say how it will `choose` the columns. Text that holds too
+    many points is then refused from its first lines, without the wait for the rest.
+    """
     name = _one_line(path.name or str(path))
     with _reading(_one_line(str(path))):
         data = _read_bytes(path)
     with _reading(name):
         if is_workbook(data):
             return read_workbook(data, name, sheet)
-        return _read_text(_decode(data), name)
+        text = _decode(data)
+        del data  # up to 100 MB
+        if choose and text.count("\n") > 2 * _FIRST_LINES:
+            _refuse_from_first_lines(text, name, choose)
+        return _read_text(text, name)
 
 
 def parse_table(text: str, name: str) -> Table:
@@ -42,12 +56,22 @@ def _reading(name: str) -> Iterator[None]:
     """Make a sentence that names the file from the bare cause that each reader gives."""
     try:
         yield
-    except SheetNeeded:
+    except (SheetNeeded, TooManyPoints):
         raise
     except InputError as error:
         raise InputError(f"Cannot read {name}: {error}.") from error
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from error
+
+
+def _refuse_from_first_lines(text: str, name: str, choose: Callable[[Table], Choice]) -> None:
+    try:
+        start = _read_text("\n".join(islice(split_lines(text), _FIRST_LINES)), name)
+        extract(start, choose(start))
+    except TooManyPoints:
+        raise
+    except InputError:
+        return  # the cut may be the cause, so the whole text decides
 
 
 def _read_bytes(path: Path) -> bytes:

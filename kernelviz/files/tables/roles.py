@@ -11,6 +11,7 @@ from kernelviz.files.tables.table import MAX_CLASSES, Column, Table
 
 _INDEX_NAME = re.compile(r"(.*[ _.])?id|index|idx|row ?(names?|number)?|no\.?|nr|obs|#|unnamed: 0")
 _CLASS_NAME = re.compile(r"(class|label|target|species|category|group|cluster|outcome)(es|s)?")
+_RESULT_NAME = re.compile(r"predicted|predictions?|split|fold|component \d+")
 _CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute")
 
 
@@ -53,6 +54,20 @@ class Role:
     @property
     def is_calendar_part(self) -> bool:
         return bool(_CALENDAR_NAME.fullmatch(self.name))
+
+    @property
+    def is_result(self) -> bool:
+        """Whether an earlier analysis added it to the data."""
+        return bool(_RESULT_NAME.fullmatch(self.name))
+
+    @property
+    def predicts_classes(self) -> bool:
+        return self.is_result and self.name.startswith("predict") and self.has_few_values
+
+    @cached_property
+    def is_constant(self) -> bool:
+        # The sample can miss a rare class, so only the whole column can say yes.
+        return self.distinct < 2 and sum(not lacks_class(c) for c in set(self.column)) < 2
 
     @property
     def is_named_index(self) -> bool:
