@@ -87,12 +87,7 @@ def _guess_label(
     spare_numbers = sum(role.column.plottable for role in free) - axes_needed
     if not insist and any(r.index == r.table.target and not r.could_be_class for r in free):
         return None  # the file declares a quantity to predict, so the rest are its inputs
-    if (
-        has_predictions
-        and spare_numbers == 1
-        and free[-1].whole_numbers
-        and free[-1].has_few_values
-    ):
+    if has_predictions and len(free) == 3 and spare_numbers == 1 and free[-1].has_few_values:
         return free[-1].index  # the true classes, however they are coded
     ranked = [
         (rank, role.distinct < 2, role.index != len(role.table.columns) - 1, role.index)
