@@ -37,7 +37,10 @@ class KernelNearestCentroid(ClassifierMixin, BaseEstimator):
         """Larger is nearer: (n, classes), or (n,) and positive for the second of two classes."""
         points = self._checked(X)
         if len(self.classes_) == 2:
-            return np.asarray(self.model_.decision.expansion(points)[0])
+            gap = self.model_.decision.expansion(points)[0]
+            winner, margin = self.model_.decide(points)
+            # Where the gap underflows, the smallest float still carries its sign.
+            return np.where(gap == 0, (2 * winner - 1) * (margin > 0) * np.finfo(float).tiny, gap)
         return self.model_.expansion(points).T
 
     def _checked(self, X: ArrayLike) -> Floats:

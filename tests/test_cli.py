@@ -91,6 +91,8 @@ def test_the_test_file_takes_the_training_files_scale_and_classes(fit, tmp_path)
     (tmp_path / "a.csv").write_text("x,y,c\n100.5,1.5,a\n300.5,2.5,b\n500.5,1.5,c\n")
     (tmp_path / "b.csv").write_text("c,y,x\nc,1.5,490.5\nc,1.6,510.5\nnew,1.5,500.5\n")
     assert fit(tmp_path / "a.csv", "--test", tmp_path / "b.csv")["test_errors"] == 1
+    (tmp_path / "bare.csv").write_text("490.5,1.5,c\n110.5,1.6,a\n120.5,1.4,b\n130.5,1.4,b\n")
+    assert fit(tmp_path / "a.csv", "--test", tmp_path / "bare.csv")["test_errors"] == 2
 
 
 @pytest.mark.parametrize("method", METHODS)

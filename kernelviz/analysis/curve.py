@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit
+from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.methods import SVR
 from kernelviz.maths.methods.gp import ProcessModel, samples
@@ -32,7 +33,10 @@ class Curve:
 def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Pair | None) -> Curve:
     problem, model = fitted.problem, fitted.model
     scaling, kernel = problem.scaling, problem.kernel
-    x, sketch_x = (np.linspace(box.left, box.right, count) for count in (width + 1, 300))
+    x, sketch_x = (
+        _where_defined(fitted, np.linspace(box.left, box.right, count))
+        for count in (width + 1, 300)
+    )
     P, sketch = (scaling.forward(values, 0)[:, None] for values in (x, sketch_x))
 
     half_band: Floats | None = None
@@ -59,3 +63,13 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Pair | Non
         scaling.back(draws, 1),
         None if layer is None else scaling.back(layer, 1),
     )
+
+
+def _where_defined(fitted: Fit, x: Floats) -> Floats:
+    """A typed kernel, such as sqrt(x*y), may have no value in part of the view."""
+    if fitted.problem.kernel.is_mercer:
+        return x
+    defined = np.isfinite(fitted.predict(np.column_stack([x, x])))
+    if not defined.any():
+        raise InputError(f"The kernel {fitted.problem.kernel} is undefined in all of this view.")
+    return np.compress(defined, x)

@@ -13,6 +13,7 @@ from kernelviz.maths.methods.gp import ProcessModel
 from kernelviz.maths.models import Classifier, Model
 from kernelviz.scene.scene import Problem
 
+SOLVER_TOLERANCE = 1e-3
 GAVE_UP = "The solver gave up before it converged. Standardise the points or lower C."
 
 
@@ -58,7 +59,8 @@ class Fit:
         if self.model.is_sparse:
             figures["support_vectors"] = len(self.model.support)
         if isinstance(self.model, Classifier) and not self.classifies:
-            figures["outside"] = int((self.predictions[~points.held_out] == 0).sum())
+            # The solver leaves points that belong on the boundary a hair to either side of it.
+            figures["outside"] = int((self.model.scores(self.problem.X) < -SOLVER_TOLERANCE).sum())
         if isinstance(self.model, ProcessModel) and np.isfinite(self.model.log_marginal_likelihood):
             figures["log_marginal_likelihood"] = self.model.log_marginal_likelihood
         return figures

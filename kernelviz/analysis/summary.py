@@ -76,7 +76,7 @@ class MercerRequest(Request):
         return Mercer(verdict, indexes[order[:count]])
 
 
-def headline(figures: dict[str, float], points: Points) -> str:
+def headline(figures: dict[str, float], points: Points, brief: bool = False) -> str:
     """The errors in a few words."""
     tested = int(points.held_out.sum())
     words = []
@@ -85,9 +85,11 @@ def headline(figures: dict[str, float], points: Points) -> str:
         ("test", "test", tested),
     ):
         if f"{name}_errors" in figures:
-            words.append(f"{title} errors {figures[f'{name}_errors']:,} of {count:,}")
+            errors = figures[f"{name}_errors"]
+            share = f"{name} {errors / max(count, 1):.1%}"
+            words.append(share if brief and tested else f"{title} errors {errors:,} of {count:,}")
         if f"{name}_rmse" in figures:
-            words.append(f"{title} RMSE {figures[f'{name}_rmse']:.3g}")
+            words.append(f"{name if brief else title} RMSE {figures[f'{name}_rmse']:.3g}")
     if "outside" in figures:
         words.append(f"{figures['outside']:,} outside")
     return ", ".join(words)

@@ -78,7 +78,10 @@ class TuningRequest(Request):
         yield landscape
         linger(0.2)  # no search is worth starting in the middle of a drag
         shown_at = 0.0
-        for cell in [(row, column) for row in rows for column in range(errors.shape[1])]:
+        cells = [(row, column) for row in rows for column in range(errors.shape[1])]
+        if not has_closed_form(method):  # no work is shared, and a large C is slow: it goes last
+            cells.sort(key=lambda cell: cell[1])
+        for cell in cells:
             checkpoint()
             setting = landscape.setting_at(cell, Setting(problem.kernel, method))
             if setting.kernel != validator.kernel:
@@ -105,12 +108,11 @@ class TuningRequest(Request):
             if len(rows) < 3:
                 raise InputError("Cross-validation needs at least three points.")
             return problem.X[rows], problem.y[rows]
-        _, members, counts = np.unique(problem.y[rows], return_inverse=True, return_counts=True)
-        if len(counts) < 2 or counts.min() < 2:
-            raise InputError(
-                "Cross-validation needs two classes or more, each of two points or more."
-            )
-        return problem.X[rows], members
+        labels, counts = np.unique(problem.y[rows], return_counts=True)
+        rows = rows[np.isin(problem.y[rows], labels[counts > 1])]  # a lone point cannot be tested
+        if (counts > 1).sum() < 2:
+            raise InputError("Cross-validation needs two classes of two points or more.")
+        return problem.X[rows], np.unique_inverse(problem.y[rows]).inverse_indices
 
 
 @dataclass(frozen=True)

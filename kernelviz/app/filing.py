@@ -1,7 +1,6 @@
 """Opening, saving and recovering scenes. The disk is touched only on a worker."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -17,7 +16,7 @@ from kernelviz.app.document import Work
 from kernelviz.app.jobs import Chore
 from kernelviz.app.panel import Context
 from kernelviz.app.preferences import Preferences
-from kernelviz.app.recovery import Recovery
+from kernelviz.app.recovery import Recovery, discard, origin_of
 from kernelviz.files import tables
 from kernelviz.files.scene_file import SUFFIX, load_scene, save_scene
 from kernelviz.files.sources import Source, Wishes, is_table, open_source
@@ -155,15 +154,17 @@ class Filing:
                 self._document.noted.emit("There is no unsaved work to recover.")
             return
         when = datetime.fromtimestamp(orphan.stat().st_mtime).strftime("%d %B at %H:%M")
-        question = f"kernelviz ended on {when} with unsaved work."
+        origin = origin_of(orphan)
+        question = f"kernelviz ended on {when} with unsaved work in “{origin.name}”."
         answer = dialogs.ask(self._window, question, "Recover", "Discard", "Later")
 
         def recover(scene: Scene) -> None:
-            self._document.open(Source(scene, "Recovered"), is_saved=False)
+            self._document.open(
+                Source(scene, origin.name, origin if origin.is_absolute() else None), is_saved=False
+            )
             self.recovery.adopt(orphan)
 
         if answer == "Recover":
             self.chore("open", lambda: load_scene(orphan), lambda s: self.guard(lambda: recover(s)))
         elif answer == "Discard":
-            with suppress(OSError):
-                orphan.unlink()
+            discard(orphan)

@@ -92,6 +92,8 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
             window.lesson.start(lesson.name)
         elif is_given and window.panels["regions"].isHidden():
             window.reveal("regions")
+        if not window.panels["regions"].isHidden():
+            window.panels["regions"].take_focus()
         if source.skipped_rows:
             window.toast.tell(skipped_text(source))
         QTimer.singleShot(0, window, window.filing.offer_recovery)

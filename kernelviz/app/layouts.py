@@ -25,8 +25,9 @@ def arrange(
     """Show just these panels, with the lesson as a strip above them if asked."""
     wanted = {name for column in columns for name in column.split("+")} | {"lesson" * lesson}
     for name, dock in docks.items():
-        if name != "lesson" or not lesson:
+        if name != "lesson" or not lesson or dock.isHidden():
             dock.setFloating(False)
+            dock.hide()  # removal alone does not stop a restored layout from showing it
             window.removeDockWidget(dock)
     heads: list[QDockWidget] = []
     for column in columns:
@@ -35,7 +36,7 @@ def arrange(
     for head, column in zip(heads, columns, strict=True):
         for name in column.split("+")[1:]:
             window.tabifyDockWidget(head, docks[name])
-    if lesson and window.dockWidgetArea(docks["lesson"]) == Area.NoDockWidgetArea:
+    if lesson and docks["lesson"].isHidden():
         window.addDockWidget(Area.TopDockWidgetArea, docks["lesson"])
     for name in wanted & docks.keys():
         docks[name].show()

@@ -80,6 +80,7 @@ class PointsModel(QAbstractTableModel):
                 names = [category.name for category in scene.classes]
                 if text not in names:
                     scene = edits.restyle(scene, len(names), text, default_colour(len(names)))
+                    self._document.noted.emit(f"“{text[:40]}” is a new class.")
                 return edits.relabel(scene, [row], [*names, text].index(text))
             if (number := read_number(text)) is None:
                 raise InputError(f"“{text[:40]}” is not a number.")

@@ -3,6 +3,7 @@
 Each window writes its own file and holds its lock. A file whose lock is free was left by a crash.
 """
 
+import os
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,10 +14,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.app.document import Document
 from kernelviz.app.jobs import Jobs
+from kernelviz.files.atomic import replacing
 from kernelviz.files.scene_file import SUFFIX, save_scene
 from kernelviz.scene.scene import Scene
 
 DELAY_MS = 700
+ORIGIN = ".origin"
 
 
 @dataclass(frozen=True)
@@ -25,17 +28,33 @@ class Backup(Request):
 
     scene: Scene | None  # None when there is nothing unsaved
     path: Path
+    origin: str = ""  # the scene's own file, or else its title
 
     def compute(self) -> None:
-        if self.scene is not None:
-            save_scene(self.scene, self.path)
-        else:
-            with suppress(OSError):
-                self.path.unlink()
+        if self.scene is None:
+            discard(self.path)
+            return
+        with replacing(self.path.with_suffix(ORIGIN)) as scratch:
+            scratch.write_bytes(os.fsencode(self.origin))
+        save_scene(self.scene, self.path)
 
     @property
     def subject(self) -> object:
         return self.path  # always finished, so that constant editing still leaves a copy
+
+
+def discard(backup: Path) -> None:
+    for path in (backup, backup.with_suffix(ORIGIN)):
+        with suppress(OSError):
+            path.unlink()
+
+
+def origin_of(backup: Path) -> Path:
+    """An absolute path if the work was on a scene file, and otherwise just a name."""
+    try:
+        return Path(os.fsdecode(backup.with_suffix(ORIGIN).read_bytes()) or "Untitled")
+    except OSError:
+        return Path("Untitled")
 
 
 def _lock(path: Path) -> QLockFile | None:
@@ -62,7 +81,11 @@ class Recovery(QObject):
 
     def back_up(self) -> None:
         work = self._document.own
-        backup = Backup(work.history.scene if work.is_modified else None, self.path)
+        backup = Backup(
+            work.history.scene if work.is_modified else None,
+            self.path,
+            str(work.source.path or work.source.title),
+        )
         self._jobs.submit("backup", backup, self._report)
 
     def _report(self, result: Notice | None) -> None:
@@ -83,9 +106,10 @@ class Recovery(QObject):
     def adopt(self, orphan: Path) -> None:
         with suppress(OSError):
             orphan.replace(self.path)
+            orphan.with_suffix(ORIGIN).replace(self.path.with_suffix(ORIGIN))
 
     def close(self) -> None:
         self._timer.stop()
-        Backup(None, self.path).compute()
+        discard(self.path)
         if self._lock:
             self._lock.unlock()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSizePolicy,
     QSlider,
+    QStyle,
     QWidget,
 )
 
@@ -133,7 +134,6 @@ class Slider(QSlider):
         self.setPageStep(max(1, steps // 8))
         self._gesture = object()
         self.sliderReleased.connect(self._begin_gesture)
-        self.sliderPressed.connect(self._begin_gesture)
         self.valueChanged.connect(lambda value: self.slid.emit(value / steps, self._gesture))
 
     def _begin_gesture(self) -> None:
@@ -143,6 +143,16 @@ class Slider(QSlider):
         if not self.isSliderDown():
             with QSignalBlocker(self):
                 self.setValue(round(fraction * self.maximum()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press beside the handle brings it there, and the drag goes on from that place."""
+        self._begin_gesture()
+        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
+        fraction = (event.position().x() - handle / 2) / max(1, self.width() - handle)
+        is_beside = abs(fraction - self.value() / self.maximum()) * self.width() > handle / 2
+        if is_beside and event.button() == Qt.MouseButton.LeftButton:
+            self.setValue(round(fraction * self.maximum()))
+        super().mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():  # otherwise the wheel is scrolling the panel

@@ -37,7 +37,7 @@ from kernelviz.app.panels.regions import RegionsPanel
 from kernelviz.app.panels.tuning import TuningPanel
 from kernelviz.app.panels.vectors import VectorsPanel
 from kernelviz.app.preferences import Preferences
-from kernelviz.app.widgets import plain_label
+from kernelviz.app.widgets import on, plain_label
 from kernelviz.files.sources import Source
 from kernelviz.plots.figures import FIGURES
 
@@ -55,6 +55,8 @@ PANELS: tuple[type[Panel], ...] = (
     LessonPanel,
 )
 HINTS = {
+    "vectors": "Drag an arrow's tip, or type its components. The wheel zooms.",
+    "curve": "Click to add a point, and drag one to move the curve. Right click deletes.",
     "place": "Click to add a point, Shift+click for the next class. "
     "Drag a point or an arrow's tip. Right click deletes.",
     "brush": "Drag to spray points of the current class. Drag with the right button to pan.",
@@ -115,6 +117,8 @@ class MainWindow(QMainWindow):
         self.document.replaced.connect(self._end_lesson_layout)
         self.document.refused.connect(self.toast.warn)
         self.document.noted.connect(self.toast.tell)
+        for name in ("regions", "vectors"):
+            on(self.panels[name].visibilityChanged, self._show_state)
         self.jobs.failed.connect(self.report)
         self.lesson.staged.connect(self._stage_lesson)
         QApplication.instance().focusChanged.connect(self._track_focus)  # type: ignore[union-attr]
@@ -161,6 +165,7 @@ class MainWindow(QMainWindow):
 
     def focus_next_panel(self) -> None:
         shown = [panel for panel in self.panels.values() if not panel.isHidden()]
+        shown.sort(key=lambda panel: max(panel.x(), 0))
         focus = QApplication.focusWidget()
         here = next((i for i, panel in enumerate(shown) if focus and panel.isAncestorOf(focus)), -1)
         if shown:
@@ -224,7 +229,13 @@ class MainWindow(QMainWindow):
             is_modified := work.is_modified and not self.document.in_lesson
         ) != self.isWindowModified():
             self.setWindowModified(is_modified)
-        self.hint.setText(HINTS[focus.tool])
+        topic: str = (
+            focus.tool
+            if self.panels["regions"].is_seen or not self.panels["vectors"].is_seen
+            else "vectors"
+        )
+        is_curve = topic == "place" and self.document.scene.problem.is_regression
+        self.hint.setText(HINTS["curve" if is_curve else topic])
 
     def _show_activity(self) -> None:
         self.activity.refresh()

@@ -19,6 +19,7 @@ from kernelviz.maths.methods.pca import ComponentModel
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
+Names = tuple[str | None, str | None, str | None]
 MAX_GRAM = 2500  # points; the file is then over 100 MB
 
 
@@ -50,7 +51,9 @@ def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
     if scene.method.task == "description":
         raise InputError(f"{scene.method.name} predicts no label, so --test does not apply.")
     x, y, label = scene.columns
-    names = (x, y, label or None) if source.table or label else (None, None, None)
+    names: Names = (x, y, label or None) if source.table or label else (None, None, None)
+    if source.table and not {x, y} <= {column.name for column in test.columns}:
+        names = _by_position(names, source.table, test)
     data = tables.extract(test, tables.choose_columns(test, *names, labelled=fitted.classifies))
     known = {category.name: index for index, category in enumerate(scene.classes)}
     if fitted.classifies and not known.keys() & set(data.class_names):
@@ -60,6 +63,16 @@ def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
     tested = Fit(replace(scene.problem, points=points), fitted.model).figures()
     found = {name: value for name, value in tested.items() if name.startswith("test")}
     return {"test_points": len(points), "test_skipped_rows": data.skipped_rows, **found}
+
+
+def _by_position(names: Names, train: tables.Table, test: tables.Table) -> Names:
+    """If either file has no header, the same column numbers stand for the names."""
+    own, other = ([column.name for column in table.columns] for table in (train, test))
+    unnamed = [f"column {number}" for number in range(1, len(own) + 1)]
+    if len(own) != len(other) or unnamed not in (own, other):
+        return names
+    x, y, label = (name and str(own.index(name) + 1) for name in names)
+    return x, y, label
 
 
 def write_points(scene: Scene, path: Path) -> None:

@@ -50,7 +50,9 @@ def open_source(name: str, wishes: Wishes) -> Source:
         Scene(), wishes.kernel, wishes.method
     )  # bad text fails before a long read
     if is_table(name):
-        table = tables.read_table(Path(name), wishes.sheet)
+        table = tables.read_table(Path(name), wishes.sheet, lambda head: choose(head, wishes))
+        if wishes.sheet and not table.sheets:
+            raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
         source = from_table(table, choose(table, wishes), start, wishes.scale or "auto")
     else:
         if wishes.x or wishes.y or wishes.label or wishes.sheet:

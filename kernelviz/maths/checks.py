@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 
+LARGEST = 1e140  # its square, times any parameter, is still a float
+
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:
     try:
@@ -16,15 +18,17 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
         array = np.array(values, dtype=float)
     except (TypeError, ValueError):
         raise InputError(f"{name} must hold only real numbers, in rows of equal length.") from None
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} holds NaN or infinity.")
+    if not np.abs(array).max(initial=0) <= LARGEST:
+        raise InputError(f"{name} holds NaN, infinity or a number beyond ±{LARGEST:g}.")
     return array
 
 
 def as_points(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
     """(n, d). A flat list is n points on a line, or one point if it has the `columns` wanted."""
     points = as_numbers(values, name)
-    if points.ndim < 2:
+    if points.ndim < 2 and points.size == 0:
+        points = points.reshape(0, columns or 1)
+    elif points.ndim < 2:
         points = points.reshape((1, -1) if points.size == columns else (-1, 1))
     if points.ndim > 2 or points.shape[1] == 0:
         raise InputError(f"{name} must have one row for each point, not the shape {points.shape}.")
@@ -36,7 +40,10 @@ def as_points(values: ArrayLike, name: str, columns: int | None = None) -> Float
 def as_targets(values: ArrayLike | None, count: int) -> NDArray[Any]:
     if values is None:
         raise InputError("This method needs y: one label or target for each point.")
-    targets = np.asarray(values)
+    try:
+        targets = np.asarray(values)
+    except ValueError:
+        raise InputError("y must hold one value for each point, not rows of them.") from None
     if targets.shape not in ((count,), (count, 1)):
         raise InputError(f"y must hold one value for each of {count} points, not {targets.shape}.")
     if (targets != targets).any():

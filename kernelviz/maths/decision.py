@@ -17,7 +17,7 @@ FAINTEST = 1e-11  # margins are not scaled down past this, so that they still lo
 
 class Verdict(NamedTuple):
     winner: Ints
-    margin: Floats  # how far any one score could move without a change of winner; 0 for a tie
+    margin: Floats  # the winner's lead: 0 for a tie, and NaN where the kernel is undefined
 
     @property
     def labels(self) -> Ints:
@@ -94,7 +94,7 @@ class Decision:
             if doubtful.any():
                 close = Scores(*(part[..., doubtful] for part in scores))
                 verdict.winner[doubtful], verdict.margin[doubtful] = self._play(P[doubtful], close)
-        return Verdict(verdict.winner, np.where(verdict.margin > 0, verdict.margin, 0))
+        return verdict
 
     def _play(self, P: Floats, rough: Scores) -> Verdict:
         """Settle close calls pair by pair, where all that two classes share cancels exactly."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.checks import as_numbers, as_points
+from kernelviz.maths.checks import as_numbers, as_points, as_targets
 from kernelviz.maths.decision import Decision, Verdict
 from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.grid import decide_grid, decide_points
@@ -65,22 +65,26 @@ class Regressor(Model):
 class Classifier(Model):
     classes: NDArray[Any]  # the sorted labels
     pairwise: bool = False  # one score for each pair of classes, not for each class
+    cancelled: Expansion | None = None  # the same contest, less large terms that only cancel
 
     @cached_property
     def decision(self) -> Decision:
-        return Decision.of(self.expansion, len(self.classes), self.pairwise)
+        return Decision.of(self.cancelled or self.expansion, len(self.classes), self.pairwise)
 
     def decide(self, P: ArrayLike) -> Verdict:
         return decide_points(self.decision, self._checked(P))
 
     def predict(self, P: ArrayLike) -> NDArray[Any]:
         """The label of each row of P. At a true tie, the first of the tied labels."""
-        return self.classes[self.decide(P).winner]
+        winner, margin = self.decide(P)
+        if (undefined := np.flatnonzero(np.isnan(margin))).size:
+            raise InputError(f"The kernel {self.kernel} is undefined at row {undefined[0]} of P.")
+        return self.classes[winner]
 
     def errors(self, P: ArrayLike, y: ArrayLike) -> int:
         """How many rows of P do not get their label y. A tie gives no label, so it counts."""
         winner, margin = self.decide(P)
-        return int(((self.classes[winner] != np.asarray(y)) | (margin == 0)).sum())
+        return int(((self.classes[winner] != as_targets(y, len(winner))) | ~(margin > 0)).sum())
 
     def canvas(self, xs: Floats, ys: Floats, draft: bool = False) -> Canvas:
         return decide_grid(self.decision, xs, ys, None if draft else self.points)

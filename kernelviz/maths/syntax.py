@@ -17,6 +17,21 @@ TOKEN = re.compile(
     re.ASCII,
 )
 
+SPELLINGS = {
+    "[": "Components are written x1, x2, y1, y2.",
+    ".@<⟨'ᵀ": "An inner product is written dot(x, y).",
+    "|‖": "A length is written norm(x-y), and an absolute value abs(…).",
+    "²³": "A power is written with ^.",
+}
+OTHER_NAMES = {
+    "gaussian": "rbf",
+    "polynomial": "poly",
+    "laplacian": "exponential",
+    "ln": "log",
+    "lambda": "lam",
+    "svc": "svm",
+}
+
 P = TypeVar("P", bound=Parameterised)
 
 
@@ -62,13 +77,14 @@ def _check_tokens(text: str, what: str, words: Collection[str], hints: Collectio
     for token in TOKEN.finditer(text):
         found, rest = token[0], text[token.end() :]
         if token["odd"]:
-            hint = " Components are written x1, x2, y1, y2." if found == "[" else ""
+            hint = next((f" {how}" for signs, how in SPELLINGS.items() if found in signs), "")
             raise TextError(f"{found!r} has no meaning in a {what}.{hint}", *token.span())
         if token["number"] and re.match(r"\w", rest, re.ASCII):
             raise TextError(f"Write * after {found} to multiply.", *token.span())
         is_parameter_name = re.match(r" *=", rest) and found != "lambda"
         if token["word"] and found not in words and not is_parameter_name:
-            close = difflib.get_close_matches(found.lower(), words, n=1)
+            known = {*words, "lam"} & {OTHER_NAMES.get(found.lower())}
+            close = [*known] or difflib.get_close_matches(found.lower(), words, n=1, cutoff=0.66)
             hint = f"did you mean {close[0]}?" if close else f"try {', '.join(hints)}."
             raise TextError(f"Unknown name {found!r} in the {what}: {hint}", *token.span())
 
@@ -105,9 +121,10 @@ def construct(kind: type[P], node: ast.expr) -> P:
         if name in values:
             raise mistake(value, f"{name} is given twice.")
         try:
-            values[name] = float(ast.unparse(value))
-        except ValueError:
-            raise mistake(value, f"{name} must be a plain number.") from None
+            top, _, bottom = ast.unparse(value).partition("/")
+            values[name] = float(top) / float(bottom or 1)
+        except (ValueError, ZeroDivisionError):
+            raise mistake(value, f"{name} must be a number, such as 0.5 or 1/2.") from None
     try:
         return kind(**values)
     except InputError as error:

@@ -82,7 +82,7 @@ class Canvas:
         if not isinstance(fitted.model, Classifier):
             return f"curve at {fixed(predicted)}"
         names = [c.name for c in scene.classes] if fitted.classifies else ["outside", "inside"]
-        return names[int(predicted)] if 0 <= predicted < len(names) else "tie"
+        return names[int(predicted)] if 0 <= predicted < len(names) else "no class"
 
     def draw(self, ink: Ink, scene: Scene, focus: Focus) -> None:
         self.plot.draw_axes(ink)
@@ -102,7 +102,7 @@ class Canvas:
             if curve and is_crowded:
                 self._curve(ink, curve, width=1.5)
             if not ink.still:
-                self.halo(ink, scene, focus.selection, self.theme.first)
+                self.halo(ink, scene, focus.selection, self.theme.ink)
                 self.halo(ink, scene, np.array(focus.marked, dtype=int), self.theme.third)
 
     def halo(self, ink: Ink, scene: Scene, indexes: Ints, shade: str) -> None:

@@ -121,8 +121,11 @@ class Editor(Figure):
             words = canvas.place_text(xy := canvas.plot.data(self.pointer))
             if not self._is_editing:  # mid-edit the answer would be out of date as it is drawn
                 words += "   " + canvas.readout(self.current, xy)
-            corner = (area.left() + 9, area.bottom() - 6)
-            ink.text(corner, words.rstrip(), anchor=(0, 1), room=area.width() - 18, chip=True)
+            is_in_the_way = at[1] > area.bottom() - 50 and at[0] < area.center().x()
+            corner = (area.right() - 9 if is_in_the_way else area.left() + 9, area.bottom() - 6)
+            ink.text(
+                corner, words.rstrip(), anchor=(is_in_the_way, 1), room=area.width() - 18, chip=True
+            )
 
     def _arrow(self, canvas: Canvas, at: QPointF, pixels: Floats, modifiers: Modifier) -> None:
         shift, selection = pixels * canvas.plot.unit, self.focus.selection

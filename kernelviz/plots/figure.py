@@ -5,7 +5,15 @@ from typing import Any, ClassVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsView
 
 from kernelviz.analysis.request import Notice, Request
@@ -254,6 +262,11 @@ class Figure(pg.GraphicsView):
             drag.release(event.position())
         self._gesture = None
         self.hover(event.position())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.redraw()
+
+    focusOutEvent = focusInEvent
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hover(None)

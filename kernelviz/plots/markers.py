@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.plots.ink import Ink, bounded
+from kernelviz.plots.ink import Ink, bounded, colour
 from kernelviz.plots.theme import Theme, marker_path
 from kernelviz.scene.scene import Scene
 
@@ -25,7 +25,7 @@ class Marker:
     colour: str
     radius: float = 4.2
     hollow: bool = False  # held out
-    ringed: bool = False  # misclassified
+    ringed: float = 0  # misclassified; the ring's opacity
     outlined: bool = False  # a support vector
 
     @classmethod
@@ -54,7 +54,9 @@ class Marker:
         painter.setBrush(fill)
         painter.drawPath(marker_path(self.shape, radius))
         if self.ringed:
-            painter.setPen(QPen(QColor(theme.ink), min(1.1, self.radius / 4) * theme.scale))
+            painter.setPen(
+                QPen(colour(theme.bad, self.ringed), min(1.3, self.radius / 3) * theme.scale)
+            )
             painter.setBrush(Qt.BrushStyle.NoBrush)
             ring = 1.4 * self.radius * theme.scale + 2
             painter.drawEllipse(QPointF(), ring, ring)
@@ -84,9 +86,9 @@ def sprite(marker: Marker, theme: Theme, ratio: float) -> QPixmap:
     return pixmap
 
 
-def swatch(label: int, colour: str, theme: Theme, hollow: bool = False) -> QPixmap:
+def swatch(label: int, shade: str, theme: Theme, hollow: bool = False) -> QPixmap:
     """A class's marker as an icon."""
-    return sprite(Marker(label, theme.readable(colour), 8, hollow), replace(theme, scale=1), 3)
+    return sprite(Marker(label, theme.readable(shade), 8, hollow), replace(theme, scale=1), 3)
 
 
 def draw_points(
@@ -105,11 +107,12 @@ def draw_points(
     codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)
     used, kinds = np.unique(codes, return_inverse=True)
     shrink = 0.8 if np.any(steps) else 1
+    firmness = 1 if np.count_nonzero(ringed) < 150 else 0.35  # a crowd of rings would be a blot
     markers = []
     for label, hollow, ring, step in np.transpose(np.unravel_index(used, shape)).tolist():
         marker = Marker.of(scene, label, ink.theme)
         size = round(marker.radius * radius * (0.85 + 0.1 * step if step else shrink), 1)
-        markers.append(Marker(marker.shape, marker.colour, size, hollow, ring, step > 0))
+        markers.append(Marker(marker.shape, marker.colour, size, hollow, ring * firmness, step > 0))
     if ink.still:
         for kind, centre in zip(kinds.tolist(), at, strict=True):
             markers[kind].draw(ink, centre)

@@ -16,7 +16,7 @@ class Knob:
 
     @property
     def label(self) -> str:
-        return f"{self.spec.symbol} ({self.owner})"
+        return f"{self.spec.symbol} ({self.owner.split('_')[0]})"
 
     def value(self, setting: Setting) -> float:
         owner = setting.method if self.part is None else [*setting.kernel.parts()][self.part]

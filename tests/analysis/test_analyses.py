@@ -136,9 +136,15 @@ def test_tuning_never_sees_held_out_points():
     assert summary.confusion.trace() == 36 - summary.figures["test_errors"] == 18
 
 
-def test_a_class_of_one_point_is_a_sentence():
+def test_a_class_of_one_point_is_left_out_or_a_sentence():
     scene = edits.add(scene_of("moons"), (0, 0), 2)
+    assert TuningRequest.of(scene).final().points == 120
+    scene = edits.delete(scene, range(60))
     assert "two points or more" in TuningRequest.of(scene).final().text
+
+
+def test_points_on_the_one_class_boundary_are_not_outside():
+    assert fit(scene_of("two-blobs", method="one_class(nu=0.1)").problem).figures()["outside"] <= 4
 
 
 def test_the_likelihood_is_climbed_to_scikit_learns_peak():

@@ -15,6 +15,8 @@ from PySide6.QtWidgets import QApplication
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.dialogs.table import TableDialog
 from kernelviz.files.scene_file import dumps, load_scene
+from kernelviz.plots.intents import Edit
+from kernelviz.scene import edits
 from tests.driver import LEFT, PLAIN
 
 TABLE = "height,weight,age,kind\n1.5,50,31.5,a\n1.6,NA,42.1,a\n1.9,90,28.7,b\n1.8,80,55.2,b\n"
@@ -33,11 +35,13 @@ def test_a_table_is_previewed_and_its_columns_can_be_switched_later(app, tmp_pat
     dialog.accept()
     app.settle()
     assert app.scene.columns == ("height", "weight", "kind")
+    app.document.apply(Edit("Rename", lambda scene: edits.restyle(scene, 0, "short", "#123456")))
     combo = app.panel("regions").columns.combos[1]
     combo.setCurrentText("age")
     combo.activated.emit(combo.currentIndex())
     app.settle()
     assert app.scene.points.xy[:, 1].tolist() == [31.5, 42.1, 28.7, 55.2]
+    assert [category.name for category in app.scene.classes] == ["short", "b"]
     app.menu("Undo")
     assert combo.currentText() == "weight"
     assert app.window.preferences.recent == [tmp_path / "t.csv"]
@@ -150,6 +154,7 @@ def test_a_crash_in_mid_save_loses_nothing_and_an_open_window_is_not_robbed(open
     app.answers = ["Recover"]
     app.menu("Recover unsaved work")
     assert app.scene.points.xy[-1].tolist() == [7, 7] and app.window.isWindowModified()
+    assert app.document.own.source.path == tmp_path / "mine.kviz"
     app.menu("Recover unsaved work")
     assert "no unsaved work" in app.message
 

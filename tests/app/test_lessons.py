@@ -1,5 +1,7 @@
 """Every task of every lesson, done through the interface."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QPushButton, QSlider
@@ -47,7 +49,7 @@ SOLUTIONS = {
         [typed("A12", 3, "vectors")],
         [tip("y", (2.7, 1.2))],
     ],
-    "pythagoras": [[tip("y", (-2, 4))], [tip("y", (-1, 2.6))]],
+    "pythagoras": [[tip("y", (-2, 4))], [tip("y", (-0.75, 3))]],
     "cauchy-schwarz": [[tip("y", (1.8, 0.9))], [tip("y", (-1.8, -0.9))]],
     "gram": [[typed("poly degree", 3)], [typed("rbf gamma", 2)]],
     "centroid": [[probe((-1, -1))], [probe((-4.6, -4.6))], [typed("rbf gamma", 100)]],
@@ -74,7 +76,10 @@ def test_each_task_can_be_done_and_is_not_done_already(app, name):
     for step, moves in zip(lesson(name).steps, SOLUTIONS[name], strict=True):
         seen = {name for name, panel in app.window.panels.items() if panel.is_seen}
         assert seen == {"lesson", *step.panels}
-        assert "<path" in typeset(step.formula)
+        width, height = map(
+            float, re.search(r'viewBox="\S+ \S+ (\S+) (\S+)"', typeset(step.formula)).groups()
+        )
+        assert width > 1.5 * height
         assert not panel.is_done
         for move in moves:
             move(app)
@@ -97,3 +102,6 @@ def test_a_lesson_gives_back_the_scene_its_history_and_the_layout(app, leave):
     assert {n for n, p in app.window.panels.items() if p.is_seen} == {"vectors", "regions", "model"}
     app.menu("Undo")
     np.testing.assert_array_equal(app.scene.points.xy, mine.points.xy[:-1])
+    app.menu("7. The dual representation")
+    assert app.window.lesson.width() == app.window.width() and app.window.lesson.height() < 200
+    assert not app.window.lesson.is_done

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
 
 from kernelviz.analysis.vectors import geometry
@@ -7,6 +9,7 @@ from kernelviz.app.layouts import LAYOUTS
 from kernelviz.maths.methods import METHODS
 from kernelviz.plots.figures import FIGURES
 from tests.data import public
+from tests.driver import LEFT
 
 
 def test_dragging_a_tip_snaps_to_an_exact_right_angle(app):
@@ -117,6 +120,12 @@ def test_tuning_can_be_stopped_and_restarted(open_app):
     assert panel.stop.text() == "Restart"
 
 
+def test_pressing_a_sliders_groove_goes_there_in_one_step(app):
+    slider = app.control("model", QSlider, "rbf gamma")
+    QTest.mouseClick(slider, LEFT, pos=QPoint(slider.width() - 2, slider.height() // 2))
+    assert (app.scene.kernel.gamma, len(app.document.own.history.past)) == (100, 1)
+
+
 def test_a_length_can_be_set_in_the_files_units(open_app):
     app = open_app(public("mcycle.csv"), kernel="matern")
     app.type("model", "matern length in the file's units", 5)
@@ -132,7 +141,12 @@ def test_layouts_fit_a_small_screen_and_are_remembered(open_app):
         assert app.window.size().toTuple() == (1280, 690)
     app.window.shut_down()
     again = open_app()
-    assert again.window.panels["tuning"].is_seen
+    assert {name for name, panel in again.window.panels.items() if not panel.isHidden()} == {
+        "tuning",
+        "regions",
+        "compare",
+        "model",
+    }
     again.menu("Reset layout")
     assert again.window.panels["vectors"].is_seen and not again.window.panels["tuning"].is_seen
 

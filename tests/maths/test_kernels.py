@@ -34,6 +34,7 @@ def test_the_three_gram_matrices(kernel, entry, trace, total, rank):
     ("text", "peer"),
     [
         ("rbf(gamma=2)", lambda X: pairwise.rbf_kernel(X, gamma=2)),
+        ("rbf(gamma=1/2)", gp.RBF(1)),
         ("exponential(gamma=2)", gp.Matern(0.5, nu=0.5)),
         ("matern(nu=0.5, length=2)", gp.Matern(2, nu=0.5)),
         ("matern(nu=1.5, length=2)", gp.Matern(2, nu=1.5)),
@@ -106,6 +107,8 @@ def test_on_a_line_x_and_y_are_numbers():
         ("x1^2 + dot(x)", "takes 2 arguments", "dot(x)"),
         ("2x", "Write *", "2"),
         ("dot(x,y", "brackets", "("),
+        ("gaussian", "did you mean rbf", "gaussian"),
+        ("x@y", "dot(x, y)", "@"),
         ("x[0]", "x1, x2", "["),
         ("9^9^9^9", "too large", "9^9"),
         ("dot(x,y)^99999", "too large", "99999"),

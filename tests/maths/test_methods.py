@@ -218,3 +218,5 @@ def test_the_estimator_takes_a_callable():
     X, y = two_blobs()
     estimator = kv.KernelNearestCentroid(lambda a, b: np.exp(-0.5 * ((a - b) ** 2).sum()))
     assert estimator.fit(X, y).score(X, y) == 0.9
+    far = kv.KernelNearestCentroid().fit([[0, 0], [1, 0]], [0, 1]).decision_function([[100, 0]])
+    assert far > 0

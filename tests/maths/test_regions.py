@@ -163,3 +163,26 @@ def test_no_speck_under_a_training_point_is_missed_by_a_rough_kernel():
     model = kv.fit(X, y, "exponential(gamma=80)")
     regions = model.regions(AXIS, AXIS)
     assert (regions[np.searchsorted(AXIS, X[:, 1]), np.searchsorted(AXIS, X[:, 0])] == y).all()
+
+
+@pytest.mark.parametrize("kernel", ["rbf(100) + 1", "sqrt(rbf(100))", "prod(exp(-100*(x-y)^2))"])
+def test_underflow_makes_no_false_ties(kernel):
+    assert (kv.fit([[-1, 0], [1, 0]], [0, 1], kernel).regions(AXIS, AXIS) == (AXIS > 0)).all()
+
+
+def test_ridge_with_one_place_in_two_classes():
+    X, t = np.array([[0, 0], [1, 0], [3, 3], [3, 3]]), [-1, 1, -1, 1]
+    P = np.random.default_rng(0).uniform(-6, 6, (100, 2))
+    with mpmath.workdps(200):
+        k = np.vectorize(lambda d: mpmath.exp(-4 * mpmath.mpf(float(d))))
+        K = mpmath.matrix(k(((X[:, None] - X) ** 2).sum(axis=2)).tolist())
+        a = np.array([*mpmath.lu_solve(K + mpmath.eye(4), t)])
+        expected = [1 if row @ a > 0 else -1 for row in k(((P[:, None] - X) ** 2).sum(axis=2))]
+    assert kv.fit(X, t, "rbf(gamma=4)", "ridge").predict(P).tolist() == expected
+
+
+def test_where_a_kernel_is_undefined_there_is_no_class():
+    model = kv.fit([[1, 2], [3, 1]], [0, 1], "sum(sqrt(x*y))")
+    assert model.regions([-1, 3], [1]).tolist() == [[-1, 1]]
+    with pytest.raises(kv.InputError, match="undefined at row 1"):
+        model.predict([[1, 1], [-1, 1]])

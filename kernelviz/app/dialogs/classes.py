@@ -1,6 +1,7 @@
 """Renaming and recolouring classes."""
 
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QColorDialog,
     QLineEdit,
@@ -32,7 +33,12 @@ class ClassesDialog(Dialog):
         area = QScrollArea(widgetResizable=True)
         area.setWidget(rows)
         self.stack(area)
+        self.resize(380, min(rows.sizeHint().height() + 80, 560))
         self._display()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # Enter only ends a rename
+            super().keyPressEvent(event)
 
     def _row(self, index: int) -> QWidget:
         name, colour = QLineEdit(), QPushButton("Colour…", autoDefault=False)

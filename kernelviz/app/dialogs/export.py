@@ -61,7 +61,12 @@ class ExportDialog(Dialog):
         self._pause.timeout.connect(self._refresh)
         for box in (self.across, self.down, self.dpi):
             on(box.valueChanged, self._pause.start)
-        for signal in (self.heading.textChanged, self.caption.toggled, self.transparent.toggled):
+        for signal in (
+            self.format.activated,
+            self.heading.textChanged,
+            self.caption.toggled,
+            self.transparent.toggled,
+        ):
             on(signal, self._pause.start)
         on(self.panel.activated, self._take_usual_size)
         self._take_usual_size()
@@ -94,7 +99,9 @@ class ExportDialog(Dialog):
             self._say(str(error), can_export=False)
             return
         page = export.page
-        self._say(f"{page.pixels.width():,} × {page.pixels.height():,} pixels", can_export=True)
+        pixels = f"{page.pixels.width():,} × {page.pixels.height():,} pixels"
+        paper = "{:.1f} × {:.1f} cm".format(*(side * 2.54 / LAYOUT_DPI for side in page.size))
+        self._say(pixels if self.suffix == ".png" else paper, can_export=True)
         shrink = min((room - 16) / side for room, side in zip(PREVIEW, page.size, strict=True))
         dpi = min(max(LAYOUT_DPI * shrink * self.devicePixelRatioF(), DPIS[0]), DPIS[1])
         small = replace(export, page=replace(page, dpi=dpi))

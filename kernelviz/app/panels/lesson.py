@@ -58,6 +58,10 @@ class LessonPanel(FigurePanel):
         if self.document.in_lesson:
             QTimer.singleShot(0, self.document, self.document.uncover)  # it rearranges the docks
 
+    def take_focus(self) -> None:
+        self.ensure_built()
+        self.next.setFocus()
+
     def start(self, name: str) -> None:
         self.ensure_built()
         self.running = lesson(name)
@@ -77,8 +81,8 @@ class LessonPanel(FigurePanel):
         if self.running:
             self.index, self.is_done, step = index, False, self.running.steps[index]
             self.jobs.cancel("goal")
-            self.staged.emit(step.panels)
             self.document.cover(Source(step.scene(), self.running.title))
+            self.staged.emit(step.panels)
 
     def _notice_leaving(self) -> None:
         if not self.document.in_lesson:
@@ -98,10 +102,10 @@ class LessonPanel(FigurePanel):
         self.next.setText(onward if is_last else "Next" if running else "Start")
         step = running.steps[self.index] if running else None
         self.figure.tell(step, self.is_done)
-        if step and not self.is_done:
+        if step:
             self.jobs.submit("goal", GoalRequest(scene, step.goal), self._judged)
 
     def _judged(self, is_met: object) -> None:
-        if is_met is True:
-            self.is_done = True
+        if self.is_done != (is_met is True):
+            self.is_done = is_met is True
             self.sync()

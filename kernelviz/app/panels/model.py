@@ -59,11 +59,14 @@ class ModelPanel(FigurePanel):
     def controls(self) -> list[QWidget]:
         self._last_used: dict[str, Setting] = {}  # so that switching away and back loses no slider
         self.text, self.knobs = KernelText(self.document), KnobGrid(self.document)
+        self.document.replaced.connect(lambda: self._last_used.clear())
         self.follow(self._remember)
         self.follow(self.text.display)
         self.follow(self.knobs.display)
         methods = [(name, kind.title) for name, kind in METHODS.items()]
-        method = self.choice("Method", lambda s: methods, lambda s: s.method.name, self._use_method)
+        self.method = method = self.choice(
+            "Method", lambda s: methods, lambda s: s.method.name, self._use_method
+        )
         kernel = self.choice("Kernel", lambda s: KERNEL_ENTRIES, _kernel_entry, self._use_kernel)
         held_out = self.choice(
             "Held out",
@@ -92,6 +95,10 @@ class ModelPanel(FigurePanel):
             _form(("Held out", held_out)),
             row(standardise, None),
         ]
+
+    def take_focus(self) -> None:
+        self.ensure_built()
+        self.method.setFocus()
 
     def _remember(self, scene: Scene) -> None:
         self._last_used[scene.method.name] = self._last_used[_kernel_entry(scene)] = scene.setting

@@ -65,14 +65,30 @@ class RegionsPanel(FigurePanel):
                 self.document.refused.emit(source.text)
                 self.sync()
             elif work is self.document.shown:
-                held_out = float(start.points.held_out.mean()) if len(start.points) else 0
-                scene = edits.hold_out(source.scene, held_out) if held_out else source.scene
-                work.source = replace(work.source, skipped_rows=source.skipped_rows)
-                self.edit("Switch columns", lambda now: replace(scene, vectors=now.vectors))
-                if source.skipped_rows:
-                    self.document.noted.emit(skipped_text(source))
+                self._adopt_columns(source)
 
         sample = work.source.is_sample
         self.jobs.run(
             "columns", Chore(lambda: from_table(table, choice, start, "auto", sample)), arrived
         )
+
+    def _adopt_columns(self, source: Source) -> None:
+        """The class names and colours stay if the label does. Edits to single points cannot."""
+        work, now, scene = self.document.shown, self.document.scene, source.scene
+        read = work.source.scene
+        work.source = replace(source, title=work.source.title, path=work.source.path)
+        if read.columns[2] == now.columns[2] == scene.columns[2]:
+            styled = {was.name: c for was, c in zip(read.classes, now.classes, strict=False)}
+            classes = tuple(styled.get(category.name, category) for category in scene.classes)
+            if len({category.name for category in classes}) == len(classes):
+                scene = replace(scene, classes=classes)
+        if now.points.held_out.any():
+            scene = edits.hold_out(scene, float(now.points.held_out.mean()))
+        self.edit("Switch columns", lambda _: replace(scene, vectors=now.vectors))
+        is_edited = (
+            now.points.xy is not read.points.xy or now.points.labels is not read.points.labels
+        )
+        if is_edited and now.columns == read.columns:
+            self.document.noted.emit("The points were read afresh. Undo brings your edits back.")
+        elif source.skipped_rows:
+            self.document.noted.emit(skipped_text(source))

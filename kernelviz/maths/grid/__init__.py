@@ -17,6 +17,7 @@ from kernelviz.maths.grid.trace import trace
 from kernelviz.maths.interrupt import chunks
 
 MANY_SCORES = 64
+THOROUGH_WORK = 10**7  # kernel values worth spending so that a smooth kernel needs no tracing
 FEW_PIXELS = 20_000  # about what tracing a screenful evaluates
 
 # The view's interpolant usually covers the training points too, whose errors are counted next.
@@ -37,6 +38,8 @@ def decide_grid(decision: Decision, xs: Floats, ys: Floats, points: Floats | Non
             if expansion.kernel.separable and np.count_nonzero(canvas.open) > 200:
                 fill_tiles(canvas, decision)
         remaining = np.count_nonzero(canvas.open)
+        if points is not None and expansion.kernel.nodes(1) < np.inf:
+            few = max(few, THOROUGH_WORK // (len(expansion.centres) + 10))
         if remaining > few:
             trace(canvas, decision, points)
         elif remaining:

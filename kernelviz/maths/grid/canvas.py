@@ -39,7 +39,7 @@ class Canvas:
         for some in chunks(len(rows), decision.expansion.count, numbers=2**19):
             where = rows[some], columns[some]
             verdict = decision(np.column_stack([self.xs[where[1]], self.ys[where[0]]]))
-            self.labels[where], self.margin[where] = verdict.labels, verdict.margin
+            self.labels[where], self.margin[where] = verdict.labels, np.fmax(verdict.margin, 0)
             self.open[where] = False
 
 

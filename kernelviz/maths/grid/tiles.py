@@ -14,7 +14,7 @@ from kernelviz.maths.grid.chebyshev import add_products
 from kernelviz.maths.interrupt import checkpoint, chunks
 from kernelviz.maths.wide import FLOOR
 
-LARGEST, SMALLEST = 144, 12  # pixels along a tile's side
+LARGEST, SMALLEST = 144, 36  # pixels along a tile's side
 TILE_NUMBERS = 2e6
 NEGLIGIBLE = 45  # a term e^45 times smaller than another changes no digit of their sum
 UNDERFLOW = np.exp(FLOOR + 10)
@@ -56,7 +56,7 @@ def _that_matter(canvas: Canvas, decision: Decision, candidates: Ints) -> Ints:
     strength = np.log(expansion.weight_sizes[candidates] + 1e-300)
     best = np.argmax(across.sum(axis=0) / 2 + down.sum(axis=0) / 2 + strength)
     lead = sum((logs - logs[:, best, None]).max(axis=0) for logs in (across, down))
-    return candidates[np.flatnonzero(lead + strength - strength[best] > -NEGLIGIBLE)]
+    return np.delete(candidates, lead + strength - strength[best] <= -NEGLIGIBLE)
 
 
 def _fill(tile: Canvas, decision: Decision, candidates: Ints) -> bool:
@@ -65,23 +65,33 @@ def _fill(tile: Canvas, decision: Decision, candidates: Ints) -> bool:
     weights = np.column_stack([expansion.weights[candidates], expansion.weight_sizes[candidates]])
     sums = np.zeros((weights.shape[1], *tile.open.shape))
     exponent = float(expansion.bias.order().max())
+    kernel, centres = expansion.kernel, expansion.centres[candidates]
+    # With no constant term, all is measured from the tile's strongest centre, pixel by pixel.
+    # Then even a tile that spans a huge range of magnitudes does not underflow.
+    common: list[Floats] = [np.zeros(1), np.zeros(1)]
+    if not (has_bias := expansion.bias.mantissa.any()):
+        middle = tile.xs[len(tile.xs) // 2], tile.ys[len(tile.ys) // 2]
+        x, y = centres[kernel.log_factor(middle - centres).sum(axis=1).argmax()]
+        common = [kernel.log_factor(tile.xs - x), kernel.log_factor(tile.ys - y)]
     for some in chunks(len(candidates), LARGEST, numbers=2**17):
-        x, y = expansion.centres[candidates[some]].T
-        across = expansion.kernel.log_factor(tile.xs - x[:, None])
-        down = expansion.kernel.log_factor(tile.ys - y[:, None])
+        x, y = centres[some].T
+        across = kernel.log_factor(tile.xs - x[:, None]) - common[0]
+        down = kernel.log_factor(tile.ys - y[:, None]) - common[1]
         peaks = across.max(axis=1, keepdims=True)
         down += peaks
         previous, exponent = exponent, max(exponent, float(down.max()))
         if some.start:
             sums *= _exp(previous - exponent)
         add_products(sums, weights[some], _exp(down - exponent), _exp(across - peaks))
-    if (bias := expansion.bias.over(exponent)).any():
+    if has_bias:
+        bias = expansion.bias.over(exponent)
         sums += np.append(bias, np.abs(bias).max())[:, None, None]
     error = UNDERFLOW * (weights[:, -1].sum() + 1)
-    verdict, doubtful = decision.judge(Scores(sums[:-1], sums[-1], exponent), error)
+    taken_out = np.maximum(exponent + common[0] + common[1][:, None], FLOOR)
+    verdict, doubtful = decision.judge(Scores(sums[:-1], sums[-1], taken_out), error)
     np.copyto(tile.labels, verdict.winner, where=tile.open)
     np.copyto(tile.margin, verdict.margin, where=tile.open, casting="same_kind")
-    tile.open[...] &= doubtful
+    tile.open[...] &= doubtful | np.isnan(verdict.margin)
     return bool(tile.open.any() and sums[-1][tile.open].min() < 1e14 * error)
 
 

@@ -112,7 +112,10 @@ class Function(Kernel):
     function: Callable[[Floats, Floats], float]
 
     def values(self, X: Floats, Y: Floats) -> Wide:
-        K = np.array([[self.function(x, y) for y in Y] for x in X], dtype=float)
+        try:
+            K = np.array([[self.function(x, y) for y in Y] for x in X], dtype=float)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The kernel failed as k(x, y) of two points: {error}") from error
         if K.size != len(X) * len(Y):
             raise InputError("A callable kernel must return one number for two points.")
         return Wide(K.reshape(len(X), len(Y)))

@@ -42,12 +42,17 @@ def _fold(combine: np.ufunc, vector: Floats) -> Any:
     return reduce(combine, vector)[None] if vector.ndim else vector
 
 
+def _product(u: Wide) -> Wide:
+    mantissa, exponent = np.broadcast_arrays(u.mantissa, u.exponent)
+    return Wide(_fold(np.multiply, mantissa), _fold(np.add, exponent))
+
+
 def _extreme(pick: np.ufunc) -> Callable[..., Any]:
     return lambda *values: _fold(pick, *values) if len(values) == 1 else reduce(pick, values)
 
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh")
-ELEMENTWISE = ("log", "sqrt", "abs", "sign", *TRIGONOMETRIC)
+ELEMENTWISE = ("log", "sign", *TRIGONOMETRIC)
 # name: (function, fewest arguments, most arguments)
 FUNCTIONS: dict[str, tuple[Callable[..., Any], int, int]] = {
     **{name: (getattr(np, name), 1, 1) for name in ELEMENTWISE},
@@ -55,11 +60,15 @@ FUNCTIONS: dict[str, tuple[Callable[..., Any], int, int]] = {
     "dot": (lambda u, v: _fold(np.add, u * v), 2, 2),
     "norm": (lambda u: np.sqrt(_fold(np.add, u * u)), 1, 1),
     "sum": (lambda u: _fold(np.add, u), 1, 1),
-    "prod": (lambda u: _fold(np.multiply, u), 1, 1),
     "min": (_extreme(np.minimum), 1, 9),
     "max": (_extreme(np.maximum), 1, 9),
 }
-WORDS = {"x", "y", *COMPONENTS, *CONSTANTS, *FUNCTIONS, *KERNELS}
+WITHOUT_UNDERFLOW: dict[str, Callable[[Wide], Wide]] = {
+    "sqrt": lambda u: u ** Wide(0.5),
+    "abs": lambda u: Wide(np.abs(u.mantissa), u.exponent),
+    "prod": _product,
+}
+WORDS = {"x", "y", *COMPONENTS, *CONSTANTS, *FUNCTIONS, *WITHOUT_UNDERFLOW, *KERNELS}
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,7 @@ class Formula(Kernel):
         shape = (1, len(X), len(Y))
         if np.broadcast_shapes(np.shape(k.mantissa), np.shape(k.exponent), shape) != shape:
             raise InputError(
-                f"{self} is a vector here, not a number: wrap it in dot, norm, sum or prod."
+                f"{self} is a vector here, not a number: use dot(x, y), norm, sum or prod."
             )
         if np.ndim(k.exponent) == 0:
             return Wide(np.broadcast_to(k.plain(), shape)[0])
@@ -142,6 +151,11 @@ def _term(node: ast.expr) -> Term:
             if isinstance(op, ast.Pow):
                 _refuse_explosion(right, b)
             return lambda X, Y: apply(a(X, Y), b(X, Y))
+        case ast.Call(args=arguments, keywords=[]) if name in WITHOUT_UNDERFLOW:
+            if len(arguments) != 1:
+                raise mistake(node, f"{name} takes 1 argument.")
+            inner = _translate(arguments[0])
+            return lambda X, Y: WITHOUT_UNDERFLOW[name](inner(X, Y))
         case ast.Call(args=arguments, keywords=[]) if name in FUNCTIONS:
             function, fewest, most = FUNCTIONS[name]
             if not fewest <= len(arguments) <= most:

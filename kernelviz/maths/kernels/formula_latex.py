@@ -2,13 +2,14 @@
 
 import ast
 
-from kernelviz.maths.syntax import name_of
+from kernelviz.maths.kernels.named import KERNELS
+from kernelviz.maths.syntax import construct, name_of
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly each form holds together
 SYMBOLS = {"pi": r"\pi"}
 FENCES = {
-    "norm": (r"\left\|", r"\right\|"),
-    "abs": (r"\left|", r"\right|"),
+    "norm": (r"\|", r"\|"),
+    "abs": ("|", "|"),
     "dot": (r"\langle ", r"\rangle"),
     "sqrt": (r"\sqrt{", "}"),
 }
@@ -21,7 +22,9 @@ def to_latex(node: ast.expr, at_least: int = SUM) -> str:
 
 def _form(node: ast.expr) -> tuple[str, int]:
     name = name_of(node) or ""
-    upright = rf"\mathrm{{{name.replace('_', '~')}}}"
+    if name in KERNELS:
+        return construct(KERNELS[name], node).latex(), PRODUCT
+    upright = rf"\mathrm{{{name}}}"
     match node:
         case ast.BinOp(left=a, op=ast.Add(), right=b):
             return f"{to_latex(a)} + {to_latex(b)}", SUM
@@ -36,13 +39,12 @@ def _form(node: ast.expr) -> tuple[str, int]:
             return f"{{{to_latex(a, ATOM)}}}^{{{to_latex(b)}}}", POWER
         case ast.UnaryOp(op=op, operand=operand):
             return "{-}" * isinstance(op, ast.USub) + to_latex(operand, PRODUCT), SUM
-        case ast.Call(args=arguments, keywords=keywords):
+        case ast.Call(args=arguments):
             inside = [to_latex(argument) for argument in arguments]
-            inside += [rf"\mathrm{{{k.arg}}}={to_latex(k.value)}" for k in keywords]
             opening, closing = FENCES.get(name, (rf"{upright}\left(", r"\right)"))
             return opening + ", ".join(inside) + closing, ATOM
         case ast.Name() if name[-1].isdigit():
             return f"{name[0]}_{name[1]}", ATOM
         case ast.Name():
-            return SYMBOLS.get(name, name if len(name) == 1 else upright), ATOM
+            return SYMBOLS.get(name, name), ATOM
     return rf"\text{{{ast.unparse(node)}}}", ATOM

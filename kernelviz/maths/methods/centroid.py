@@ -5,6 +5,7 @@ so the nearest centroid has the largest score (2/N_k) Σᵢ k(x, xᵢ) − ‖c_
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.grid.chebyshev import interpolate_at
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.kernels.composite import Constant, Sum
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.wide import Wide
@@ -48,18 +50,29 @@ class Centroid(Method):
         classes, members = encode(y)
         weights = np.zeros((len(X), len(classes)), order="F")
         weights[np.arange(len(X)), members] = 2 / np.bincount(members)[members]
-        norms = [SquaredNorm.of(kernel, X[members == k]) for k in range(len(classes))]
-        least = norms[0]
-        for norm in norms[1:]:
-            least = norm if norm.minus(least).mantissa < 0 else least
-        # Measured from the least, which changes no winner and keeps every digit of the difference.
-        biases = [least.minus(norm) for norm in norms]
-        bias = Wide(np.array([b.mantissa for b in biases]), np.array([b.exponent for b in biases]))
+        groups = [X[members == k] for k in range(len(classes))]
+        norms, cancelled = [SquaredNorm.of(kernel, group) for group in groups], None
+        varying = [term for term in kernel.terms() if not isinstance(term, Constant)]
+        if 0 < len(varying) < len(kernel.terms()):  # adding a constant to k changes no distance
+            rest = reduce(Sum, varying)
+            cancelled = Expansion(
+                rest, X, weights, _biases([SquaredNorm.of(rest, G) for G in groups])
+            )
         return CentroidModel(
-            expansion=Expansion(kernel, X, weights, bias),
+            expansion=Expansion(kernel, X, weights, _biases(norms)),
+            cancelled=cancelled,
             classes=classes,
             squared_norms=np.array([norm.value for norm in norms]),
         )
+
+
+def _biases(norms: list["SquaredNorm"]) -> Wide:
+    """−‖c_k‖², measured from the least: that changes no winner and keeps every digit."""
+    least = norms[0]
+    for norm in norms[1:]:
+        least = norm if norm.minus(least).mantissa < 0 else least
+    biases = [least.minus(norm) for norm in norms]
+    return Wide(np.array([b.mantissa for b in biases]), np.array([b.exponent for b in biases]))
 
 
 class SquaredNorm(NamedTuple):

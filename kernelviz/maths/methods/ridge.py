@@ -36,8 +36,26 @@ class Ridge(Method):
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> Classifier:
         classes, members = encode(y)
-        a = regularised(kernel, X, self.lam).solve(one_against_rest(members, len(classes)))
-        return Classifier(expansion=Expansion.of(kernel, X, a), classes=classes)
+        T = one_against_rest(members, len(classes))
+        scores = Expansion.of(kernel, X, regularised(kernel, X, self.lam).solve(T))
+        return Classifier(expansion=scores, cancelled=self._merged(scores, T), classes=classes)
+
+    def _merged(self, scores: Expansion, T: Floats) -> Expansion | None:
+        """A place that is in two classes has weights that cancel to less than their rounding.
+        Their sum is taken instead from its own rows of (K + λI)a = t."""
+        kernel, X = scores.kernel, scores.centres
+        if np.diff(np.sort(X[:, 0])).all():
+            return None
+        places, group, counts = np.unique(X, axis=0, return_inverse=True, return_counts=True)
+        a, size, t = sums = np.zeros((3, len(places), scores.count))
+        for total, values in zip(sums, (scores.weights, np.abs(scores.weights), T), strict=True):
+            np.add.at(total, group.ravel(), values)
+        lost = (np.abs(a) < 1e-9 * size) & (t == 0)
+        a[lost] = 0
+        for place in np.flatnonzero(lost.any(axis=1)):
+            k, n = kernel.gram(places[place, None], places)[0], counts[place]
+            a[place, lost[place]] = -n * (k @ a[:, lost[place]]) / (n * k[place] + self.lam or 1)
+        return Expansion.of(kernel, places, a)
 
 
 @dataclass(frozen=True)

@@ -31,11 +31,16 @@ class DualFigure(Figure):
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         found: Duality = self.outcome()
-        scale, is_wide = self.theme.scale, rect.width() > 1.1 * rect.height()
+        scale, is_wide = (
+            self.theme.scale,
+            rect.width() > max(1.1 * rect.height(), 520 * self.theme.scale),
+        )
         gap, head = 22 * scale, 38 * scale
         columns = 4 if is_wide else 2
         width = (rect.width() - gap * (columns - 1)) / columns
-        height = min(width + head, rect.height() * (0.5 if is_wide else 0.3))
+        height = min(
+            width + head, rect.height() * (0.5 if is_wide else 0.24 if found.primal else 0.3)
+        )
         cells = [
             QRectF(
                 rect.left() + i % columns * (width + gap),
@@ -76,17 +81,17 @@ class DualFigure(Figure):
         below = rect.adjusted(0, cells[-1].bottom() - rect.top() + gap, 0, 0)
         if found.maps:
             below = self._maps(ink, below, found.maps)
-        elif is_wide and found.primal:
+        elif found.primal and rect.width() > 600 * scale:
             half = (below.width() + 2 * gap) / 2
-            draw_sheet(ink, below.adjusted(half, 0, 0, 0), self._write_weights, least=300)
-            draw_sheet(ink, below.adjusted(0, 0, -half, 0), self._write, least=300)
+            draw_sheet(ink, below.adjusted(half, 0, 0, 0), self._write_weights, least=270)
+            draw_sheet(ink, below.adjusted(0, 0, -half, 0), self._write, least=270)
             return
 
         def write_all(sheet: Sheet) -> None:
             self._write(sheet)
             self._write_weights(sheet)
 
-        draw_sheet(ink, below, write_all, least=200 if found.maps else 300)
+        draw_sheet(ink, below, write_all, least=200 if found.maps else 270)
 
     def _heat(self, ink: Ink, rect: QRectF, values: Floats) -> None:
         scale = ColourScale(values)

@@ -18,12 +18,10 @@ from kernelviz.scene.scene import Options
 
 def rotation(options: Options) -> Floats:
     """Rows: right on the screen, up on the screen, and towards the viewer."""
-    c, s, ct, st = (
-        np.cos(options.turn),
-        np.sin(options.turn),
-        np.cos(options.tilt),
-        np.sin(options.tilt),
-    )
+    # As the points come down to the plane, the view rises to look at it from above.
+    lift = min(max(options.lift, 0), 1)
+    turn, tilt = options.turn, lift * options.tilt + (1 - lift) * max(options.tilt, 1.15)
+    c, s, ct, st = np.cos(turn), np.sin(turn), np.cos(tilt), np.sin(tilt)
     return np.array([[c, -s, 0], [s * st, c * st, ct], [-s * ct, -c * ct, st]])
 
 
@@ -80,7 +78,7 @@ class FeaturesFigure(Figure):
                     self._draw_plane(ink, found, *found.plane)
             centroids = self._draw_centroids(ink, found, points)
             for at in self._screen(points[np.isin(found.shown, self.focus.selection)]):
-                ink.disc(at, 9, theme.first, 0.14, theme.first)
+                ink.disc(at, 9, theme.ink, 0.14, theme.ink)
         entries = legend.class_entries(scene, theme)[:8]
         entries += [(Marker(0, theme.muted, 6, outlined=True), "centroid")] * centroids
         legend.draw_legend(ink, rect, entries)
@@ -102,12 +100,18 @@ class FeaturesFigure(Figure):
         """A small compass in the corner."""
         reach = 30 * self.theme.scale
         origin = np.array([self._stage.left() + 2.6 * reach, self._stage.bottom() - 1.6 * reach])
-        for name, axis in found.axes.items():
+        flat = dict(zip(self.current.columns[: found.problem.X.shape[1]], np.eye(3), strict=False))
+        for name, axis in (found.axes if self.current.options.lift > 0.5 else flat).items():
             direction = rotation(self.current.options)[:2] @ axis * (1, -1)
             ink.arrow(origin, origin + reach * direction, self.theme.muted, 1)
             anchor = (0.5 - 0.6 * direction[0], 0.5 - 0.6 * direction[1])
             ink.text(
-                origin + 1.1 * reach * direction, name, self.theme.muted, anchor=anchor, size=0.9
+                origin + 1.1 * reach * direction,
+                name,
+                self.theme.muted,
+                anchor=anchor,
+                size=0.9,
+                room=2 * reach,
             )
 
     def _draw_plane(self, ink: Ink, found: Embedding, w: Floats, b: float) -> None:

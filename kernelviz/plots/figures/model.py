@@ -70,9 +70,8 @@ class ModelFigure(Figure):
         for name, value in summary.figures.items():
             trained = len(problem.training)
             among = len(problem.points) - trained if name.startswith("test") else trained
-            sheet.value(
-                NAMES[name], f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
-            )
+            words = f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
+            sheet.value(NAMES[name], words + f" ({value / among:.0%})" * name.endswith("errors"))
         if isinstance(model, ComponentModel):
             shares = model.eigenvalues / (model.total_variance or 1)
             rows = [

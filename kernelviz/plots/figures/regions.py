@@ -16,6 +16,7 @@ from kernelviz.plots.canvas import MARKERS_IN_EXPORT, Canvas, aspect
 from kernelviz.plots.editor import Editor
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.markers import draw_points
+from kernelviz.plots.plot import within
 
 GUTTER = 56
 
@@ -33,7 +34,8 @@ class RegionsFigure(Editor):
 
     @property
     def shows_probe(self) -> bool:
-        return self.focus.probing or self.current.options.kernel_layer
+        is_wanted = self.focus.probing or self.current.options.kernel_layer
+        return is_wanted and len(self.current.points) > 0
 
     def _entries(self) -> list[legend.Entry]:
         scene, theme = self.current, self.theme
@@ -127,13 +129,19 @@ class RegionsFigure(Editor):
                 ink.text(taken[-1], str(index + 1), shade, anchor=(0.5, 0.5), size=0.82, bold=True)
 
     def _draw_projection(self, ink: Ink, picture: Picture, model: ComponentModel) -> None:
-        """The points along the chosen component and the next, in a corner."""
+        """The points along the chosen component and the next, in the emptiest corner."""
         scene, area = self.current, self.canvas.plot.area
         if picture.figures is None or len(picture.fit.problem.points) != len(scene.points):
             return
         pair = (scene.options.component + np.arange(2)) % len(model.eigenvalues)
         side, line = 0.34 * min(area.width(), area.height()), 17 * self.theme.scale
-        inset = QRectF(area.right() - side - 8, area.top() + 8, side, side + line)
+        at, lefts = (
+            self.canvas.plot.pixels(scene.points.xy),
+            (area.right() - side - 8, area.left() + 8),
+        )
+        tops = (area.top() + 8, area.bottom() - side - line - 8)
+        corners = [QRectF(left, top, side, side + line) for top in tops for left in lefts]
+        inset = min(corners, key=lambda corner: within(corner, at).sum())
         ink.box(inset, self.theme.background, 0.94, self.theme.rule, corner=4)
         shown = np.arange(len(scene.points))[:: 1 + len(scene.points) // 1000]
         Z = picture.fit.predictions[shown][:, pair]

@@ -1,5 +1,7 @@
 """Cross-validation error over two parameters, or a curve over one."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -68,8 +70,12 @@ class TuningFigure(Figure):
         )
 
     def _ticks(self, values: list[float], room: float) -> Ticks:
-        steps = (step for step in (1, 2, 3, 6, 12) if len(values) / step <= room / self.theme.scale)
-        return [(i, tick_text(values[i])) for i in range(0, len(values), next(steps, 24))]
+        is_round = [value > 0 and math.log10(value).is_integer() for value in values]
+        marks = [
+            i for i in range(len(values)) if is_round[i] or sum(is_round) < 3
+        ]  # decades, if any
+        step = math.ceil(len(marks) * self.theme.scale / max(room, 1))
+        return [(i, tick_text(values[i])) for i in marks[::step]]
 
     def _centre(self, found: Landscape, cell: tuple[float, ...]) -> Floats:
         if len(found.knobs) == 2:
@@ -112,9 +118,8 @@ class TuningFigure(Figure):
             ink.disc(here, 8.5, edge=theme.background, width=3.6)
             ink.disc(here, 8.5, edge=theme.ink, width=1.6)
         kind = "Leave-one-out" if has_closed_form(self.current.method) else f"{FOLDS}-fold"
-        some = f", on a sample of {found.points:,}" * (
-            found.points < len(self.current.problem.training)
-        )
+        total = len(self.current.problem.training)
+        some = f", on {found.points:,} of {total:,} points" * (found.points < total)
         progress = f" ({found.done} of {errors.size})" * (found.done < errors.size)
         ink.text(
             (rect.left(), rect.top() + 8 * theme.scale),
@@ -122,13 +127,15 @@ class TuningFigure(Figure):
             bold=True,
             room=rect.width(),
         )
+        key = np.array(rect.bottomLeft().toTuple()) + np.array([6, -8]) * theme.scale
+        if found.best and not self._hovered:
+            ink.disc(key, 4.5, theme.second)
         ink.text(
-            rect.bottomLeft().toTuple(),
+            key + np.array([10, 0]),
             self._footer(found),
             theme.muted,
-            anchor=(0, 1),
             size=0.92,
-            room=rect.width(),
+            room=rect.width() - 16,
         )
 
     def _footer(self, found: Landscape) -> str:
@@ -145,7 +152,7 @@ class TuningFigure(Figure):
         )
         error = self._errors(found)[cell]
         words = f"{'no result' if np.isnan(error) else f'{error:.3g}{self._unit}'} at {where}"
-        return words if hovered else f"● best: {words}     ○ current"
+        return words if hovered else f"Best: {words}. The ring is your model."
 
     def _cell_at(self, at: QPointF | None) -> tuple[int, int] | None:
         if (found := self.landscape) is None or at is None or not self.plot.contains(at):

@@ -73,14 +73,14 @@ class VectorsFigure(Figure):
             plane.setRight(rect.right() - (0.44 if has_side else 0.36) * rect.width())
             side.setLeft(plane.right() + 14 * scale)
             side.setBottom(
-                max(rect.center().y() - 30, rect.bottom() - text)
+                max(rect.top() + 0.36 * rect.height(), rect.bottom() - text)
                 if has_side
                 else rect.center().y() - text / 1.5
             )
             self._sheet.setTopLeft(side.bottomLeft() + QPointF(8, 8))
         else:
             self._sheet.setTop(
-                rect.bottom() - min(text, (0.36 if has_side else 0.45) * rect.height())
+                rect.bottom() - min(text, (0.4 if has_side else 0.45) * rect.height())
             )
             plane.setBottom(
                 rect.top() + (self._sheet.top() - rect.top()) * (0.54 if has_side else 1) - 4
@@ -120,7 +120,10 @@ class VectorsFigure(Figure):
                 [(d, f"{d}°".replace("-", "−")) for d in range(-180, 181, 90)], None
             )
         elif self.lifted:
-            view = Box.around(self.lifted.extent(), margin=0.4)
+            reach = np.hypot(*self.lifted.extent().T).max()  # steady while only the angle changes
+            view = Box.around(
+                np.vstack([self.lifted.extent(), [(reach, reach), (-0.3 * reach, 0)]]), margin=0.2
+            )
             self.side.place(rect, view, ("feature space", ""), ratio=1, gutter=30)
             self.side.set_ticks(None, None)
         else:

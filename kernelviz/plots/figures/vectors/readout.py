@@ -26,8 +26,10 @@ def write_readout(sheet: Sheet, scene: Scene) -> None:
         sheet.value("yᵀAx", fixed(g.yx))
         sheet.value("Lengths and angle", "undefined")
     else:
+        if vectors.product == "kernel" and vectors.figure != "angle":
+            sheet.note("In feature space: read x as φ(x), and y as φ(y).")
         writers = {"angle": _angle, "projection": _projection, "pythagoras": _pythagoras}
-        writers.get(vectors.figure, _cauchy_schwarz)(sheet, g, PRODUCTS[vectors.product])
+        writers.get(vectors.figure, _cauchy_schwarz)(sheet, g, vectors.product)
         sheet.badge(g.relation or "")
     if vectors.product != "dot":
         sheet.rule()
@@ -53,11 +55,13 @@ def _objection(scene: Scene, axiom: Axiom) -> str:
 
 
 def _angle(sheet: Sheet, g: Geometry, product: str) -> None:
-    sheet.formula(product + r"\qquad\cos\theta = \frac{\langle x,y\rangle}{\|x\|\,\|y\|}")
-    sheet.value("Inner product ⟨x, y⟩", fixed(g.xy), bold=True)
-    sheet.value("Length ‖x‖", fixed(g.norm_x), sheet.theme.first)
-    sheet.value("Length ‖y‖", fixed(g.norm_y), sheet.theme.second)
-    sheet.value("Distance ‖x − y‖", fixed(g.distance))
+    x, y = ("φ(x)", "φ(y)") if product == "kernel" else "xy"
+    cosine = r"\qquad\cos\theta = \frac{\langle x,y\rangle}{\|x\|\,\|y\|}"
+    sheet.formula(PRODUCTS[product] + cosine * (product != "kernel"))
+    sheet.value(f"Inner product ⟨{x}, {y}⟩", fixed(g.xy), bold=True)
+    sheet.value(f"Length ‖{x}‖", fixed(g.norm_x), sheet.theme.first)
+    sheet.value(f"Length ‖{y}‖", fixed(g.norm_y), sheet.theme.second)
+    sheet.value(f"Distance ‖{x} − {y}‖", fixed(g.distance))
     sheet.value("Cosine similarity", fixed(g.cosine))
     _theta(sheet, g)
 
@@ -72,7 +76,7 @@ def _projection(sheet: Sheet, g: Geometry, product: str) -> None:
     t = g.projection
     along = None if t is None else abs(t) * math.sqrt(g.xx)
     sheet.value("Inner product ⟨x, y⟩", fixed(g.xy), bold=True)
-    sheet.value("⟨x, y⟩ / ⟨x, x⟩", fixed(t))
+    sheet.value("Lengths ‖x‖, ‖y‖", f"{fixed(g.norm_x)}, {fixed(g.norm_y)}")
     sheet.value("Projection ‖p‖", fixed(along), sheet.theme.good)
     rest = None if along is None else math.sqrt(max(0, round(g.yy - along**2, 12)))
     sheet.value("Residual ‖r‖", fixed(rest), sheet.theme.muted)
