@@ -87,7 +87,7 @@ class RegionsFigure(Editor):
         legend.draw_legend(ink, QRectF(area.left(), rect.top(), area.width(), 0), self._legend)
         with ink.clipped(area):
             if mercer := self.outcome("mercer"):
-                self.canvas.halo(ink, scene, mercer.witnesses, self.theme.bad)
+                self.canvas.halo(ink, scene, mercer.witnesses, self.theme.third)
             if self.shows_probe:
                 self._draw_probe(ink)
         if (picture := self.canvas.picture) and isinstance(picture.fit.model, ComponentModel):
