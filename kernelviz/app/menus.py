@@ -230,7 +230,7 @@ class Menus:
         self._add(
             menu,
             "Shortcuts",
-            lambda: ShortcutsDialog(self.window, [*self.actions.values()]).show(),
+            lambda: ShortcutsDialog(self.window, self.actions).show(),
             "F1",
         )
 

@@ -30,6 +30,8 @@ class Toast(QLabel):
         self._show(sentence, "#a51d30")
 
     def _show(self, sentence: str, colour: str) -> None:
+        if self.isVisible() and self.text() == sentence[:600]:
+            return  # an error in painting would otherwise repaint, and so repeat, for ever
         self.setStyleSheet(f"background: {colour}; color: white; border-radius: 6px; padding: 9px")
         self.setText(sentence[:600])
         self._place()
@@ -39,7 +41,7 @@ class Toast(QLabel):
 
     def _place(self) -> None:
         window = self.window()
-        natural = self.fontMetrics().horizontalAdvance(self.text()) + 40
+        natural = self.fontMetrics().horizontalAdvance(self.text()) + 30
         width = min(natural, int(0.7 * window.width()))
         height = self.heightForWidth(width)
         self.setGeometry(

@@ -105,7 +105,7 @@ class Ink:
         self.painter.setPen(pen)
         whole = self.still or pen.style() != Qt.PenStyle.SolidLine
         for points in lines:
-            step = len(points) if whole else PIECE
+            step = len(points) + 1 if whole else PIECE
             for start in range(0, len(points) - 1, step):
                 self.painter.drawPolyline(polygon(points[start : start + step + 1]))
 

@@ -2,6 +2,7 @@
 
 import gc
 import random
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -139,7 +140,8 @@ def check_picture(app):
         np.testing.assert_array_equal(shown.pixels, fresh.pixels)
 
 
-def test_random_actions(app, request, tmp_path):
+def test_random_actions(app, request, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: app.errors.append(error))
     monkey = Monkey(app, request.config.getoption("--seed"))
     app.path_to_choose, footprints = tmp_path / "scene.kviz", []
     for _ in range(request.config.getoption("--actions") // 100):
@@ -147,7 +149,8 @@ def test_random_actions(app, request, tmp_path):
             monkey.act()
         rest(app)
         check_picture(app)
-        assert app.errors == []
+        if app.errors:
+            raise app.errors[0]
 
         start, reached = app.document.shown.source.scene, app.scene
         while app.document.shown.history.past:

@@ -34,12 +34,12 @@ GESTURES = {
 
 
 class ShortcutsDialog(Dialog):
-    def __init__(self, parent: QWidget, actions: list[QAction]) -> None:
+    def __init__(self, parent: QWidget, actions: dict[str, QAction]) -> None:
         super().__init__(parent, "Shortcuts")
         native = QKeySequence.SequenceFormat.NativeText
         menus = {
-            a.shortcut().toString(native): a.iconText()
-            for a in actions
+            a.shortcut().toString(native): text
+            for text, a in actions.items()
             if not a.shortcut().isEmpty()
         }
         self.stack(row(_page(GESTURES), _page({"Menus": menus})))
