@@ -35,10 +35,12 @@ class PointsModel(QAbstractTableModel):
             self.endResetModel()
             return
         self._scene = scene
-        if scene.points is not old.points or (scene.classes, scene.method) != (
+        is_same = (scene.points, scene.classes, scene.method) == (
+            old.points,
             old.classes,
             old.method,
-        ):
+        )
+        if len(scene.points) and not is_same:
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 2))
 
     def rowCount(self, parent: Index | None = None) -> int:

@@ -167,8 +167,8 @@ def test_random_actions(app, request, tmp_path, monkeypatch):
         app.document.open(Source(app.scene))  # untitled again, so that examples need no prompt
         assert dumps(app.scene) == saved
         gc.collect()
-        footprints.append((len(QApplication.allWidgets()), len(gc.get_objects())))
-    print("widgets and objects:", footprints[:: max(1, len(footprints) // 10)])
+        footprints.append((len(QApplication.allWidgets()), sys.getallocatedblocks()))
+    print("widgets and memory blocks:", footprints[:: max(1, len(footprints) // 10)])
     if len(footprints) >= 40:  # by a quarter of the way, every panel and cache has been filled
         early, late = np.max(footprints[: len(footprints) // 4], axis=0), footprints[-1]
         assert (late < 1.15 * early).all()
