@@ -10,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtSvg import QSvgRenderer
 
 from kernelviz.analysis import typeset
@@ -32,10 +32,12 @@ def bounded(points: ArrayLike) -> np.ndarray:
     return np.asarray(np.fmax(np.fmin(points, FAR), -FAR))
 
 
-def polygon(points: np.ndarray) -> QPolygonF:
-    result: QPolygonF = pg.functions.create_qpolygonf(len(points))
-    pg.functions.ndarray_from_qpolygonf(result)[:] = points
-    return result
+def path_through(points: np.ndarray) -> QPainterPath:
+    """A path, because PySide's drawPolyline and drawPolygon leak an object on every call."""
+    corners, path = pg.functions.create_qpolygonf(len(points)), QPainterPath()
+    pg.functions.ndarray_from_qpolygonf(corners)[:] = points
+    path.addPolygon(corners)
+    return path
 
 
 def as_image(pixels: Pixels) -> QImage:
@@ -103,11 +105,12 @@ class Ink:
 
     def lines(self, lines: list[np.ndarray], pen: QPen) -> None:
         self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
         whole = self.still or pen.style() != Qt.PenStyle.SolidLine
         for points in lines:
             step = len(points) + 1 if whole else PIECE
             for start in range(0, len(points) - 1, step):
-                self.painter.drawPolyline(polygon(points[start : start + step + 1]))
+                self.painter.drawPath(path_through(points[start : start + step + 1]))
 
     def _style(self, fill: str | None, opacity: float, edge: str | None, width: float) -> None:
         self.painter.setPen(self.pen(edge, width))
@@ -115,7 +118,7 @@ class Ink:
 
     def area(self, points: ArrayLike, fill: str, opacity: float = 1) -> None:
         self._style(fill, opacity, None, 1)
-        self.painter.drawPolygon(polygon(bounded(points)))
+        self.painter.drawPath(path_through(bounded(points)))
 
     def box(
         self,

@@ -21,7 +21,7 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, xy: Floats, margin: float = 0.1) -> "Box":
         if len(xy) == 0:
-            return cls(-4, 4, -4, 4)
+            return cls.about(0, 0, 8, 8)
         low, high = xy.min(axis=0), xy.max(axis=0)
         size = np.where(high > low, (high - low) * (1 + 2 * margin), 4)
         size = np.maximum(size, 1e-10 * np.maximum(np.abs(high), 1e-90))

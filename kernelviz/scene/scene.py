@@ -96,7 +96,7 @@ class Scene:
     method: Method = field(default_factory=Centroid)
     pinned: tuple[Setting, ...] = ()
     probe: Pair = (0.0, 0.0)
-    view: Box = field(default_factory=lambda: Box(-4, 4, -4, 4))
+    view: Box = field(default_factory=lambda: Box.about(0, 0, 8, 8))
     vectors: Vectors = field(default_factory=Vectors)
     options: Options = field(default_factory=Options)
 

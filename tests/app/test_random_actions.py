@@ -169,6 +169,6 @@ def test_random_actions(app, request, tmp_path, monkeypatch):
         gc.collect()
         footprints.append((len(QApplication.allWidgets()), sys.getallocatedblocks()))
     print("widgets and memory blocks:", footprints[:: max(1, len(footprints) // 10)])
-    if len(footprints) >= 40:  # by a quarter of the way, every panel and cache has been filled
-        early, late = np.max(footprints[: len(footprints) // 4], axis=0), footprints[-1]
-        assert (late < 1.15 * early).all()
+    if len(footprints) >= 100:  # by halfway, every library is imported and every cache is full
+        early, late = np.max(footprints[: len(footprints) // 2], axis=0), footprints[-1]
+        assert (late < 1.03 * early).all()
