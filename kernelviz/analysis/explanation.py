@@ -21,6 +21,7 @@ class Explanation:
     """One score, Σ aₙ k(x, xₙ) + b, taken apart. Classes are the scene's."""
 
     fit: Fit
+    probe: Pair
     prediction: float  # a class (−1 for a tie), a target, or a component
     sides: tuple[int, ...]  # the class that the score speaks for, then the one it speaks against
     leaders: Ints  # the scene points with the largest terms
@@ -62,6 +63,7 @@ class ExplanationRequest(Request):
         predicted = fitted.predict(xy)[0]
         return Explanation(
             fitted,
+            self.probe,
             prediction=float(predicted[column] if np.ndim(predicted) else predicted),
             sides=sides,
             leaders=self.problem.training[leaders],

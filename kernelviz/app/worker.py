@@ -91,10 +91,10 @@ class Worker(QThread):
             self.failed.emit(error)
             result = Notice("Something went wrong here. The scene is unharmed.")
         if job.steps is None:
-            now, others = perf_counter(), len(self._pending)
-            # The other panels together get about a quarter of the time during a drag.
-            rest = min(2 * others * (now - started), PATIENCE)
-            self._due[job.key] = now + rest * (job.key in self._pending)
+            now, others = perf_counter(), max(1, len(self._pending))
+            # Each panel but the canvas then rests, to take only a small share of a drag.
+            rest = min(2 * others * max(now - started, 0.008), PATIENCE / 2)
+            self._due[job.key] = now + rest
             self._canvas_done_at = now if job.request.is_urgent else self._canvas_done_at
         self.produced.emit(job, result)
         if result is not FINISHED:

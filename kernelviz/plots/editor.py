@@ -14,6 +14,7 @@ from kernelviz.plots.intents import Drag
 from kernelviz.plots.plot import within
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
+from kernelviz.scene.scene import Scene
 
 BRUSH_RADIUS = 24  # pixels
 Key = Qt.Key
@@ -34,6 +35,9 @@ class Editor(Figure):
     @property
     def shows_probe(self) -> bool:
         return False
+
+    def shown_of(self, scene: Scene) -> object:
+        return scene, self.focus
 
     def canvas_at(self, at: QPointF | None) -> Canvas | None:
         return next((c for c in self.canvases if at is not None and c.plot.contains(at)), None)

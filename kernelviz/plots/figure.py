@@ -85,8 +85,8 @@ class Figure(pg.GraphicsView):
         """Place the plots for the current scene and results."""
 
     def shown_of(self, scene: Scene) -> object:
-        """What it draws of the scene itself, so that other edits cost it nothing."""
-        return scene, self.focus
+        """What it draws of the scene itself. Other edits reach it only through its results."""
+        return scene.setting, scene.classes, scene.options, self.focus
 
     def requests(self) -> dict[str, Request]:
         """What to compute. Each result arrives in `results` under its key."""
@@ -121,11 +121,11 @@ class Figure(pg.GraphicsView):
 
     def present(self, scene: Scene, focus: Focus) -> None:
         has_moved = (scene.problem, scene.view) != (self.current.problem, self.current.view)
-        if has_moved and self.results.keys() - {"formulas"} and not self._hold.isActive():
-            self._hold.start()
         self.current, self.focus = scene, focus
         if (shown := self.shown_of(scene)) != self._shown:
             self._shown = shown
+            if has_moved and self.results.keys() - {"formulas"} and not self._hold.isActive():
+                self._hold.start()
             self.refresh()
 
     def all_requests(self) -> dict[str, Request]:

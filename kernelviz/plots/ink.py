@@ -33,7 +33,7 @@ def bounded(points: ArrayLike) -> np.ndarray:
 
 
 def path_through(points: np.ndarray) -> QPainterPath:
-    """A path, because PySide's drawPolyline and drawPolygon leak an object on every call."""
+    """A path, because PySide leaks each corner of a polygon that it hands to the recorder."""
     corners, path = pg.functions.create_qpolygonf(len(points)), QPainterPath()
     pg.functions.ndarray_from_qpolygonf(corners)[:] = points
     path.addPolygon(corners)

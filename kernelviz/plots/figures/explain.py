@@ -40,7 +40,7 @@ class ExplainFigure(Figure):
 
     def _write(self, sheet: Sheet) -> None:
         found: Explanation = self.outcome()
-        x, y = (fixed(value, 2) for value in self.current.probe)
+        x, y = (fixed(value, 2) for value in found.probe)
         place = x if found.fit.problem.is_regression else f"({x}, {y})"
         sheet.text(f"At x = {place}: {self._verdict(found)}", bold=True, size=1.05)
         if found.distance_terms is not None:

@@ -11,7 +11,6 @@ from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.markers import Marker
 from kernelviz.plots.sheet import Sheet, draw_sheet
-from kernelviz.scene.scene import Scene
 
 NAMES = {
     "train_errors": "Training errors",
@@ -29,9 +28,6 @@ class ModelFigure(Figure):
     name = "model"
     title = "Model"
     export_size = (420, 320)
-
-    def shown_of(self, scene: Scene) -> object:
-        return scene.setting, scene.classes
 
     def requests(self) -> dict[str, Request]:
         problem = self.current.problem
