@@ -94,4 +94,4 @@ def _largest_terms(fitted: Fit, a: Floats, x: Floats) -> Ints:
     with np.errstate(all="ignore"):
         k = fitted.model.kernel.values(x, fitted.model.points[used])[0]
         sizes = np.log(np.abs(a[used] * k.mantissa)) + k.exponent
-    return used[np.argsort(-sizes, kind="stable")[:LISTED]]
+    return np.asarray(used[np.argsort(-sizes, kind="stable")[:LISTED]])

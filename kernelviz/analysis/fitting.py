@@ -37,7 +37,7 @@ class Fit:
     def scene_labels(self, labels: Ints) -> Ints:
         """A class with no points is unknown to the model, which numbers only the others."""
         assert isinstance(self.model, Classifier)
-        return np.append(self.model.classes, TIE)[labels] if self.classifies else labels
+        return np.array([*self.model.classes, TIE])[labels] if self.classifies else labels
 
     @cached_property
     def predictions(self) -> Floats | Ints:
@@ -49,7 +49,8 @@ class Fit:
 
     def figures(self) -> dict[str, float]:
         """The numbers that sum the fit up, under the names that `kernelviz fit` prints."""
-        points, figures = self.problem.points, {}
+        points = self.problem.points
+        figures: dict[str, float] = {}
         for name, rows in (("train", ~points.held_out), ("test", points.held_out)):
             if self.classifies and rows.any():
                 figures[f"{name}_errors"] = self.wrong[rows].sum().item()

@@ -87,7 +87,9 @@ def _cholesky(lower_rows: Callable[[slice], Floats], count: int, lam: float) -> 
             Z[: rows.start] -= left.T @ Z[rows]
         return Z
 
-    return System(solve, sum(2 * np.log(triangle.diagonal()).sum() for *_, triangle in panels))
+    return System(
+        solve, sum(2 * float(np.log(triangle.diagonal()).sum()) for *_, triangle in panels)
+    )
 
 
 def _lu(A: Floats) -> System | None:
@@ -107,7 +109,7 @@ def _woodbury(L: Floats, lam: float) -> System:
     small = _cholesky(lambda rows: L[:, rows].T @ L[:, : rows.stop], rank, lam)
 
     def once(B: Floats) -> Floats:
-        return (B - L @ small.solve(L.T @ B)) / lam
+        return np.asarray((B - L @ small.solve(L.T @ B)) / lam)
 
     def solve(B: Floats) -> Floats:
         A = once(B)

@@ -31,7 +31,7 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
         candidates = np.argpartition(priority, -4 * BLOCK)[-4 * BLOCK :]
         known = rows[:rank, candidates]
         schur = kernel.gram(X[candidates]) - known.T @ known
-        chosen, triangle = _pivots(schur, max(tolerance / 2, residual.max() / 100))
+        chosen, triangle = _pivots(schur, float(max(tolerance / 2, residual.max() / 100)))
         residual[candidates] = schur.diagonal()
         if not chosen:
             continue

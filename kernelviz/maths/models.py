@@ -79,7 +79,7 @@ class Classifier(Model):
         winner, margin = self.decide(P)
         if (undefined := np.flatnonzero(np.isnan(margin))).size:
             raise InputError(f"The kernel {self.kernel} is undefined at row {undefined[0]} of P.")
-        return self.classes[winner]
+        return np.asarray(self.classes[winner])
 
     def errors(self, P: ArrayLike, y: ArrayLike) -> int:
         """How many rows of P do not get their label y. A tie gives no label, so it counts."""

@@ -40,7 +40,7 @@ class Wide:
         """The exponents, except that a zero counts as smaller than anything."""
         if _is_scalar(self.mantissa, 1) or (np.ndim(self.exponent) and np.all(self.mantissa)):
             return np.asarray(self.exponent)
-        return np.where(self.mantissa == 0, ZERO, self.exponent)
+        return np.asarray(np.where(self.mantissa == 0, ZERO, self.exponent))
 
     def simplest(self) -> "Wide":
         """One number, as a plain float if it is safely one: those are much quicker to add."""

@@ -101,7 +101,7 @@ def draw_points(
     weight: ArrayLike = 0.0,
 ) -> None:
     """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1."""
-    steps = np.ceil(4 * np.sqrt(weight)).astype(int)
+    steps = np.ceil(4 * np.sqrt(np.asarray(weight))).astype(int)
     roles = (scene.points.labels[indexes], scene.points.held_out[indexes], ringed, steps)
     shape = (len(scene.classes), 2, 2, 5)
     codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)

@@ -98,7 +98,7 @@ class Scaling:
         return "standard" if self.standard else "none"
 
     def apply(self, xy: ArrayLike) -> Floats:
-        return np.asarray(np.subtract(xy, self.centre) / self.spread)
+        return np.asarray((np.asarray(xy) - self.centre) / self.spread)
 
     def forward(self, values: Floats, axis: int) -> Floats:
         return (values - self.centre[axis]) / self.spread[axis]

@@ -63,7 +63,7 @@ class TableDialog(Dialog):
         self, parent: QWidget, jobs: Jobs, reader: Reader, start: Scene, first: Reading
     ) -> None:
         super().__init__(parent, "Open table", Button.Open | Button.Cancel)
-        self._jobs, self._reader, self._start = jobs, reader, start
+        self._jobs, self._start = jobs, start
         self.reading = Reading(None, None, None, "")
         self.sheet, self.columns, self.remark = (
             Combo("Sheet"),

@@ -45,7 +45,8 @@ class Canvas:
 
 def places(mask: Bools) -> tuple[Ints, Ints]:
     """np.nonzero, which is ten times slower on two axes than on one."""
-    return np.divmod(np.flatnonzero(mask), mask.shape[1])
+    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    return rows, columns
 
 
 def changes(labels: Ints) -> Bools:

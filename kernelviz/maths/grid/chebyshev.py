@@ -128,7 +128,7 @@ def evaluate_grid(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
     """The scores (S, len(ys), len(xs)) on a grid, likewise."""
     field = interpolate(expansion, xs, ys, budget=len(xs) * len(ys) / 2)
     if field and field.is_precise:
-        return field.y.basis(ys) @ field.coefficients @ field.x.basis(xs).T
+        return np.asarray(field.y.basis(ys) @ field.coefficients @ field.x.basis(xs).T)
     return _sample(expansion, xs, ys)
 
 

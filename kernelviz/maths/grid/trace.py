@@ -63,7 +63,8 @@ def _still_open(level: Canvas, pixels: Ints) -> tuple[Ints, Ints]:
     rows, columns = pixels.reshape(2, -1)
     wanted, width = level.open[rows, columns], level.open.shape[1]
     flat = np.sort(rows[wanted] * width + columns[wanted])
-    return np.divmod(flat[np.diff(flat, prepend=-1) > 0], width)
+    rows, columns = np.divmod(flat[np.diff(flat, prepend=-1) > 0], width)
+    return rows, columns
 
 
 def _descend(level: Canvas, decision: Decision, dips: Ints) -> Ints:

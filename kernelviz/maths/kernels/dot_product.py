@@ -107,7 +107,7 @@ class Cosine(Kernel):
 
 def _directions(X: Floats) -> Floats:
     lengths = np.linalg.norm(X, axis=1, keepdims=True)
-    return X / np.where(lengths > 0, lengths, 1)
+    return np.asarray(X / np.where(lengths > 0, lengths, 1))
 
 
 @dataclass(frozen=True)

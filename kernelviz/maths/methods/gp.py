@@ -36,7 +36,7 @@ class ProcessModel(Regressor):
 
     def covariance(self, P: Floats) -> Floats:
         k = self.kernel.gram(self.points, P)
-        return self.kernel.gram(P) - k.T @ self.system.solve(k)
+        return np.asarray(self.kernel.gram(P) - k.T @ self.system.solve(k))
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def steady_signs(U: Floats, X: Floats) -> Floats:
     """An eigenvector's sign is arbitrary. These keep it from flipping as a point is dragged."""
     along = (X - X.mean(axis=0)) @ np.cos(np.arange(X.shape[1]) + 0.3)
     reference = np.exp(along / (np.abs(along).max() or 1))
-    return np.where(reference @ U < 0, -1.0, 1.0)
+    return np.asarray(np.where(reference @ U < 0, -1.0, 1.0))
 
 
 def _inverse_root(eigenvalues: Floats) -> Floats:

@@ -112,7 +112,7 @@ class DualFigure(Figure):
         has_numbers = height > 11 * scale
         left = rect.left() + (0.3 * rect.width() if names and has_numbers else 0)
         width = rect.right() - left - 52 * scale * has_numbers
-        low, high = min(values.min(), 0), max(values.max(), 0)
+        low, high = min(float(values.min()), 0), max(float(values.max()), 0)
         unit = width / ((high - low) or 1)
         zero, half = left - low * unit, min(0.38 * height, 8 * scale)
         for index, value in enumerate(values):
@@ -173,7 +173,7 @@ class DualFigure(Figure):
             )
             sheet.gap()
             sheet.value("J(w) − J(a)", fixed(costs[0] - costs[1]))
-            sheet.value("Largest |w − Φᵀa|", fixed(np.abs(found.primal.w - found.w).max()))
+            sheet.value("Largest |w − Φᵀa|", fixed(float(np.abs(found.primal.w - found.w).max())))
             sheet.gap()
         else:
             sheet.formula(r"w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")

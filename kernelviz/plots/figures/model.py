@@ -87,7 +87,7 @@ class ModelFigure(Figure):
             )
             rows = [
                 (classes[i].name, classes[j].name, str(mistakes[i, j]))
-                for i, j in worst
+                for i, j in worst.tolist()
                 if mistakes[i, j]
             ]
             sheet.table([("true", "taken for", "times"), *rows])
