@@ -77,7 +77,11 @@ def fit(problem: Problem, slot: object = None) -> Fit:
         try:
             if len(problem.training) == 0:
                 raise InputError(NO_POINTS)
-            outcome = Fit(problem, problem.method.fit(problem.kernel, problem.X, problem.y))
+            _, last = _outcomes.get(slot, (None, None))
+            earlier = last.model if isinstance(last, Fit) else None
+            outcome = Fit(
+                problem, problem.method.fit(problem.kernel, problem.X, problem.y, earlier)
+            )
             outcome = outcome if outcome.model.converged else GAVE_UP
         except InputError as error:
             outcome = str(error)

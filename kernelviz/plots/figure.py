@@ -25,7 +25,7 @@ from kernelviz.plots.theme import Theme
 from kernelviz.scene.scene import Scene
 
 DRAG_PIXELS = 4
-HOLD_MS = 30
+HOLD_MS = 33
 CAPTION_LINE = 15
 ARROWS = {
     Qt.Key.Key_Left: (-1, 0),

@@ -38,6 +38,15 @@ def test_the_terms_add_up_to_what_decides(name, method):
         assert found.distance_terms.sum(axis=0).argmin() == found.prediction
 
 
+def test_a_refit_that_reuses_unchanged_classes_equals_a_fresh_one():
+    scene = scene_of("several-blobs")
+    before = fit(scene.problem).model
+    for edited in (edits.move(scene, [0], (9, 9)), edits.use_text(scene, "rbf(2)", None)):
+        fresh = kv.fit(edited.problem.X, edited.problem.y, edited.kernel)
+        assert fit(edited.problem).model.squared_norms.tolist() == fresh.squared_norms.tolist()
+        assert fresh.squared_norms[0] != before.squared_norms[0]
+
+
 def test_far_away_is_recognised():
     found = ExplanationRequest(scene_of("two-blobs").problem, (-40, -40), 0).final()
     assert found.is_far and found.prediction == 0

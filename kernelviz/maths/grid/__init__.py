@@ -35,6 +35,8 @@ def decide_grid(decision: Decision, xs: Floats, ys: Floats, points: Floats | Non
         # With hundreds of pairs of classes and few points, whole fields cost more than tracing.
         if expansion.count <= max(MANY_SCORES, len(expansion.centres) / 2):
             _fill_by_interpolation(canvas, decision, budget=min(canvas.open.size / 2, few))
+            if not canvas.open.any():
+                return canvas
             if expansion.kernel.separable and np.count_nonzero(canvas.open) > 200:
                 fill_tiles(canvas, decision)
         remaining = np.count_nonzero(canvas.open)
@@ -88,7 +90,7 @@ def _fill_by_interpolation(canvas: Canvas, decision: Decision, budget: float) ->
         single = across.astype(np.float32)
         for band in chunks(len(down), count * width, numbers):
             fill(band, single, field.error + rounding)
-    if np.count_nonzero(canvas.open) < min(
+    if count > 1 and np.count_nonzero(canvas.open) < min(
         20 * (count - 1), len(down)
     ):  # fewer to settle than to do again
         return

@@ -22,7 +22,10 @@ class Method(Parameterised):
     formula: ClassVar[str]  # LaTeX
     limit: ClassVar[int] = 20_000  # points
 
-    def fit(self, kernel: Kernel, X: ArrayLike, y: ArrayLike | None = None) -> Model:
+    def fit(
+        self, kernel: Kernel, X: ArrayLike, y: ArrayLike | None = None, earlier: Model | None = None
+    ) -> Model:
+        """`earlier` is a model whose work may be reused, wherever that changes nothing."""
         points = as_points(X, "X")
         if len(points) == 0:
             raise InputError("There are no points to fit.")
@@ -34,7 +37,12 @@ class Method(Parameterised):
         targets = np.empty(0) if self.task == "description" else as_targets(y, len(points))
         if self.task == "regression":
             targets = as_numbers(targets, "y")
-        return self.solve(kernel, points, targets)
+        return self.solve_again(kernel, points, targets, earlier)
+
+    def solve_again(
+        self, kernel: Kernel, X: Floats, y: NDArray[Any], earlier: Model | None
+    ) -> Model:
+        return self.solve(kernel, X, y)
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> Model:
         raise NotImplementedError

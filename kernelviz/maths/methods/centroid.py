@@ -18,13 +18,19 @@ from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.composite import Constant, Sum
 from kernelviz.maths.methods.base import Method, encode
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.models import Classifier, Model
 from kernelviz.maths.wide import Wide
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class CentroidModel(Classifier):
-    squared_norms: Floats  # ‖c_k‖²
+    groups: list[Floats]  # each class's points
+    norms: list["SquaredNorm"]
+
+    @property
+    def squared_norms(self) -> Floats:
+        """‖c_k‖² for each class."""
+        return np.array([norm.value for norm in self.norms])
 
     def terms(self, P: ArrayLike) -> Floats:
         """The three terms (3, n, classes) of each squared distance."""
@@ -47,11 +53,25 @@ class Centroid(Method):
     limit = 100_000
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> CentroidModel:
+        return self.solve_again(kernel, X, y, None)
+
+    def solve_again(
+        self, kernel: Kernel, X: Floats, y: NDArray[Any], earlier: Model | None
+    ) -> CentroidModel:
+        known: list[tuple[Floats, SquaredNorm]] = []
+        if isinstance(earlier, CentroidModel) and earlier.kernel == kernel:
+            known = [*zip(earlier.groups, earlier.norms, strict=True)]
+
+        def norm_of(group: Floats) -> SquaredNorm:
+            """An edit seldom touches more than one class."""
+            same = (norm for points, norm in known if np.array_equal(points, group))
+            return next(same, None) or SquaredNorm.of(kernel, group)
+
         classes, members = encode(y)
         weights = np.zeros((len(X), len(classes)), order="F")
         weights[np.arange(len(X)), members] = 2 / np.bincount(members)[members]
         groups = [X[members == k] for k in range(len(classes))]
-        norms, cancelled = [SquaredNorm.of(kernel, group) for group in groups], None
+        norms, cancelled = [norm_of(group) for group in groups], None
         varying = [term for term in kernel.terms() if not isinstance(term, Constant)]
         if 0 < len(varying) < len(kernel.terms()):  # adding a constant to k changes no distance
             rest = reduce(Sum, varying)
@@ -62,7 +82,8 @@ class Centroid(Method):
             expansion=Expansion(kernel, X, weights, _biases(norms)),
             cancelled=cancelled,
             classes=classes,
-            squared_norms=np.array([norm.value for norm in norms]),
+            groups=groups,
+            norms=norms,
         )
 
 
