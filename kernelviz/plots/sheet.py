@@ -74,7 +74,7 @@ class Sheet:
             self.ink.text((left, y), name, shade, size=0.96, room=self.left + start - left)
             for column, cell in enumerate(cells, 1):
                 at = (self.left + start + column * step, y)
-                self.ink.text(at, cell, shade, anchor=(1, 0.5), size=0.96, room=step - 2)
+                self.ink.text(at, cell, shade, anchor=(1, 0.5), size=0.96, room=step - 7)
             if index == 0:
                 self.rule(0)
 

@@ -96,4 +96,6 @@ class ModelFigure(Figure):
         sheet.note("Held-out points: true class down, predicted across.")
         heading = ["", *(classes[j].name if j >= 0 else "tie" for j in columns)]
         table = [[classes[i].name, *(str(counts[i, j]) for j in columns)] for i in used]
-        sheet.table([heading, *table], [Marker.of(self.current, i, self.theme) for i in used])
+        sheet.table(
+            [heading, *table], [Marker.of(self.current, i, self.theme) for i in used], first=0.36
+        )
