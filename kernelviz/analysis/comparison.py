@@ -10,16 +10,15 @@ from kernelviz.analysis.colouring import Pixels, pack, rgb
 from kernelviz.analysis.gram import trio
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.request import Notice, Request
-from kernelviz.scene.scene import Scene, Setting
+from kernelviz.scene.scene import MAX_PINNED, Scene, Setting
 
 HATCH = "#c2185b"
 
 
 def compared(scene: Scene) -> tuple[Setting, ...]:
-    """The pinned models and, room permitting, the current one; three kernels if none is pinned."""
-    if not scene.pinned:
-        return tuple(Setting(kernel, scene.method) for kernel in trio(scene.kernel))
-    return tuple(dict.fromkeys([*scene.pinned, scene.setting]))[:6]
+    """The pinned models, or three kernels if there are none; then the current one, if it fits."""
+    others = scene.pinned or [Setting(kernel, scene.method) for kernel in trio(scene.kernel)]
+    return tuple(dict.fromkeys([*others, scene.setting]))[:MAX_PINNED]
 
 
 class Disagreement(NamedTuple):

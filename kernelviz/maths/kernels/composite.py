@@ -12,7 +12,7 @@ from kernelviz.maths.kernels.base import Kernel
 from kernelviz.maths.parameters import Parameter, number_text, parameter
 from kernelviz.maths.wide import Wide
 
-WEIGHT = Parameter("a", "A larger weight gives this part more say.", (0.001, 100), (0, 1e12))
+WEIGHT = Parameter("s", "A larger weight gives this part more say.", (0.001, 100), (0, 1e12))
 MAX_FEATURES = 2000
 
 
@@ -30,7 +30,7 @@ class Constant(Kernel):
         return Wide(np.broadcast_to(float(self.weight), (len(X), len(Y))))
 
     def latex(self) -> str:
-        return "a"
+        return "s"
 
     def nodes(self, width: float) -> float:
         return 1
