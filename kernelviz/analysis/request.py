@@ -22,7 +22,7 @@ class Notice(NamedTuple):
 @dataclass(frozen=True)
 class Request:
     lane: ClassVar[str] = "live"  # requests in one lane take turns; lanes run side by side
-    is_urgent: ClassVar[bool] = False
+    is_urgent: ClassVar[bool] = False  # such requests run first, in the order they came
 
     @property
     def subject(self) -> object:

@@ -18,6 +18,7 @@ class Chore(Request):
     """Reading or writing a file."""
 
     lane = "files"
+    is_urgent = True  # so that an Open never overtakes the Save before it
 
     work: Callable[[], Any]
 

@@ -90,12 +90,12 @@ class Worker(QThread):
         except Exception as error:
             self.failed.emit(error)
             result = Notice("Something went wrong here. The scene is unharmed.")
-        if job.steps is None:
-            now, others = perf_counter(), max(1, len(self._pending))
-            # Each panel but the canvas then rests, to take only a small share of a drag.
-            rest = min(2 * others * max(now - started, 0.008), PATIENCE / 2)
-            self._due[job.key] = now + rest
-            self._canvas_done_at = now if job.request.is_urgent else self._canvas_done_at
+        now = perf_counter()
+        if job.steps is None and job.request.is_urgent:
+            self._canvas_done_at = now
+        elif job.steps is None:  # it now rests, to take only a small share of a drag
+            rest = 2 * max(1, len(self._pending)) * max(now - started, 0.008)
+            self._due[job.key] = now + min(rest, PATIENCE / 2)
         self.produced.emit(job, result)
         if result is not FINISHED:
             job.steps = steps

@@ -5,6 +5,7 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from kernelviz.analysis.request import Request
+from kernelviz.app.jobs import Chore
 from kernelviz.files.sources import Source
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.scene import edits
@@ -89,3 +90,12 @@ def test_a_stalled_solver_does_not_block_a_later_edit(open_app):
     app = stalling(open_app)
     app.menu("Moons")
     assert len(app.picture.fit.model.points) == 120
+
+
+def test_chores_run_in_the_order_they_were_asked_for(app):
+    order, jobs = [], app.window.jobs
+    for keys in (["save"], ["save", "open"]):
+        for key in keys:
+            jobs.run(key, Chore(lambda key=key: order.append(key)), lambda result: None)
+        app.until(lambda: jobs.waiting() is None)
+    assert order == ["save", "save", "open"]
