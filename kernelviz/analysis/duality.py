@@ -10,7 +10,7 @@ from kernelviz.analysis.fitting import Fit, fit
 from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, grid_points
 from kernelviz.maths.decision import largest
 from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.interrupt import chunks
@@ -96,7 +96,7 @@ class DualityRequest(Request):
             return None
         centroids = np.array([Phi[self.problem.y == c].mean(axis=0) for c in model.classes])
         xs, ys = Box.around(self.problem.X).widened(1).pixel_centres(MAP_SIDE, MAP_SIDE)
-        grid = np.column_stack([np.tile(xs, MAP_SIDE), np.repeat(ys, MAP_SIDE)])
+        grid = grid_points(xs, ys)
         explicit = np.empty(len(grid), np.int16)
         for rows in chunks(len(grid), centroids.size, numbers=2**20):
             distances = ((self._design(grid[rows]) - centroids[:, None]) ** 2).sum(axis=2)

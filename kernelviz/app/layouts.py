@@ -1,6 +1,6 @@
 """Named arrangements of the panels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow
@@ -20,7 +20,7 @@ Area, Across = Qt.DockWidgetArea, Qt.Orientation.Horizontal
 
 
 def arrange(
-    window: QMainWindow, docks: dict[str, QDockWidget], columns: Sequence[str], lesson: bool
+    window: QMainWindow, docks: Mapping[str, QDockWidget], columns: Sequence[str], lesson: bool
 ) -> None:
     """Show just these panels, with the lesson as a strip above them if asked."""
     wanted = {name for column in columns for name in column.split("+")} | {"lesson" * lesson}
@@ -53,7 +53,7 @@ def _share_width(window: QMainWindow, heads: list[QDockWidget]) -> None:
     window.resizeDocks(heads, [round(share * unit) or fixed for share in shares], Across)
 
 
-def reveal(window: QMainWindow, docks: dict[str, QDockWidget], name: str) -> None:
+def reveal(window: QMainWindow, docks: Mapping[str, QDockWidget], name: str) -> None:
     """Open one more panel: in a column of its own while there is room, and otherwise as a tab."""
     dock = docks[name]
     if not dock.isFloating() and name == "lesson":

@@ -8,7 +8,6 @@ from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QDockWidget,
     QMainWindow,
     QSizePolicy,
     QTabWidget,
@@ -80,7 +79,6 @@ class MainWindow(QMainWindow):
         self.filing = Filing(self, context, self.preferences)
         self.exporting = Exporting(self, context, self.filing)
         self.panels = {kind.name: kind(context) for kind in PANELS}
-        self.docks: dict[str, QDockWidget] = {**self.panels}
         self.active_figure = "regions"  # what Export and Copy act on
         self._own_layout: QByteArray | None = None  # set aside during a lesson
         self._may_close = False
@@ -135,7 +133,7 @@ class MainWindow(QMainWindow):
             self.arrange(layouts.LAYOUTS["Start"])
 
     def arrange(self, columns: Sequence[str]) -> None:
-        layouts.arrange(self, self.docks, columns, lesson=self._own_layout is not None)
+        layouts.arrange(self, self.panels, columns, lesson=self._own_layout is not None)
         names = [column.split("+")[0] for column in columns]
         self.active_figure = "regions" if "regions" in names else names[0]
 
@@ -155,7 +153,7 @@ class MainWindow(QMainWindow):
         self.arrange(layouts.LAYOUTS[name])
 
     def reveal(self, name: str) -> None:
-        layouts.reveal(self, self.docks, name)
+        layouts.reveal(self, self.panels, name)
 
     def toggle_panel(self, name: str) -> None:
         if self.panels[name].isHidden():

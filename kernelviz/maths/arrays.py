@@ -14,3 +14,8 @@ EPSILON = float(np.finfo(float).eps)
 # glibc hands freed blocks back to the system until it has once freed a large one. Without this
 # untouched block, every temporary array is paged in afresh, which can double a picture's time.
 np.empty(30 * 2**20, np.uint8)
+
+
+def grid_points(xs: Floats, ys: Floats) -> Floats:
+    """Every (x, y) of the grid as a row, with x running fastest."""
+    return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])

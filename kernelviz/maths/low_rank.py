@@ -16,7 +16,7 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
     A smooth kernel on few coordinates has a rank of a few hundred, however many points there are.
     """
     most = min(len(X) // 3, MAX_RANK)
-    if len(X) < FEWEST_POINTS or not (kernel.is_mercer and kernel.nodes(1) < np.inf):
+    if len(X) < FEWEST_POINTS or not (kernel.is_mercer and kernel.is_smooth):
         return None
     residual = kernel.diag(X)
     tolerance = 2e-14 * residual.max()

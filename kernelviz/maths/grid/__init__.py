@@ -40,7 +40,7 @@ def decide_grid(decision: Decision, xs: Floats, ys: Floats, points: Floats | Non
             if expansion.kernel.separable and np.count_nonzero(canvas.open) > 200:
                 fill_tiles(canvas, decision)
         remaining = np.count_nonzero(canvas.open)
-        if points is not None and expansion.kernel.nodes(1) < np.inf:
+        if points is not None and expansion.kernel.is_smooth:
             few = max(few, THOROUGH_WORK // (len(expansion.centres) + 10))
         if remaining > few:
             trace(canvas, decision, points)

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1
 
-from kernelviz.maths.arrays import EPSILON, Floats
+from kernelviz.maths.arrays import EPSILON, Floats, grid_points
 from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.wide import FLOOR, Wide
@@ -78,7 +78,7 @@ class Interpolant:
 
 def interpolate(expansion: Expansion, xs: Floats, ys: Floats, budget: float) -> Interpolant | None:
     """Over the box around xs and ys; None if that costs more than `budget` direct evaluations."""
-    if expansion.kernel.nodes(1) == math.inf:
+    if not expansion.kernel.is_smooth:
         return None
     if len(terms := expansion.kernel.terms()) > 1:  # each by its own quickest route
         biases = [expansion.bias, *[Wide(np.zeros(expansion.count))] * (len(terms) - 1)]
@@ -152,7 +152,7 @@ def _axis(expansion: Expansion, values: Floats) -> Axis | None:
 
 
 def _directly(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
-    P = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+    P = grid_points(xs, ys)
     return expansion(P[:, : expansion.centres.shape[1]]).reshape(-1, len(ys), len(xs))
 
 

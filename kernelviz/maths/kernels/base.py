@@ -36,6 +36,10 @@ class Kernel(Parameterised):
         return inf
 
     @property
+    def is_smooth(self) -> bool:
+        return self.nodes(1) < inf
+
+    @property
     def is_mercer(self) -> bool:
         """Whether every Gram matrix is known to be symmetric with no negative eigenvalue."""
         return False

@@ -8,7 +8,7 @@ from kernelviz.analysis.comparison import HATCH, ComparisonRequest, compared
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.analysis.summary import headline
 from kernelviz.plots import legend
-from kernelviz.plots.canvas import Canvas, aspect
+from kernelviz.plots.canvas import MARKERS_IN_EXPORT, MARKERS_ON_SCREEN, Canvas, aspect
 from kernelviz.plots.editor import Editor
 from kernelviz.plots.ink import Ink
 from kernelviz.scene.scene import MAX_PINNED
@@ -47,7 +47,7 @@ class CompareFigure(Editor):
             row, column = divmod(index, columns)
             cell = QRectF(rect.left() + column * width, rect.top() + row * height, width, height)
             canvas.plot.place(cell.adjusted(0, head, -10, -4), scene.view, None, aspect(scene))
-            canvas.marker_limit = 20_000 if self.still else 4000 // count
+            canvas.marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // count
             canvas.display(pictures[index], self.outcome("dots"), scene)
             differ = comparison and index in scene.options.disagreement and comparison.disagreement
             picture = canvas.picture
