@@ -113,6 +113,10 @@ class Stationary(Kernel):
 class Function(Kernel):
     """A Python callable k(x, y) of two points."""
 
+    name = "function"
+    title = "Python function"
+    formula = r"\text{a Python function of } x \text{ and } y"
+
     function: Callable[[Floats, Floats], float]
 
     def values(self, X: Floats, Y: Floats) -> Wide:
