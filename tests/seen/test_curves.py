@@ -1,0 +1,94 @@
+"""The canvas of a regression."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from tests.seen import checks
+from tests.seen.scenes import WAVE
+from tests.seen.truth import fitted
+
+X = np.linspace(WAVE.view[0] + 0.1, WAVE.view[1] - 0.1, 60)
+ALONG = np.column_stack([X, X])  # a regression reads only the first column
+RIDGE = WAVE.but(method="ridge_regression(lam=0.2)")
+SVR = WAVE.but(method="svr(C=3, epsilon=0.25)")
+
+
+def graph(y):
+    return np.column_stack([X, y])
+
+
+def band(plot, middle, half):
+    """The shapes whose outline runs along both edges."""
+    return plot.through(np.vstack([graph(middle - half), graph(middle + half)]))
+
+
+def paint(shape):
+    return shape.fill or shape.stroke
+
+
+def lines_named(page, name):
+    return [line for line in page.plot.lines if line.stroke == paint(page.key(name))]
+
+
+@pytest.mark.parametrize("scene", [RIDGE, SVR, WAVE], ids=lambda scene: scene.method)
+def test_curve_points_residuals_and_caption(render, scene):
+    page, model = render(scene.showing(residuals=True)), fitted(scene)
+    (curve,) = page.plot.through(graph(model.predict(ALONG)))
+    assert curve.stroke == paint(page.key("fit|mean"))
+    markers = [page.marker_at(pixel) for pixel in page.plot.pixels(scene.xy)]
+    assert [marker.is_hollow for marker in markers] == list(scene.held_out)
+    assert not any(marker.is_ringed for marker in markers)
+    for (x, t), y in zip(scene.xy, model.predict(scene.xy), strict=True):
+        assert page.plot.polygon([(x, t), (x, y)])
+    assert page.says("training RMSE #, test RMSE #", slack=0.02) == model.errors
+
+
+def test_with_every_option_off_there_is_only_the_curve(render):
+    assert len(render(RIDGE).plot.lines) == 1
+
+
+def test_the_band_of_a_gaussian_process(render):
+    page, model = render(WAVE), fitted(WAVE)
+    (shape,) = band(page.plot, model.predict(ALONG), 1.96 * model.std(ALONG))
+    assert shape.fill
+    assert 0.05 < shape.opacity < 0.6
+    assert "95%" in page.words
+
+
+def test_the_tube_and_its_support_vectors(render):
+    page, model = render(SVR), fitted(SVR)
+    (tube,) = band(page.plot, model.predict(ALONG), 0.25 * SVR.spread[1])
+    assert tube.fill == page.key("ε-tube").fill
+    checks.assert_support(page.plot, SVR, model)
+
+
+@pytest.mark.parametrize("scene", [RIDGE, SVR], ids=lambda scene: scene.method)
+def test_a_bump_for_each_point_with_weight(render, scene):
+    page, model = render(scene.showing(bumps=True)), fitted(scene)
+    bumps = lines_named(page, "aₙ k.*")
+    terms = (model.k(ALONG) * model.a).T[model.a != 0]
+    assert len(bumps) == len(terms)
+    for term in terms:
+        assert set(page.plot.through(graph(model.as_target(term)))) & set(bumps)
+
+
+def test_the_kernel_layer_is_the_likeness_to_the_probe(render):
+    page, model = render(RIDGE.showing(kernel_layer=True)), fitted(RIDGE)
+    likeness = model.as_target(model.k(ALONG, RIDGE.probe)[:, 0])
+    assert page.plot.through(graph(likeness)) == lines_named(page, r"k\(probe.*") != []
+
+
+@pytest.mark.parametrize("kind", ["prior", "posterior"])
+def test_samples_scatter_as_their_distribution_does(render, kind):
+    scene = WAVE.but(method="gp(noise=0.05)", view=(*WAVE.view[:2], 50, 350))
+    page, model = render(scene.showing(samples=kind)), fitted(scene)
+    lines = lines_named(page, f"{kind} samples?")
+    samples = np.array([np.interp(X, *page.plot.values(line.points).T) for line in lines])
+    if kind == "prior":
+        deviations = (samples - scene.centre[1]) / scene.spread[1]
+    else:
+        deviations = (samples - model.predict(ALONG)) / model.std(ALONG)
+    assert len(samples) > 1
+    assert np.abs(deviations).max() < 4.5
+    assert np.sqrt(np.mean(deviations**2)) == approx(1, abs=0.4)
