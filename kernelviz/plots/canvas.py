@@ -85,6 +85,10 @@ class Canvas:
         return names[int(predicted)] if 0 <= predicted < len(names) else "no class"
 
     def draw(self, ink: Ink, scene: Scene, focus: Focus) -> None:
+        if ink.still:  # on screen, the view paints them
+            for raster in (self.image, self.overlay, self.dots):
+                if raster.pixels is not None:
+                    ink.image(raster.pixels, self.plot.area)
         self.plot.draw_axes(ink)
         with ink.clipped(self.plot.area):
             if picture := self.picture:

@@ -10,11 +10,13 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF,
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
+    QGuiApplication,
     QImage,
     QPageSize,
     QPaintDevice,
     QPainter,
     QPdfWriter,
+    QPicture,
 )
 from PySide6.QtSvg import QSvgGenerator
 
@@ -23,8 +25,8 @@ from kernelviz.errors import InputError
 from kernelviz.files.atomic import replacing
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.figures import FIGURES
+from kernelviz.plots.ink import Placed, as_image
 from kernelviz.plots.intents import Focus
-from kernelviz.plots.recorder import Recorder, Stroke, screen_dpi
 from kernelviz.plots.theme import LIGHT, Theme, font
 from kernelviz.scene.scene import Scene
 
@@ -120,11 +122,12 @@ class Export:
         with self._figure() as figure:
             for key, result in results.items():
                 figure.accept(key, result)
-            recorder = Recorder(figure.size())
-            with QPainter(recorder) as painter:
-                figure.render(painter, QRectF(figure.rect()), figure.rect())
+            vectors, images = QPicture(), list[Placed]()
+            with QPainter(vectors) as painter:
+                figure.paint(painter, images)
+            text_dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
             title = self.page.title or figure.title
-            return Drawing(self.page, recorder.strokes, screen_dpi(), title, figure.caption())
+            return Drawing(self.page, images, vectors, text_dpi, title, figure.caption())
 
 
 @dataclass(frozen=True)
@@ -132,8 +135,9 @@ class Drawing:
     """A recorded figure. It needs no widget, so any thread can turn it into a file."""
 
     page: Page
-    strokes: list[Stroke]
-    text_dpi: int
+    images: list[Placed]  # kept out of the QPicture, which would compress them on the GUI thread
+    vectors: QPicture  # these lie over the images
+    text_dpi: int  # Qt lays text out for the screen, so each device claims this while it is painted
     title: str
     description: str
 
@@ -146,8 +150,9 @@ class Drawing:
             target.scale(size.width() / page.width(), size.height() / page.height())
             if not self.page.transparent:
                 target.fillRect(page, QColor("white"))
-            for stroke in self.strokes:
-                stroke(target)
+            for rect, pixels in self.images:
+                target.drawImage(rect, as_image(pixels))
+            self.vectors.play(target)
 
     def image(self) -> QImage:
         image = QImage(self.page.pixels, QImage.Format.Format_ARGB32_Premultiplied)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QGraphicsView
 
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.analysis.typeset import TypesetRequest, typeset, typeset_already
-from kernelviz.plots.ink import Ink
+from kernelviz.plots.ink import Ink, Placed
 from kernelviz.plots.intents import Drag, Edit, Focus
 from kernelviz.plots.plot import Plot
 from kernelviz.plots.theme import Theme
@@ -193,8 +193,12 @@ class Figure(pg.GraphicsView):
         return svg
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        self.paint(painter)
+
+    def paint(self, painter: QPainter, images: list[Placed] | None = None) -> None:
+        """An export passes `images`, to collect those that lie under what is painted."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        ink, rect = Ink(painter, self.theme, self.still, self._svg_of), self.content
+        ink, rect = Ink(painter, self.theme, self._svg_of, images), self.content
         self._wanted: set[str] = set()
         if isinstance(notice := self.results.get("main"), Notice):
             self.say(ink, rect, notice.text)
@@ -222,8 +226,7 @@ class Figure(pg.GraphicsView):
             self.outdated.emit()
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        if not self.still:  # an export brings its own, or none
-            painter.fillRect(exposed, QColor(self.theme.background))
+        painter.fillRect(exposed, QColor(self.theme.background))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

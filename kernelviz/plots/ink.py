@@ -18,6 +18,7 @@ from kernelviz.analysis.colouring import Pixels
 from kernelviz.plots.theme import TEXT_PIXELS, Theme, font
 
 FAR = 1e5  # pixels; Qt overflows, or dashes for ever, on coordinates much larger
+Placed = tuple[QRectF, Pixels]
 PIECE = 64  # Qt's time for one anti-aliased line grows faster than its length
 
 
@@ -33,10 +34,7 @@ def bounded(points: ArrayLike) -> np.ndarray:
 
 
 def path_through(points: np.ndarray) -> QPainterPath:
-    """A path, because PySide leaks each corner of a polygon that it hands to the recorder."""
-    corners, path = pg.functions.create_qpolygonf(len(points)), QPainterPath()
-    pg.functions.ndarray_from_qpolygonf(corners)[:] = points
-    path.addPolygon(corners)
+    path: QPainterPath = pg.arrayToQPath(*points.T, finiteCheck=False)
     return path
 
 
@@ -48,6 +46,8 @@ def as_image(pixels: Pixels) -> QImage:
 
 @lru_cache(maxsize=64)
 def _renderer(svg: str, ink: str) -> QSvgRenderer:
+    # Qt's own way to say "no stroke" is a pen with no brush, which its SVG and PDF draw in black.
+    svg = svg.replace("<svg ", '<svg stroke="transparent" ', 1)
     return QSvgRenderer(svg.replace('"black"', f'"{ink}"').encode())
 
 
@@ -78,8 +78,13 @@ def _wrapped(words: str, room: int, size: float, bold: bool) -> list[str]:
 class Ink:
     painter: QPainter
     theme: Theme
-    still: bool  # for export: vectors only, and nothing that belongs to the mouse
     svg_of: Callable[[str], str | None]  # None while a formula is being typeset
+    images: list[Placed] | None = None  # an export's, which are painted before all else
+
+    @property
+    def still(self) -> bool:
+        """Whether this is an export, which has nothing that belongs to the mouse."""
+        return self.images is not None
 
     def pen(
         self, shade: str | None, width: float, opacity: float = 1, dashed: bool = False
@@ -213,8 +218,14 @@ class Ink:
         if self.still:
             for axis in (0, 1):
                 pixels = pixels.repeat(max(1, 900 // pixels.shape[axis]), axis)
+        self.image(pixels, rect)
+
+    def image(self, pixels: Pixels, rect: QRectF) -> None:
         pixels = np.ascontiguousarray(pixels)
-        self.painter.drawImage(rect, as_image(pixels))
+        if self.images is None:
+            self.painter.drawImage(rect, as_image(pixels))
+        else:
+            self.images.append((QRectF(rect), pixels))
 
     @contextmanager
     def clipped(self, rect: QRectF) -> Iterator[None]:

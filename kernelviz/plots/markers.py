@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import ceil
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from shiboken6 import Shiboken
 
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.plots.ink import Ink, bounded, colour
@@ -125,14 +126,14 @@ def _stamp(ink: Ink, markers: tuple[Marker, ...], kinds: Ints, at: Floats) -> No
     """All the points in one call, in their own order, from one sheet of sprites."""
     ratio = ink.painter.device().devicePixelRatioF()
     sheet, side = _sprite_sheet(markers, ink.theme, ratio)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(at))
-    # Centre, source corner, source size, scale, rotation and opacity.
-    fields = fragments.ndarray()
+    # Each row is laid out as a PixmapFragment: centre, source corner, source size, scale,
+    # rotation and opacity. Qt takes the first one and a count.
+    fields = np.empty((len(at), 10))
     fields[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
     fields[:, :2] = np.round(bounded(at) * ratio) / ratio
     fields[:, 3], fields[:, 2] = np.multiply(np.divmod(kinds, SHEET_COLUMNS), side)
-    ink.painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+    first: Any = Shiboken.wrapInstance(fields.ctypes.data, QPainter.PixmapFragment)
+    ink.painter.drawPixmapFragments(first, len(fields), sheet)
 
 
 @lru_cache(maxsize=32)

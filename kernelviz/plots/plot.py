@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from kernelviz.analysis.colouring import Pixels
 from kernelviz.maths.arrays import Bools, Floats
@@ -38,8 +39,9 @@ class Raster(pg.ImageItem):
             self.setImage(pixels, autoLevels=False, rect=rect)
         self.pixels = pixels
 
-    def render(self) -> None:
-        self.qimage, self._renderRequired, self._unrenderable = as_image(self.image), False, False
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self.pixels is not None:
+            painter.drawImage(self.boundingRect(), as_image(self.pixels))
 
 
 class Plot:
@@ -111,7 +113,7 @@ class Plot:
         )
         return QPointF(x, y)
 
-    def draw_axes(self, ink: Ink) -> None:
+    def draw_axes(self, ink: Ink, grid: bool = True) -> None:
         """The frame and, unless the plot has none, the grid, the numbers and the titles."""
         area, theme, scale = self.area, self.theme, self.theme.scale
         ink.box(area.adjusted(-0.5, -0.5, 0.5, 0.5), edge=theme.rule)
@@ -121,13 +123,15 @@ class Plot:
         up = self.y_axis or Axis.between(*self.box[2:], area.height() / (44 * scale))
         for value, words in across.ticks:
             x = int(area.left() + (value - self.box.left) / self.box.width * area.width())
-            ink.fill(QRectF(x, area.top(), 1, area.height()), theme.ink, GRID_OPACITY)
+            if grid:
+                ink.fill(QRectF(x, area.top(), 1, area.height()), theme.ink, GRID_OPACITY)
             ink.text(
                 (x, area.bottom() + 10 * scale), words, theme.muted, anchor=(0.5, 0.5), size=0.9
             )
         for value, words in up.ticks:
             y = int(area.top() + (self.box.top - value) / self.box.height * area.height())
-            ink.fill(QRectF(area.left(), y, area.width(), 1), theme.ink, GRID_OPACITY)
+            if grid:
+                ink.fill(QRectF(area.left(), y, area.width(), 1), theme.ink, GRID_OPACITY)
             size = 0.9 * min(1, (self.gutter - 4) / (6.2 * len(words)))
             ink.text((area.left() - 4 * scale, y), words, theme.muted, anchor=(1, 0.5), size=size)
         x_title, y_title = across.titled(self.titles[0]), up.titled(self.titles[1])

@@ -11,6 +11,7 @@ from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.plots.axis import tick_text
+from kernelviz.plots.bars import bar_outline
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.sheet import Sheet, draw_sheet
@@ -114,10 +115,9 @@ class DualFigure(Figure):
         width = rect.right() - left - 52 * scale * has_numbers
         low, high = min(float(values.min()), 0), max(float(values.max()), 0)
         unit = width / ((high - low) or 1)
-        zero, half = left - low * unit, min(0.38 * height, 8 * scale)
-        for index, value in enumerate(values):
-            y = rect.top() + (index + 0.5) * height
-            ink.box(QRectF(zero, y - half, value * unit, 2 * half), shade)
+        zero, centres = left - low * unit, rect.top() + (np.arange(len(values)) + 0.5) * height
+        ink.area(bar_outline(centres, height, zero, zero + values * unit)[:, ::-1], shade)
+        for index, (y, value) in enumerate(zip(centres, values, strict=True)):
             if has_numbers:
                 ink.text((rect.right(), y), fixed(value, 3), anchor=(1, 0.5), size=0.88)
             if has_numbers and names:

@@ -8,7 +8,9 @@ from PySide6.QtGui import QMouseEvent
 
 from kernelviz.analysis.gram import GramRequest, Grams, Matrix
 from kernelviz.analysis.request import Request
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import counted, fixed, superscript
+from kernelviz.plots.bars import bar_outline
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.intents import Drag
@@ -166,16 +168,16 @@ class GramFigure(Figure):
             negative = int((matrix.eigenvalues < 0).sum())
             kind = "numerical rank" if matrix.fades_out else "rank"
             words = f"Eigenvalues: {kind} {matrix.rank}" + f", {negative} negative" * (negative > 0)
-            values = matrix.eigenvalues[self._drawn_ranks(matrix)]
-            half = 0.36 * area.width() / len(values)
-            for index in np.flatnonzero(values):
-                x, y = plot.pixels((index + 1, np.log10(abs(values[index]))))
-                bar = QRectF(
-                    QPointF(x - half, min(y, area.bottom() - 1)), QPointF(x + half, area.bottom())
-                )
-                ink.box(bar, self.theme.first if values[index] > 0 else self.theme.bad)
+            self._draw_bars(ink, plot, matrix.eigenvalues[self._drawn_ranks(matrix)])
         room = area.width() + 40 * self.theme.scale
         ink.text((area.left(), area.top() - 12 * self.theme.scale), words, size=0.92, room=room)
+
+    def _draw_bars(self, ink: Ink, plot: Plot, values: Floats) -> None:
+        pitch, floor = 1 / plot.unit[0], plot.area.bottom()
+        for sign, shade in ((1, self.theme.first), (-1, self.theme.bad)):
+            if len(ranks := np.flatnonzero(sign * values > 0)):
+                x, y = plot.pixels(np.column_stack([ranks + 1, np.log10(sign * values[ranks])])).T
+                ink.area(bar_outline(x, pitch, floor, np.minimum(y, floor - 1)), shade)
 
     def hover(self, at: QPointF | None) -> None:
         grams, before, self._cell = self.outcome(), self._cell, None

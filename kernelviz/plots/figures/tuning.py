@@ -95,7 +95,7 @@ class TuningFigure(Figure):
         if (found := self.landscape) is None:
             return
         errors, area, theme = self._errors(found), self.plot.area, self.theme
-        self.plot.draw_axes(ink)
+        self.plot.draw_axes(ink, grid=len(found.knobs) == 1)
         if len(found.knobs) == 1:
             done = np.flatnonzero(~np.isnan(errors[:, 0]))
             curve = self.plot.pixels(np.column_stack([done, errors[done, 0]]))
