@@ -12,6 +12,8 @@ Pixels = NDArray[np.uint32]
 
 SHADES = 256
 FAINT, STRONG = 0.13, 0.44  # a region's opacity with no evidence, and with plenty
+# A scale of errors stops where the median is still this far up it, and nine in ten errors this far.
+MEDIAN_HEIGHT, NINTH_DECILE_HEIGHT = 1 / 6, 3 / 4
 SEQUENTIAL = ("#fbfaf5", "#cfe5c3", "#7cc0b3", "#3591b5", "#27559b", "#1a2150")
 DIVERGING = ("#7a2a0c", "#d0703a", "#f3cba8", "#fbfaf5", "#aed2e3", "#3f86ba", "#1a2f6b")
 
@@ -53,6 +55,20 @@ def ramp(stops: tuple[str, ...]) -> Floats:
     """(SHADES, 3) colours that pass evenly through the stops."""
     along, channels = np.linspace(0, len(stops) - 1, SHADES), np.array([*map(rgb, stops)]).T
     return np.column_stack([np.interp(along, np.arange(len(stops)), c) for c in channels])
+
+
+def ceiling(errors: Floats) -> float:
+    """The top of a scale for errors: the largest, unless that would flatten the usual ones."""
+    finite = errors[np.isfinite(errors)]
+    if finite.size == 0:
+        return 1.0
+    best, worst = float(finite.min()), float(finite.max())
+    if worst == best:
+        return worst
+    median, ninth_decile = np.quantile(finite[finite > best] - best, (0.5, 0.9), method="lower")
+    return float(
+        min(worst, best + median / MEDIAN_HEIGHT, best + ninth_decile / NINTH_DECILE_HEIGHT)
+    )
 
 
 class ColourScale:

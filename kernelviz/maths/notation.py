@@ -21,7 +21,7 @@ def fixed(value: float | None, decimals: int = 4) -> str:
         return "∞" if value > 0 else "−∞"
     if value == 0 or 0.5 * 10.0**-decimals <= abs(value) < 1e5:
         return f"{value + 0.0:.{decimals}f}".replace("-", "−")
-    mantissa, exponent = f"{value:.1e}".split("e")
+    mantissa, exponent = f"{value:.{max(decimals, 1) if abs(value) > 1 else 1}e}".split("e")
     return f"{mantissa}×10{superscript(int(exponent))}".replace("-", "−")
 
 

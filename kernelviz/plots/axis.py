@@ -3,12 +3,18 @@
 import math
 from typing import NamedTuple
 
+from kernelviz.maths.notation import superscript
+
 Ticks = list[tuple[float, str]]
+LONGEST_TICK = 6  # digits and sign, which is what the gutter beside a plot holds
 
 
 class Axis(NamedTuple):
+    """Digits and a power of ten that all the ticks share go in the title."""
+
     ticks: Ticks
-    offset: float = 0.0  # digits that all the ticks share, which go in the title
+    offset: float = 0.0
+    exponent: int = 0
 
     @classmethod
     def between(cls, low: float, high: float, most: float) -> "Axis":
@@ -20,11 +26,26 @@ class Axis(NamedTuple):
         if max(abs(low), abs(high)) > 2e4 * step:
             offset = float(round((low + high) / 2, -math.ceil(math.log10(high - low)) - 1))
         steps = range(math.ceil((low - offset) / step), math.floor((high - offset) / step) + 1)
-        return cls([(offset + n * step, tick_text(n * step)) for n in steps], offset)
+        values = [n * step for n in steps]
+        exponent = 0
+        digits = [tick_text(value).replace(".", "") for value in values]
+        if any("e" in words or len(words) > LONGEST_TICK for words in digits):
+            exponent = 3 * math.floor(math.log10(max(map(abs, values))) / 3)
+        ticks = [(offset + value, tick_text(value / 10.0**exponent)) for value in values]
+        return cls(ticks, offset, exponent)
+
+    @property
+    def needs_title(self) -> bool:
+        """Whether the ticks would be wrong without it."""
+        return bool(self.offset or self.exponent)
 
     def titled(self, title: str) -> str:
-        sign = "−" if self.offset > 0 else "+"
-        return f"{title} {sign} {abs(self.offset):.15g}" if self.offset else title
+        if self.offset:
+            title += f" {'−' if self.offset > 0 else '+'} {tick_text(abs(self.offset), 15)}"
+        if self.exponent:
+            title = f"({title})" if self.offset else title
+            title += f" / 10{superscript(self.exponent)}"
+        return title
 
 
 def tick_text(value: float, digits: int = 6) -> str:

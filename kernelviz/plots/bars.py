@@ -1,4 +1,4 @@
-"""The shape of a bar chart."""
+"""Where the bars of a bar chart lie."""
 
 import numpy as np
 
@@ -8,9 +8,10 @@ THIN = 5  # pixels from bar to bar; below this they touch, since gaps between th
 THICKEST = 18
 
 
-def bar_outline(centres: Floats, pitch: float, base: float, ends: Floats) -> Floats:
-    """All the bars as one polygon, in pixels: each corner's place along the row, then across it."""
-    half = pitch / 2 if pitch < THIN else min(0.75 * pitch, THICKEST) / 2
-    along = centres[:, None] + [-half, -half, half, half]
-    across = np.where([False, True, True, False], ends[:, None], base)
-    return np.column_stack([along.ravel(), across.ravel()])
+def bar_sides(start: float, pitch: float, count: int) -> Floats:
+    """(count, 2) pixels: both sides of each bar, in a row of slots that begins at `start`."""
+    edges = start + pitch * np.arange(count + 1)
+    if pitch < THIN:  # on whole pixels, so that no seam shows between them
+        return np.column_stack([edges[:-1], edges[1:]]).round()
+    half = min(0.75 * pitch, THICKEST) / 2
+    return np.asarray(edges[:-1, None] + pitch / 2 + (-half, half))

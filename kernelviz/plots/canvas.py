@@ -14,7 +14,13 @@ from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import fixed
 from kernelviz.plots.ink import Ink, bounded
 from kernelviz.plots.intents import Focus
-from kernelviz.plots.markers import Marker, draw_points, marker_scale
+from kernelviz.plots.markers import (
+    BAND_OPACITY,
+    OUTER_BAND_OPACITY,
+    Marker,
+    draw_points,
+    marker_scale,
+)
 from kernelviz.plots.plot import Plot, Raster, within
 from kernelviz.scene.scene import Scene, Setting
 
@@ -74,6 +80,8 @@ class Canvas:
         """What the model itself says at a place."""
         if self.picture is None:
             return ""
+        if (curve := self.picture.curve) and curve.is_prior:
+            return f"prior mean {fixed(curve.mean[0])}"
         fitted = self.picture.fit
         predicted = fitted.predict(xy[None])[0]
         if isinstance(fitted.model, ComponentModel):
@@ -97,7 +105,7 @@ class Canvas:
                 self._lines(
                     ink, picture.boundary, self.theme.ink, 1.5 if len(scene.classes) < 9 else 1
                 )
-                if picture.curve:
+                if picture.curve and not picture.curve.is_prior:
                     self._residuals(ink, picture, scene)
             curve, is_crowded = picture.curve if picture else None, len(scene.points) > CROWD
             if curve and not is_crowded:
@@ -136,9 +144,11 @@ class Canvas:
         def graph(x: Floats, y: Floats) -> Floats:
             return np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
 
-        if curve.half_band is not None:
-            low, high = (graph(curve.x, curve.mean + sign * curve.half_band) for sign in (-1, 1))
-            ink.area(self.plot.pixels(np.vstack([low, high[::-1]])), theme.first, 0.16)
+        bands = (curve.half_outer_band, OUTER_BAND_OPACITY), (curve.half_band, BAND_OPACITY)
+        for half, opacity in bands:
+            if half is not None:
+                low, high = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
+                ink.area(self.plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
         self._lines(
             ink,
             [graph(curve.sketch_x, y) for y in curve.bumps],

@@ -12,6 +12,7 @@ from kernelviz.plots.figure import ARROWS, Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.intents import Drag
 from kernelviz.plots.plot import within
+from kernelviz.plots.text import named
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
@@ -123,13 +124,12 @@ class Editor(Figure):
             elif self.focus.tool in ("brush", "erase"):
                 ink.disc(at, BRUSH_RADIUS, edge=self.theme.muted, width=1)
             words = canvas.place_text(xy := canvas.plot.data(self.pointer))
-            if not self._is_editing:  # mid-edit the answer would be out of date as it is drawn
-                words += "   " + canvas.readout(self.current, xy)
+            # Mid-edit the answer would be out of date as it is drawn.
+            if not self._is_editing and (answer := canvas.readout(self.current, xy)):
+                words += f"   {named(answer)}"
             is_in_the_way = at[1] > area.bottom() - 50 and at[0] < area.center().x()
             corner = (area.right() - 9 if is_in_the_way else area.left() + 9, area.bottom() - 6)
-            ink.text(
-                corner, words.rstrip(), anchor=(is_in_the_way, 1), room=area.width() - 18, chip=True
-            )
+            ink.text(corner, words, anchor=(is_in_the_way, 1), room=area.width() - 18, chip=True)
 
     def _arrow(self, canvas: Canvas, at: QPointF, pixels: Floats, modifiers: Modifier) -> None:
         shift, selection = pixels * canvas.plot.unit, self.focus.selection

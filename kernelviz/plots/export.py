@@ -9,7 +9,6 @@ from typing import Any
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontMetricsF,
     QGuiApplication,
     QImage,
     QPageSize,
@@ -27,7 +26,8 @@ from kernelviz.plots.figure import Figure
 from kernelviz.plots.figures import FIGURES
 from kernelviz.plots.ink import Placed, as_image
 from kernelviz.plots.intents import Focus
-from kernelviz.plots.theme import LIGHT, Theme, font
+from kernelviz.plots.text import unmarked, wrapped
+from kernelviz.plots.theme import LIGHT, Theme
 from kernelviz.scene.scene import Scene
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -103,8 +103,8 @@ class Export:
                 words = figure.caption() + " · training errors 000 of 000" * (
                     self.panel == "regions"
                 )
-                width = QFontMetricsF(font(0.9 * figure.theme.scale)).horizontalAdvance(words)
-                figure.caption_lines = min(3, 1 + int(width / (0.88 * self.page.size[0])))
+                lines = wrapped(words, int(0.88 * self.page.size[0]), 0.9 * figure.theme.scale)
+                figure.caption_lines = min(3, len(lines))
             figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             figure.setFixedSize(*self.page.size)
             figure.show()  # a widget never shown has no layout
@@ -127,7 +127,7 @@ class Export:
                 figure.paint(painter, images)
             text_dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
             title = self.page.title or figure.title
-            return Drawing(self.page, images, vectors, text_dpi, title, figure.caption())
+            return Drawing(self.page, images, vectors, text_dpi, title, unmarked(figure.caption()))
 
 
 @dataclass(frozen=True)

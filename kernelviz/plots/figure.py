@@ -21,6 +21,7 @@ from kernelviz.analysis.typeset import TypesetRequest, typeset, typeset_already
 from kernelviz.plots.ink import Ink, Placed
 from kernelviz.plots.intents import Drag, Edit, Focus
 from kernelviz.plots.plot import Plot
+from kernelviz.plots.text import wrapped
 from kernelviz.plots.theme import Theme
 from kernelviz.scene.scene import Scene
 
@@ -163,8 +164,13 @@ class Figure(pg.GraphicsView):
     def is_dragging(self) -> bool:
         return self._drag is not None
 
+    def lines_of(self, sentence: str, rect: QRectF) -> list[str]:
+        """The lines that `say` breaks it into."""
+        scale = self.theme.scale
+        return wrapped(sentence, int(min(rect.width() - 36, 440 * scale)), scale)
+
     def say(self, ink: Ink, rect: QRectF, sentence: str, top: bool = False) -> None:
-        lines = ink.wrapped(sentence, min(rect.width() - 36, 440 * self.theme.scale))
+        lines = self.lines_of(sentence, rect)
         step = ink.metrics().height() + 2
         y = rect.top() + 1.2 * step if top else rect.center().y() - step * (len(lines) - 1) / 2
         for index, line in enumerate(lines):
@@ -198,7 +204,8 @@ class Figure(pg.GraphicsView):
     def paint(self, painter: QPainter, images: list[Placed] | None = None) -> None:
         """An export passes `images`, to collect those that lie under what is painted."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        ink, rect = Ink(painter, self.theme, self._svg_of, images), self.content
+        ink = Ink(painter, self.theme, QRectF(self.rect()), self._svg_of, images)
+        rect = self.content
         self._wanted: set[str] = set()
         if isinstance(notice := self.results.get("main"), Notice):
             self.say(ink, rect, notice.text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,10 +15,13 @@ from PySide6.QtSvg import QSvgRenderer
 
 from kernelviz.analysis import typeset
 from kernelviz.analysis.colouring import Pixels
+from kernelviz.plots import text
+from kernelviz.plots.axis import tick_text
 from kernelviz.plots.theme import TEXT_PIXELS, Theme, font
 
 FAR = 1e5  # pixels; Qt overflows, or dashes for ever, on coordinates much larger
 Placed = tuple[QRectF, Pixels]
+HATCH_STEP = 7
 PIECE = 64  # Qt's time for one anti-aliased line grows faster than its length
 
 
@@ -51,35 +54,14 @@ def _renderer(svg: str, ink: str) -> QSvgRenderer:
     return QSvgRenderer(svg.replace('"black"', f'"{ink}"').encode())
 
 
-@lru_cache(maxsize=2048)
-def _measured(
-    words: str, room: int, size: float, bold: bool, italic: bool
-) -> tuple[str, float, float, float]:
-    """The words as one line that fits, with its width, height and ascent."""
-    metrics, words = QFontMetricsF(font(size, bold, italic)), " ".join(words.splitlines())
-    if metrics.horizontalAdvance(words) > room:
-        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
-    return words, metrics.horizontalAdvance(words), metrics.height(), metrics.ascent()
-
-
-@lru_cache(maxsize=256)
-def _wrapped(words: str, room: int, size: float, bold: bool) -> list[str]:
-    metrics, lines = QFontMetricsF(font(size, bold)), [""]
-    for word in words.split(" "):
-        longer = f"{lines[-1]} {word}".lstrip()
-        if metrics.horizontalAdvance(longer) <= room or not lines[-1]:
-            lines[-1] = longer
-        else:
-            lines.append(word)
-    return lines
-
-
 @dataclass
 class Ink:
     painter: QPainter
     theme: Theme
+    bounds: QRectF  # what can be seen; text is kept inside
     svg_of: Callable[[str], str | None]  # None while a formula is being typeset
     images: list[Placed] | None = None  # an export's, which are painted before all else
+    written: list[QRectF] = field(default_factory=list)  # where there is text so far
 
     @property
     def still(self) -> bool:
@@ -140,6 +122,20 @@ class Ink:
         else:
             self.painter.drawRect(rect.normalized())
 
+    def hatch(self, rects: list[QRectF]) -> None:
+        """Grey and striped, which no colour scale is."""
+        path = QPainterPath()
+        for rect in rects:
+            path.addRect(rect)
+        whole = path.boundingRect()
+        starts = np.arange(whole.left() - whole.height(), whole.right(), HATCH_STEP)
+        stripe = np.array([(0, whole.bottom()), (whole.height(), whole.top())])
+        self.painter.save()
+        self.painter.setClipPath(path.simplified())
+        self.box(whole, self.theme.rule, 0.55)
+        self.lines([np.add(stripe, (x, 0)) for x in starts], self.pen(self.theme.muted, 0.7, 0.5))
+        self.painter.restore()
+
     def fill(self, rect: QRectF, shade: str, opacity: float) -> None:
         self.painter.fillRect(rect.toRect(), colour(shade, opacity))
 
@@ -172,6 +168,31 @@ class Ink:
     def metrics(self, size: float = 1, bold: bool = False) -> QFontMetricsF:
         return QFontMetricsF(font(size * self.theme.scale, bold))
 
+    def width_of(self, words: str, size: float = 1, bold: bool = False) -> float:
+        return text.width_of(words, size * self.theme.scale, bold)
+
+    def fitted(
+        self, words: str, room: float, size: float = 1, bold: bool = False, italic: bool = False
+    ) -> text.Line:
+        room = min(room + 1, self.bounds.width())
+        return text.fitted(words, int(room), size * self.theme.scale, bold, italic)
+
+    def rounded(
+        self, value: float, room: float, size: float, digits: int = 3, form: str = "{}"
+    ) -> str:
+        """The value to as many significant digits as fit, up to `digits`."""
+        forms = [form.format(tick_text(value, n)) for n in range(digits, 0, -1)]
+        return next((words for words in forms if self.width_of(words, size) <= room), forms[-1])
+
+    def keep_clear(self, at: ArrayLike, radius: float) -> None:
+        """Keep labels off a marker."""
+        reach = radius * self.theme.scale
+        left, top = bounded(at) - reach
+        self.written.append(QRectF(left, top, 2 * reach, 2 * reach))
+
+    def is_free(self, rect: QRectF) -> bool:
+        return not any(map(rect.intersects, self.written))
+
     def text(
         self,
         at: Any,
@@ -184,23 +205,40 @@ class Ink:
         italic: bool = False,
         room: float = FAR,
         chip: bool = False,
+        optional: bool = False,
     ) -> QRectF:
-        """One line, cut short to fit `room`. `anchor` is the part of it that lies at `at`."""
-        style = size * self.theme.scale, bold, italic
-        words, width, height, ascent = _measured(words[:300], int(room) + 1, *style)
-        x, y = float(at[0]) - anchor[0] * width, float(at[1]) - anchor[1] * height
-        rect = QRectF(x, y, width, height)
-        if not abs(x) + abs(y) < FAR:
+        """One line, fitted to `room`. `anchor` is the part of it that lies at `at`.
+
+        It moves in from an edge that would clip it. If `optional`, it is left out where it would
+        touch other text.
+        """
+        line, bounds = self.fitted(words, room, size, bold, italic), self.bounds
+        x, y = float(at[0]), float(at[1])
+        left = min(max(x - anchor[0] * line.width, bounds.left()), bounds.right() - line.width)
+        top = min(max(y - anchor[1] * line.height, bounds.top()), bounds.bottom() - line.height)
+        rect = QRectF(left, top, line.width, line.height)
+        is_in_the_way = optional and not self.is_free(rect.adjusted(-3, 0, 3, 0))
+        if not line.words or not bounds.contains(x, y) or is_in_the_way:
             return rect
+        self.written.append(rect)
         if chip:
             self.box(rect.adjusted(-4, -1, 4, 1), self.theme.background, 0.85, corner=4)
-        self.painter.setFont(font(*style))
-        self.painter.setPen(colour(shade or self.theme.ink))
-        self.painter.drawText(QPointF(x, y + ascent), words)
+        start, face = QPointF(left, top + line.ascent), font(line.size, bold, italic)
+        if text.has_right_to_left(line.words):
+            # As outlines: an export splits text into runs, and viewers then mirror its brackets.
+            outlines = QPainterPath()
+            outlines.setFillRule(Qt.FillRule.WindingFill)
+            outlines.addText(start, face, line.words)
+            self._style(shade or self.theme.ink, 1, None, 1)
+            self.painter.drawPath(outlines)
+        else:
+            self.painter.setFont(face)
+            self.painter.setPen(colour(shade or self.theme.ink))
+            self.painter.drawText(start, line.words)
         return rect
 
     def wrapped(self, words: str, room: float, size: float = 1, bold: bool = False) -> list[str]:
-        return _wrapped(words, int(room), size * self.theme.scale, bold)
+        return text.wrapped(words, int(room), size * self.theme.scale, bold)
 
     def formula_size(self, latex: str, room: float, size: float = 1) -> QSizeF:
         natural = TEXT_PIXELS * 1.3 * size * self.theme.scale
@@ -231,14 +269,18 @@ class Ink:
     def clipped(self, rect: QRectF) -> Iterator[None]:
         self.painter.save()
         self.painter.setClipRect(rect)
+        outer = self.bounds
+        self.bounds = outer & rect
         try:
             yield
         finally:
+            self.bounds = outer
             self.painter.restore()
 
     def upright_text(self, at: tuple[float, float], words: str, room: float) -> None:
         self.painter.save()
         self.painter.translate(*at)
         self.painter.rotate(-90)
-        self.text((0, 0), words, self.theme.muted, anchor=(0.5, 0.5), room=room)
+        turned = replace(self, bounds=QRectF(-FAR, -FAR, 2 * FAR, 2 * FAR), written=[])
+        turned.text((0, 0), words, self.theme.muted, anchor=(0.5, 0.5), room=room)
         self.painter.restore()

@@ -1,92 +1,122 @@
-"""Keys to a figure: a row of markers with names, and a colour bar."""
+"""The legend: rows of markers with their names."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF
 
-from kernelviz.analysis.colouring import ColourScale
-from kernelviz.maths.methods import SVR, GaussianProcess
-from kernelviz.plots.axis import tick_text
+from kernelviz.analysis.curve import MAX_BUMPS
+from kernelviz.maths.methods import SVM, SVR, GaussianProcess, Method, OneClass
+from kernelviz.maths.notation import counted
 from kernelviz.plots.ink import Ink
-from kernelviz.plots.markers import BAND, LINE, Marker
-from kernelviz.plots.theme import Theme, font
+from kernelviz.plots.markers import BAND, DASHES, HEAVIEST, LINE, OUTER_BAND, Marker
+from kernelviz.plots.text import fitted, named
+from kernelviz.plots.theme import Theme
 from kernelviz.scene.scene import Scene
 
-Entry = tuple[Marker, str]
-ROW, MAX_ROWS, LONGEST_NAME = 19, 4, 170
-BAR_WIDTH = 58  # with its numbers
+Entry = tuple[Marker | None, str]
+ROW, MAX_ROWS = 19, 4
+SWATCH, GAP, LONGEST_NAME = 18, 12, 170
 
 
-def class_entries(scene: Scene, theme: Theme) -> list[Entry]:
-    if scene.problem.is_regression:
-        return []
-    used = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
-    return [(Marker.of(scene, label, theme), scene.classes[label].name) for label in used]
+class Spot(NamedTuple):
+    entry: Entry
+    x: float
+    row: int
+    room: float  # for the name
 
 
-def role_entry(theme: Theme, name: str, **role: bool) -> Entry:
-    return replace(Marker(0, theme.muted, 3.4), **role), name  # type: ignore[arg-type]
+@dataclass(frozen=True)
+class Legend:
+    spots: tuple[Spot, ...]
+    theme: Theme
 
+    @classmethod
+    def of(cls, scene: Scene, keys: Sequence[Entry], width: float, theme: Theme) -> "Legend":
+        """The scene's classes, and then the `keys` to whatever else is drawn."""
+        used = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
+        classes = tuple(
+            (Marker.of(scene, label, theme), named(scene.classes[label].name))
+            for label in ([] if scene.problem.is_regression else used)
+        )
+        return cls(_arranged(classes, tuple(keys), width, theme.scale), theme)
 
-def curve_entries(scene: Scene, theme: Theme, has_bumps: bool) -> list[Entry]:
-    is_gp, samples = isinstance(scene.method, GaussianProcess), scene.options.samples
-    entries = [
-        (True, Marker(LINE, theme.first), "mean" if is_gp else "fit"),
-        (is_gp, Marker(BAND, theme.first), "95% band"),
-        (isinstance(scene.method, SVR), Marker(BAND, theme.first), "ε-tube"),
-        (has_bumps, Marker(LINE, theme.second), "aₙ k(·, xₙ)"),
-        (is_gp and samples != "none", Marker(LINE, theme.third), f"{samples} samples"),
-        (scene.options.kernel_layer, Marker(LINE, theme.good), "k(probe, ·)"),
-    ]
-    return [(marker, name) for applies, marker, name in entries if applies]
+    @property
+    def height(self) -> float:
+        rows = self.spots[-1].row + 1 if self.spots else 1
+        return (rows * ROW + 3) * self.theme.scale
+
+    def draw(self, ink: Ink, left: float, top: float) -> None:
+        scale = self.theme.scale
+        for (marker, name), x, row, room in self.spots:
+            y = top + (row + 0.45) * ROW * scale
+            if marker is None:
+                ink.text((left + x, y), name, self.theme.muted, room=room)
+            else:
+                marker.draw(ink, (left + x + 7 * scale, y))
+                ink.text((left + x + SWATCH * scale, y), name, room=room)
 
 
 @lru_cache(maxsize=16)
-def flow(entries: tuple[Entry, ...], width: float, theme: Theme) -> list[tuple[float, int]]:
-    """Where each entry starts: its x, and its row."""
-    metrics, places, x, row = QFontMetricsF(font(theme.scale)), [], 0.0, 0
-    for _, name in entries:
-        needed = (
-            min(metrics.horizontalAdvance(name[:99]), LONGEST_NAME * theme.scale) + 18 * theme.scale
-        )
-        if x and x + needed > width:
-            x, row = 0, row + 1
-        places.append((x, row))
-        x += needed + 12 * theme.scale
-    return places
+def _arranged(
+    classes: tuple[Entry, ...], keys: tuple[Entry, ...], width: float, scale: float
+) -> tuple[Spot, ...]:
+    """All the keys, and as many classes as MAX_ROWS leaves room for. The others are counted."""
+
+    def flow(shown: int) -> Iterator[Spot]:
+        others = len(classes) - shown
+        count: list[Entry] = [(None, f"and {counted(others, 'more class')}")] if others else []
+        x, row = 0.0, 0
+        for index, (marker, name) in enumerate((*classes[:shown], *count, *keys)):
+            swatch = SWATCH * scale if marker else 0
+            room = min(width - swatch, LONGEST_NAME * scale if index < shown else width)
+            needed = swatch + fitted(name, int(room) + 1, scale).width
+            if x and x + needed > width:
+                x, row = 0, row + 1
+            yield Spot((marker, name), x, row, room)
+            x += needed + GAP * scale
+
+    for shown in range(len(classes), 2, -1):
+        if (spots := tuple(flow(shown)))[-1].row < MAX_ROWS:
+            return spots
+    return tuple(flow(len(classes) if len(classes) <= 3 else 2))
 
 
-def legend_height(entries: list[Entry], width: float, theme: Theme) -> float:
-    rows = flow(tuple(entries), width, theme)[-1][1] + 1 if entries else 1
-    return (min(rows, MAX_ROWS) * ROW + 3) * theme.scale
+def canvas_keys(
+    scene: Scene, methods: Sequence[Method], theme: Theme, has_markers: bool
+) -> list[Entry]:
+    """What the canvases of these methods draw. Without markers, points are plain dots."""
+    point = replace(Marker.of(scene, 0, theme), shape=0, colour=theme.muted)
+    keys: list[Entry] = []
+    for method in methods:
+        if method.task == "regression":
+            keys += _curve_keys(scene, method, theme)
+        if isinstance(method, SVM):
+            keys.append((Marker(DASHES, theme.ink), "margin"))
+        if isinstance(method, SVM | SVR | OneClass) and has_markers:
+            heaviest = replace(point, radius=HEAVIEST * point.radius, outlined=True)
+            keys.append((heaviest, "support vector"))
+        if method.task == "classification" and has_markers:
+            keys.append((replace(point, radius=3.4, ringed=1), "misclassified"))
+    if scene.points.held_out.any():
+        keys.append((replace(point, hollow=True), "held out"))
+    return list(dict.fromkeys(keys))
 
 
-def draw_legend(ink: Ink, rect: QRectF, entries: list[Entry]) -> None:
-    scale, places = ink.theme.scale, flow(tuple(entries), rect.width(), ink.theme)
-    fitting = sum(row < MAX_ROWS for _, row in places)
-    for index, ((marker, name), (x, row)) in enumerate(
-        zip(entries[:fitting], places, strict=False)
-    ):
-        x, y = rect.left() + x, rect.top() + (row + 0.45) * ROW * scale
-        if index == fitting - 1 and fitting < len(entries):
-            ink.text((x, y), f"+{len(entries) - index}", ink.theme.muted)
-        else:
-            marker.draw(ink, (x + 7 * scale, y))
-            ink.text((x + 18 * scale, y), name, room=LONGEST_NAME * scale)
-
-
-def draw_colour_bar(
-    ink: Ink, beside: QRectF, scale: ColourScale, suffix: str = "", is_cut: bool = False
-) -> None:
-    size = ink.theme.scale
-    bar = QRectF(beside.right() + 7 * size, beside.top(), 9 * size, beside.height())
-    ink.cells(scale.heat(np.linspace(scale.high, scale.low, 256)[:, None]), bar)
-    ink.box(bar, edge=ink.theme.rule)
-    for share in (0, 0.5, 1) if bar.height() > 50 * size else (0, 1):
-        value = "≥" * (is_cut and share == 0)
-        value += tick_text(scale.high + share * (scale.low - scale.high), 3) + suffix
-        at = (bar.right() + 4 * size, bar.top() + share * bar.height())
-        ink.text(at, value, ink.theme.muted, anchor=(0, share), size=0.82)
+def _curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
+    options, is_gp = scene.options, isinstance(method, GaussianProcess)
+    prior = "prior " if is_gp and options.samples == "prior" else ""
+    yield Marker(LINE, theme.first), f"{prior}mean" if is_gp else "fit"
+    if is_gp:
+        yield Marker(BAND, theme.first), f"{prior}95% band of f"
+        yield Marker(OUTER_BAND, theme.first), f"{prior}95% band of a new observation"
+    if isinstance(method, SVR):
+        yield Marker(BAND, theme.first), "ε-tube"
+    if options.bumps and len(scene.problem.training) <= MAX_BUMPS and not prior:
+        yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
+    if is_gp and options.samples != "none":
+        yield Marker(LINE, theme.third), f"{options.samples} samples"
+    if options.kernel_layer:
+        yield Marker(LINE, theme.good), "k(probe, ·)"

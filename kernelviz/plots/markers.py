@@ -17,7 +17,9 @@ from kernelviz.plots.theme import Theme, marker_path
 from kernelviz.scene.scene import Scene
 
 SHEET_COLUMNS = 16
-LINE, BAND = -1, -2  # shapes that only a legend uses
+LINE, DASHES, BAND, OUTER_BAND = -1, -2, -3, -4  # shapes that only a legend uses
+BAND_OPACITY, OUTER_BAND_OPACITY = 0.17, 0.09
+HEAVIEST = 1.25  # the size of the support vector with the most weight, beside a plain marker
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,8 @@ class Marker:
     def paint(self, painter: QPainter, theme: Theme) -> None:
         """Centred on the painter's origin."""
         radius, fill = self.radius * theme.scale, QColor(self.colour)
-        if self.shape in (LINE, BAND):
-            half = (1.1 if self.shape == LINE else 4.5) * theme.scale
-            fill.setAlphaF(1 if self.shape == LINE else 0.22)
-            painter.fillRect(QRectF(-1.7 * radius, -half, 3.4 * radius, 2 * half), fill)
+        if self.shape < 0:
+            self._paint_sample(painter, theme.scale)
             return
         edge = QColor(theme.background) if theme.is_dark else fill.darker(165)
         width = min(0.8, self.radius / 5)
@@ -61,6 +61,19 @@ class Marker:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             ring = 1.4 * self.radius * theme.scale + 2
             painter.drawEllipse(QPointF(), ring, ring)
+
+    def _paint_sample(self, painter: QPainter, scale: float) -> None:
+        """A short piece of a line or a band."""
+        height, opacity = {
+            LINE: (2.2, 1),
+            DASHES: (1.2, 0.7),
+            BAND: (9, BAND_OPACITY + OUTER_BAND_OPACITY),
+            OUTER_BAND: (9, OUTER_BAND_OPACITY),
+        }[self.shape]
+        lefts, width = ((-7, -1.7, 3.6), 3.4) if self.shape == DASHES else ((-7,), 14)
+        for left in lefts:
+            piece = QRectF(left * scale, -height * scale / 2, width * scale, height * scale)
+            painter.fillRect(piece, colour(self.colour, opacity))
 
     def draw(self, ink: Ink, at: ArrayLike) -> None:
         if not ink.still:
@@ -112,7 +125,7 @@ def draw_points(
     markers = []
     for label, hollow, ring, step in np.transpose(np.unravel_index(used, shape)).tolist():
         marker = Marker.of(scene, label, ink.theme)
-        size = round(marker.radius * radius * (0.85 + 0.1 * step if step else shrink), 1)
+        size = round(marker.radius * radius * (HEAVIEST - 0.1 * (4 - step) if step else shrink), 1)
         markers.append(Marker(marker.shape, marker.colour, size, hollow, ring * firmness, step > 0))
     if ink.still:
         for kind, centre in zip(kinds.tolist(), at, strict=True):

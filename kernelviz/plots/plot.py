@@ -12,10 +12,12 @@ from kernelviz.analysis.colouring import Pixels
 from kernelviz.maths.arrays import Bools, Floats
 from kernelviz.plots.axis import Axis, Ticks
 from kernelviz.plots.ink import Ink, as_image
+from kernelviz.plots.text import named
 from kernelviz.plots.theme import Theme
 from kernelviz.scene.box import Box
 
 GRID_OPACITY = 0.07
+TICK_SIZE = 0.9
 
 
 def within(rect: QRectF, pixels: Floats) -> Bools:
@@ -113,31 +115,53 @@ class Plot:
         )
         return QPointF(x, y)
 
-    def draw_axes(self, ink: Ink, grid: bool = True) -> None:
+    def draw_axes(self, ink: Ink) -> None:
         """The frame and, unless the plot has none, the grid, the numbers and the titles."""
-        area, theme, scale = self.area, self.theme, self.theme.scale
-        ink.box(area.adjusted(-0.5, -0.5, 0.5, 0.5), edge=theme.rule)
-        if self.titles is None:
-            return
-        across = self.x_axis or Axis.between(*self.box[:2], area.width() / (56 * scale))
-        up = self.y_axis or Axis.between(*self.box[2:], area.height() / (44 * scale))
-        for value, words in across.ticks:
-            x = int(area.left() + (value - self.box.left) / self.box.width * area.width())
-            if grid:
-                ink.fill(QRectF(x, area.top(), 1, area.height()), theme.ink, GRID_OPACITY)
-            ink.text(
-                (x, area.bottom() + 10 * scale), words, theme.muted, anchor=(0.5, 0.5), size=0.9
+        ink.box(self.area.adjusted(-0.5, -0.5, 0.5, 0.5), edge=self.theme.rule)
+        if self.titles is not None:
+            self._draw_y_axis(ink, self.titles[1])
+            self._draw_x_axis(ink, self.titles[0])
+
+    def _draw_y_axis(self, ink: Ink, name: str) -> None:
+        area, shade, scale = self.area, self.theme.muted, self.theme.scale
+        axis = self.y_axis or Axis.between(*self.box[2:], area.height() / (44 * scale))
+        title = axis.titled(named(name or "up"))
+        if name:
+            room = area.height() + 16 * scale
+            ink.upright_text(
+                (area.left() - (self.gutter + 8) * scale, area.center().y()), title, room
             )
-        for value, words in up.ticks:
+        else:
+            room = area.width() - 12
+            if axis.needs_title:
+                ink.text((area.left() + 6, area.top() + 4), title, shade, anchor=(0, 0), room=room)
+        is_explained = not axis.needs_title or ink.fitted(title, room).is_complete
+        gutter = (self.gutter - 4 if name else self.gutter + 4) * scale
+        sizes = [ink.fitted(words, gutter, TICK_SIZE).size / scale for _, words in axis.ticks]
+        for value, words in axis.ticks:
             y = int(area.top() + (self.box.top - value) / self.box.height * area.height())
-            if grid:
-                ink.fill(QRectF(area.left(), y, area.width(), 1), theme.ink, GRID_OPACITY)
-            size = 0.9 * min(1, (self.gutter - 4) / (6.2 * len(words)))
-            ink.text((area.left() - 4 * scale, y), words, theme.muted, anchor=(1, 0.5), size=size)
-        x_title, y_title = across.titled(self.titles[0]), up.titled(self.titles[1])
-        if self.titles[0]:
-            at = (area.center().x(), area.bottom() + 28 * scale)
-            ink.text(at, x_title, theme.muted, anchor=(0.5, 0.5), room=area.width())
-        if self.titles[1]:
-            at = (area.left() - (self.gutter + 8) * scale, area.center().y())
-            ink.upright_text(at, y_title, area.height())
+            ink.fill(QRectF(area.left(), y, area.width(), 1), self.theme.ink, GRID_OPACITY)
+            if is_explained:
+                at = (area.left() - 4 * scale, y)
+                ink.text(
+                    at, words, shade, anchor=(1, 0.5), size=min(sizes), room=gutter, optional=True
+                )
+
+    def _draw_x_axis(self, ink: Ink, name: str) -> None:
+        area, shade, scale = self.area, self.theme.muted, self.theme.scale
+        axis = self.x_axis or Axis.between(*self.box[:2], area.width() / (56 * scale))
+        title = axis.titled(named(name or "across"))
+        if name:
+            room, at = area.width(), (area.center().x(), area.bottom() + 28 * scale)
+            ink.text(at, title, shade, anchor=(0.5, 0.5), room=room)
+        else:
+            room, at = area.width() - 12, (area.right() - 6, area.bottom() - 4)
+            if axis.needs_title:
+                ink.text(at, title, shade, anchor=(1, 1), room=room)
+        is_explained = not axis.needs_title or ink.fitted(title, room).is_complete
+        for value, words in axis.ticks:
+            x = int(area.left() + (value - self.box.left) / self.box.width * area.width())
+            ink.fill(QRectF(x, area.top(), 1, area.height()), self.theme.ink, GRID_OPACITY)
+            if is_explained:
+                at = (x, area.bottom() + 10 * scale)
+                ink.text(at, words, shade, anchor=(0.5, 0.5), size=TICK_SIZE, optional=True)

@@ -8,19 +8,31 @@ from PySide6.QtCore import QPointF, QRectF
 from kernelviz.maths.notation import fixed
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.markers import Marker
+from kernelviz.plots.text import is_number
+
+LEAST_FACTOR = 0.5
+CELL_GAP = 7
 
 
 class Sheet:
     """Each method adds a row. With `visible` off it only measures."""
 
-    def __init__(self, ink: Ink, rect: QRectF, visible: bool) -> None:
+    def __init__(self, ink: Ink, rect: QRectF, visible: bool, is_smallest: bool) -> None:
         self.ink, self.theme, self.visible = ink, ink.theme, visible
         self.left, self.width, self.y = rect.left(), rect.width(), rect.top()
         self.line = round(ink.metrics().height() * 1.3)
+        self.is_smallest = is_smallest  # it cannot shrink any further
+        self.is_too_narrow = False  # for one of its numbers
+        self._bottom = rect.bottom() + 2
+
+    @property
+    def fits(self) -> bool:
+        return self.y <= self._bottom and not self.is_too_narrow
 
     def _row(self, height: float) -> float:
-        """Take a row, and return its middle."""
+        """Take a row, and return its middle. Rows that run out of the room are left out."""
         self.y += height
+        self.visible &= self.y <= self._bottom
         return self.y - height / 2
 
     def gap(self, lines: float = 0.4) -> None:
@@ -54,18 +66,39 @@ class Sheet:
         marker: Marker | None = None,
     ) -> None:
         y = self._row(self.line)
+        self.is_too_narrow |= self.ink.width_of(number, bold=bold) > 0.75 * self.width
         if self.visible:
             left = self._marked(marker, self.left, y)
             right = self.left + self.width
             taken = self.ink.text((right, y), number, anchor=(1, 0.5), bold=bold, room=self.width)
             self.ink.text((left, y), name, shade, bold=bold, room=taken.left() - left - 8)
 
+    def _columns(self, count: int, first: float) -> tuple[float, float]:
+        """The width of the first column, and of each other one."""
+        start = self.width * (first or 1 / count)
+        return start, (self.width - start) / max(1, count - 1)
+
+    def has_room_for(self, rows: Sequence[Sequence[str]], first: float = 0) -> bool:
+        """Whether each number of a table fits its cell."""
+        room = self._columns(len(rows[0]), first)[1] - CELL_GAP
+        numbers = (cell for row in rows[1:] for cell in row[1:] if is_number(cell))
+        return all(self.ink.width_of(number, 0.96) <= room for number in numbers)
+
     def table(
-        self, rows: Sequence[Sequence[str]], markers: Sequence[Marker | None] = (), first: float = 0
+        self,
+        rows: Sequence[Sequence[str]],
+        markers: Sequence[Marker | None] = (),
+        first: float = 0,
+        is_square: bool = False,
     ) -> None:
-        """The first row is the heading. `first` is the share of the width for the first column."""
-        start = self.width * (first or 1 / len(rows[0]))
-        step = (self.width - start) / max(1, len(rows[0]) - 1)
+        """The first row is the heading. `first` is the share of the width for the first column.
+
+        If `is_square`, the columns are the rows over again, and their markers stand in for
+        headings that are too long.
+        """
+        start, step = self._columns(len(rows[0]), first)
+        self.is_too_narrow |= not self.has_room_for(rows, first)
+        is_terse = is_square and any(self.ink.width_of(h, 0.96) > step - CELL_GAP for h in rows[0])
         for index, (name, *cells) in enumerate(rows):
             y, shade = self._row(self.line * 0.95), None if index else self.theme.muted
             if not self.visible:
@@ -73,8 +106,12 @@ class Sheet:
             left = self._marked(markers[index - 1] if index and markers else None, self.left, y)
             self.ink.text((left, y), name, shade, size=0.96, room=self.left + start - left)
             for column, cell in enumerate(cells, 1):
-                at = (self.left + start + column * step, y)
-                self.ink.text(at, cell, shade, anchor=(1, 0.5), size=0.96, room=step - 7)
+                x = self.left + start + column * step
+                if is_terse and index == 0 and column <= len(markers):
+                    self._marked(markers[column - 1], x - 11 * self.theme.scale, y)
+                else:
+                    room = step - CELL_GAP
+                    self.ink.text((x, y), cell, shade, anchor=(1, 0.5), size=0.96, room=room)
             if index == 0:
                 self.rule(0)
 
@@ -87,7 +124,8 @@ class Sheet:
         bold: bool = False,
     ) -> None:
         """A name, then segments (from, to, colour) on an axis over `span`, then a number."""
-        y = self._row(self.line * 0.95)
+        y, words, room = self._row(self.line * 0.95), fixed(number), 0.25 * self.width
+        self.is_too_narrow |= self.ink.width_of(words, 0.96, bold) > room
         if not self.visible:
             return
         left, width = self.left + 0.36 * self.width, 0.38 * self.width
@@ -101,7 +139,7 @@ class Sheet:
         self.ink.line([(zero, y - self.line / 2), (zero, y + self.line / 2)], self.theme.muted, 0.7)
         self.ink.text((self.left, y), name, size=0.96, bold=bold, room=0.35 * self.width)
         at = (self.left + self.width, y)
-        self.ink.text(at, fixed(number), anchor=(1, 0.5), size=0.96, bold=bold)
+        self.ink.text(at, words, anchor=(1, 0.5), size=0.96, bold=bold, room=room)
 
     def badge(self, words: str) -> None:
         """The row is taken even with no words, so that nothing moves when some appear."""
@@ -128,13 +166,14 @@ def draw_sheet(
     ink: Ink, rect: QRectF, write: Callable[[Sheet], None], least: float = 250, most: float = 1.25
 ) -> None:
     """Write at the largest size that fits; `least` is the width that the rows need at size 1."""
-    factor = max(0.5, min(most, rect.width() / (least * ink.theme.scale)))
+    factor = max(LEAST_FACTOR, min(most, rect.width() / (least * ink.theme.scale)))
     while True:
         smaller = replace(
             ink, theme=replace(ink.theme, scale=ink.theme.scale * int(factor * 25) / 25)
         )
-        write(trial := Sheet(smaller, rect, visible=False))
-        if trial.y <= rect.bottom() + 2 or factor <= 0.5:
+        is_smallest = factor <= LEAST_FACTOR
+        write(trial := Sheet(smaller, rect, False, is_smallest))
+        if trial.fits or is_smallest:
             break
         factor -= 0.08 if trial.y - rect.top() < 1.4 * rect.height() else 0.16
-    write(Sheet(smaller, rect, visible=True))
+    write(Sheet(smaller, rect, True, is_smallest))

@@ -7,10 +7,11 @@ from PySide6.QtCore import QRectF
 from kernelviz.analysis.comparison import HATCH, ComparisonRequest, compared
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.analysis.summary import headline
-from kernelviz.plots import legend
 from kernelviz.plots.canvas import MARKERS_IN_EXPORT, MARKERS_ON_SCREEN, Canvas, aspect
 from kernelviz.plots.editor import Editor
 from kernelviz.plots.ink import Ink
+from kernelviz.plots.legend import Legend, canvas_keys
+from kernelviz.plots.text import named
 from kernelviz.scene.scene import MAX_PINNED
 
 LINE = 16
@@ -28,9 +29,11 @@ class CompareFigure(Editor):
     def arrange(self, rect: QRectF) -> None:
         scene, scale = self.current, self.theme.scale
         self.settings = compared(scene)
-        self._legend = legend.class_entries(scene, self.theme)
-        above = legend.legend_height(self._legend, rect.width(), self.theme)
-        rect = rect.adjusted(0, above, 10, -LINE * scale)
+        marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // len(self.settings)
+        methods = [setting.method for setting in self.settings]
+        keys = canvas_keys(scene, methods, self.theme, len(scene.points) <= marker_limit)
+        self._legend = Legend.of(scene, keys, rect.width(), self.theme)
+        rect = rect.adjusted(0, self._legend.height, 10, -LINE * scale)
         count, head = len(self.settings), 3.3 * LINE * scale
         columns = max(
             range(1, count + 1),
@@ -47,7 +50,7 @@ class CompareFigure(Editor):
             row, column = divmod(index, columns)
             cell = QRectF(rect.left() + column * width, rect.top() + row * height, width, height)
             canvas.plot.place(cell.adjusted(0, head, -10, -4), scene.view, None, aspect(scene))
-            canvas.marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // count
+            canvas.marker_limit = marker_limit
             canvas.display(pictures[index], self.outcome("dots"), scene)
             differ = comparison and index in scene.options.disagreement and comparison.disagreement
             picture = canvas.picture
@@ -72,11 +75,11 @@ class CompareFigure(Editor):
 
     def caption(self) -> str:
         x, y, _ = self.current.columns
-        return f"{y} against {x}" + " · standardised" * self.current.scaling.standard
+        return f"{named(y)} against {named(x)}" + " · standardised" * self.current.scaling.standard
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         scene, comparison, line = self.current, self.outcome("comparison"), LINE * self.theme.scale
-        legend.draw_legend(ink, rect, self._legend)
+        self._legend.draw(ink, rect.left(), rect.top())
         pictures = comparison.pictures if comparison else []
         for index, (setting, canvas) in enumerate(zip(self.settings, self.canvases, strict=False)):
             area, picture = canvas.plot.area, canvas.picture

@@ -10,11 +10,11 @@ from kernelviz.analysis.duality import MAP_SIDE, Duality, DualityRequest, TwoMap
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import counted, fixed
-from kernelviz.plots.axis import tick_text
-from kernelviz.plots.bars import bar_outline
+from kernelviz.plots.bars import bar_sides
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.sheet import Sheet, draw_sheet
+from kernelviz.plots.text import named
 
 MAX_WEIGHTS = 6
 
@@ -60,7 +60,7 @@ class DualFigure(Figure):
             ("w = Φᵀa", "a weight per feature" if M else "not available"),
         ]
         for cell, (title, subtitle) in zip(cells, titles, strict=True):
-            ink.text((cell.left(), cell.top() + 8 * scale), title, bold=True, size=1.05)
+            ink.text((cell.left(), cell.top() + 8 * scale), title, bold=True, size=1.05, room=width)
             ink.text(
                 (cell.left(), cell.top() + 25 * scale),
                 subtitle,
@@ -100,26 +100,31 @@ class DualFigure(Figure):
         ink.box(rect, edge=self.theme.rule)
         width, height = rect.width() / values.shape[1], rect.height() / len(values)
         if width > 30 * self.theme.scale and height > 13 * self.theme.scale:
+            size = 0.88 if width > 44 * self.theme.scale else 0.74
             for (i, j), value in np.ndenumerate(values):
                 at = (rect.left() + (j + 0.5) * width, rect.top() + (i + 0.5) * height)
                 shade = "#ffffff" if abs(value) > 0.55 * scale.high else "#1d2433"
-                words = tick_text(float(value), 3)
-                ink.text(at, words, shade, anchor=(0.5, 0.5), size=0.88, room=width)
+                words = ink.rounded(float(value), width - 4, size)
+                ink.text(at, words, shade, anchor=(0.5, 0.5), size=size, room=width - 3)
 
     def _bars(
         self, ink: Ink, rect: QRectF, values: Floats, names: Sequence[str], shade: str
     ) -> None:
         height, scale = min(rect.height() / len(values), 60 * self.theme.scale), self.theme.scale
-        has_numbers = height > 11 * scale
+        numbers = [fixed(value, 3) for value in values]
+        gutter = max(46 * scale, *(ink.width_of(number, 0.88) for number in numbers)) + 6 * scale
+        has_numbers = height >= ink.metrics(0.88).height() and gutter < 0.65 * rect.width()
         left = rect.left() + (0.3 * rect.width() if names and has_numbers else 0)
-        width = rect.right() - left - 52 * scale * has_numbers
+        width = rect.right() - left - (gutter if has_numbers else 0)
         low, high = min(float(values.min()), 0), max(float(values.max()), 0)
         unit = width / ((high - low) or 1)
-        zero, centres = left - low * unit, rect.top() + (np.arange(len(values)) + 0.5) * height
-        ink.area(bar_outline(centres, height, zero, zero + values * unit)[:, ::-1], shade)
-        for index, (y, value) in enumerate(zip(centres, values, strict=True)):
+        zero = left - low * unit
+        for index, (top, bottom) in enumerate(bar_sides(rect.top(), height, len(values))):
+            if values[index]:
+                ink.box(QRectF(zero, top, values[index] * unit, bottom - top), shade)
+            y = (top + bottom) / 2
             if has_numbers:
-                ink.text((rect.right(), y), fixed(value, 3), anchor=(1, 0.5), size=0.88)
+                ink.text((rect.right(), y), numbers[index], anchor=(1, 0.5), size=0.88)
             if has_numbers and names:
                 ink.text((rect.left(), y), names[index], size=0.88, room=0.3 * rect.width())
         ink.line(
@@ -129,12 +134,12 @@ class DualFigure(Figure):
     def _maps(self, ink: Ink, rect: QRectF, maps: TwoMaps) -> QRectF:
         """Draw the two maps at the left of `rect`, and return the room that is left."""
         head = 20 * self.theme.scale
-        side = min(rect.height() - head, 0.23 * rect.width())
+        side = max(0, min(rect.height() - head, 0.23 * rect.width()))
         for index, (title, pixels) in enumerate(
             (("from k", maps.by_kernel), ("from φ", maps.by_features))
         ):
             square = QRectF(rect.left() + index * (side + 8), rect.top() + head, side, side)
-            ink.text((square.left(), rect.top() + head / 2), title, bold=True)
+            ink.text((square.left(), rect.top() + head / 2), title, bold=True, room=side)
             ink.cells(pixels, square)
             ink.box(square, edge=self.theme.rule)
         return rect.adjusted(2 * side + 24, 0, 0, 0)
@@ -143,7 +148,7 @@ class DualFigure(Figure):
         found: Duality = self.outcome()
         N, M = len(found.fit.model.points), len(found.feature_names)
         names = [
-            self.current.classes[side].name
+            named(self.current.classes[side].name)
             for side in found.score.sides
             if side < len(self.current.classes)
         ]

@@ -13,6 +13,7 @@ from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.markers import Marker
 from kernelviz.plots.sheet import Sheet, draw_sheet
+from kernelviz.plots.text import named
 
 DISTANCE = (
     r"\|\varphi(x)-c_k\|^2 = k(x,x) - \frac{2}{N_k}\sum_i k(x,x_i)"
@@ -36,7 +37,7 @@ class ExplainFigure(Figure):
 
     def _name(self, label: int) -> str:
         classes = self.current.classes
-        return classes[label].name if label < len(classes) else ""
+        return named(classes[label].name) if label < len(classes) else ""
 
     def _write(self, sheet: Sheet) -> None:
         found: Explanation = self.outcome()

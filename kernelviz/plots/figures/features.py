@@ -7,11 +7,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from kernelviz.analysis.embedding import Embedding, EmbeddingRequest, upright_frame
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats
-from kernelviz.plots import legend
 from kernelviz.plots.figure import ARROWS, Figure
 from kernelviz.plots.ink import Ink, bounded
 from kernelviz.plots.intents import Drag
+from kernelviz.plots.labels import Label, Labels
+from kernelviz.plots.legend import Entry, Legend
 from kernelviz.plots.markers import Marker, draw_points, marker_scale
+from kernelviz.plots.text import named
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Options
 
@@ -41,7 +43,13 @@ class FeaturesFigure(Figure):
         return {"main": EmbeddingRequest(self.current.problem, self.current.options.score)}
 
     def arrange(self, rect: QRectF) -> None:
-        self._stage = rect.adjusted(0, 22 * self.theme.scale, 0, -34 * self.theme.scale)
+        scene, theme, found = self.current, self.theme, self.outcome()
+        keys: list[Entry] = []
+        if scene.method.task == "classification":
+            keys.append((Marker(0, theme.muted, 6, outlined=True), "centroid"))
+        self._legend = Legend.of(scene, keys, rect.width(), theme)
+        lines = len(self.lines_of(self._remark(found), rect)) if found else 0
+        self._stage = rect.adjusted(0, self._legend.height, 0, -17 * max(2, lines) * theme.scale)
 
     def _between(self, flat: Floats, lifted: Floats) -> Floats:
         """Part of the way up, with each end scaled as a whole to fill the unit ball."""
@@ -71,22 +79,16 @@ class FeaturesFigure(Figure):
         with ink.clipped(self._stage):
             mesh = self._screen(self._between(found.flat_mesh, found.lifted_mesh))
             ink.lines(list(mesh), ink.pen(theme.muted, 0.7, 0.3))
-            self._draw_axes(ink, found)
             for layer in (order[is_behind[order]], order[~is_behind[order]]):
                 draw_points(ink, scene, found.shown[layer], self._screen(points[layer]), size)
                 if found.plane and is_behind[layer].all() and (len(layer) or not is_behind.any()):
                     self._draw_plane(ink, found, *found.plane)
-            centroids = self._draw_centroids(ink, found, points)
+            self._draw_centroids(ink, found, points)
             for at in self._screen(points[np.isin(found.shown, self.focus.selection)]):
                 ink.disc(at, 9, theme.ink, 0.14, theme.ink)
-        entries = legend.class_entries(scene, theme)[:8]
-        entries += [(Marker(0, theme.muted, 6, outlined=True), "centroid")] * centroids
-        legend.draw_legend(ink, rect, entries)
-        self.say(
-            ink,
-            QRectF(rect.left(), self._stage.bottom(), rect.width(), 34 * theme.scale),
-            self._remark(found),
-        )
+            self._draw_axes(ink, found)
+        self._legend.draw(ink, rect.left(), rect.top())
+        self.say(ink, QRectF(self._stage.bottomLeft(), rect.bottomRight()), self._remark(found))
 
     def _remark(self, found: Embedding) -> str:
         total = len(found.problem.training)
@@ -100,19 +102,15 @@ class FeaturesFigure(Figure):
         """A small compass in the corner."""
         reach = 30 * self.theme.scale
         origin = np.array([self._stage.left() + 2.6 * reach, self._stage.bottom() - 1.6 * reach])
-        flat = dict(zip(self.current.columns[: found.problem.X.shape[1]], np.eye(3), strict=False))
-        for name, axis in (found.axes if self.current.options.lift > 0.5 else flat).items():
+        flat = zip(self.current.columns[: found.problem.X.shape[1]], np.eye(3), strict=False)
+        labels, shade = Labels(ink), self.theme.muted
+        for name, axis in found.axes.items() if self.current.options.lift > 0.5 else flat:
             direction = rotation(self.current.options)[:2] @ axis * (1, -1)
-            ink.arrow(origin, origin + reach * direction, self.theme.muted, 1)
-            anchor = (0.5 - 0.6 * direction[0], 0.5 - 0.6 * direction[1])
-            ink.text(
-                origin + 1.1 * reach * direction,
-                name,
-                self.theme.muted,
-                anchor=anchor,
-                size=0.9,
-                room=2 * reach,
-            )
+            tip = origin + reach * direction
+            ink.arrow(origin, tip, shade, 1)
+            labels.avoid([origin, tip])
+            labels.add(Label(named(name), shade, tip, direction, 2, size=0.9, room=2.5 * reach))
+        labels.draw()
 
     def _draw_plane(self, ink: Ink, found: Embedding, w: Floats, b: float) -> None:
         centre, radius = _bounding_ball(found.lifted)
@@ -125,15 +123,14 @@ class FeaturesFigure(Figure):
         ink.area(corners, self.theme.third, 0.16 * presence)
         ink.line(corners, self.theme.third, 1.2, presence)
 
-    def _draw_centroids(self, ink: Ink, found: Embedding, points: Floats) -> bool:
+    def _draw_centroids(self, ink: Ink, found: Embedding, points: Floats) -> None:
         if found.problem.method.task != "classification":
-            return False
+            return
         labels = found.problem.points.labels[found.shown]
         for label in np.unique(labels).tolist():
             marker = Marker.of(self.current, label, self.theme)
             at = self._screen(points[labels == label].mean(axis=0))
             Marker(marker.shape, marker.colour, 8, outlined=True).draw(ink, at)
-        return True
 
     def _turn(self, start: Options, dx: float, dy: float, gesture: object = None) -> None:
         turn, tilt = (

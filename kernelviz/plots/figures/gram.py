@@ -10,11 +10,11 @@ from kernelviz.analysis.gram import GramRequest, Grams, Matrix
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import counted, fixed, superscript
-from kernelviz.plots.bars import bar_outline
+from kernelviz.plots.bars import bar_sides
+from kernelviz.plots.colour_bar import BAR_WIDTH, draw_colour_bar
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.intents import Drag
-from kernelviz.plots.legend import BAR_WIDTH, draw_colour_bar
 from kernelviz.plots.markers import Marker
 from kernelviz.plots.plot import Plot
 from kernelviz.scene.box import Box
@@ -142,10 +142,10 @@ class GramFigure(Figure):
             )
             for j in np.flatnonzero(np.diff(edges) > 40 * scale) if size > 20 * scale else ():
                 at = square.left() + edges[j : j + 2].mean(), square.top() + edges[i : i + 2].mean()
-                words = "mean " * bool(edges[j + 1] - edges[j] > 92 * scale) + fixed(
-                    matrix.block_means[i, j], 2
-                )
-                ink.text(at, words, anchor=(0.5, 0.5), size=0.9, chip=True)
+                words, room = fixed(matrix.block_means[i, j], 2), edges[j + 1] - edges[j] - 8
+                if ink.width_of(f"mean {words}", 0.9) < room - 16 * scale:
+                    words = f"mean {words}"
+                ink.text(at, words, anchor=(0.5, 0.5), size=0.9, room=room, chip=True)
 
     def _draw_marks(self, ink: Ink, grams: Grams, square: QRectF) -> None:
         cell = square.width() / len(grams.order)
@@ -173,11 +173,12 @@ class GramFigure(Figure):
         ink.text((area.left(), area.top() - 12 * self.theme.scale), words, size=0.92, room=room)
 
     def _draw_bars(self, ink: Ink, plot: Plot, values: Floats) -> None:
-        pitch, floor = 1 / plot.unit[0], plot.area.bottom()
-        for sign, shade in ((1, self.theme.first), (-1, self.theme.bad)):
-            if len(ranks := np.flatnonzero(sign * values > 0)):
-                x, y = plot.pixels(np.column_stack([ranks + 1, np.log10(sign * values[ranks])])).T
-                ink.area(bar_outline(x, pitch, floor, np.minimum(y, floor - 1)), shade)
+        floor = plot.area.bottom()
+        sides = bar_sides(plot.pixels((0.5, 0))[0], 1 / plot.unit[0], len(values))
+        for (left, right), value in zip(sides[values != 0], values[values != 0], strict=True):
+            top = min(plot.pixels((0, np.log10(abs(value))))[1], floor - 1)
+            shade = self.theme.first if value > 0 else self.theme.bad
+            ink.box(QRectF(QPointF(left, top), QPointF(right, floor)), shade)
 
     def hover(self, at: QPointF | None) -> None:
         grams, before, self._cell = self.outcome(), self._cell, None

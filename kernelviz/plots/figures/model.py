@@ -5,12 +5,14 @@ from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.analysis.summary import MercerRequest, Summary, SummaryRequest
+from kernelviz.maths.arrays import Ints
 from kernelviz.maths.methods.pca import ComponentModel
 from kernelviz.maths.notation import fixed
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.markers import Marker
 from kernelviz.plots.sheet import Sheet, draw_sheet
+from kernelviz.plots.text import named
 
 NAMES = {
     "train_errors": "Training errors",
@@ -22,6 +24,7 @@ NAMES = {
     "log_marginal_likelihood": "Log marginal likelihood",
 }
 MAX_CONFUSION = 8  # classes
+NAME_SHARE = 0.3  # of the confusion matrix's width
 
 
 class ModelFigure(Figure):
@@ -75,27 +78,26 @@ class ModelFigure(Figure):
                 for j, (e, s) in enumerate(zip(model.eigenvalues, shares, strict=True), 1)
             ]
             sheet.table([("component", "eigenvalue", "variance"), *rows])
-        if summary.confusion is None or len(summary.confusion) > len(self.current.classes):
-            return
-        counts, classes = summary.confusion, self.current.classes
+        if summary.confusion is not None and len(summary.confusion) <= len(self.current.classes):
+            sheet.gap()
+            self._write_confusion(sheet, summary.confusion)
+
+    def _write_confusion(self, sheet: Sheet, counts: Ints) -> None:
+        """The whole matrix or, if there is no room for it, the commonest mistakes."""
+        names = [named(category.name) for category in self.current.classes]
         used = np.flatnonzero(counts.sum(axis=1) + counts.sum(axis=0)[:-1]).tolist()
-        sheet.gap()
-        if len(used) > MAX_CONFUSION:
-            mistakes = counts[:, :-1] * (1 - np.eye(len(counts), dtype=int))
-            worst = np.transpose(
-                np.unravel_index(np.argsort(-mistakes, axis=None)[:5], mistakes.shape)
-            )
-            rows = [
-                (classes[i].name, classes[j].name, str(mistakes[i, j]))
-                for i, j in worst.tolist()
-                if mistakes[i, j]
-            ]
-            sheet.table([("true", "taken for", "times"), *rows])
+        columns = [*used, -1] if counts[:, -1].any() else used
+        matrix = [
+            ["", *(names[j] if j >= 0 else "tie" for j in columns)],
+            *([names[i], *(str(counts[i, j]) for j in columns)] for i in used),
+        ]
+        is_hopeless = sheet.is_smallest and not sheet.has_room_for(matrix, NAME_SHARE)
+        if len(used) <= MAX_CONFUSION and not is_hopeless:
+            sheet.note("Held-out points: true class down, predicted across.")
+            markers = [Marker.of(self.current, i, self.theme) for i in used]
+            sheet.table(matrix, markers, NAME_SHARE, is_square=True)
             return
-        columns = used + [-1] * bool(counts[:, -1].any())
-        sheet.note("Held-out points: true class down, predicted across.")
-        heading = ["", *(classes[j].name if j >= 0 else "tie" for j in columns)]
-        table = [[classes[i].name, *(str(counts[i, j]) for j in columns)] for i in used]
-        sheet.table(
-            [heading, *table], [Marker.of(self.current, i, self.theme) for i in used], first=0.36
-        )
+        mistakes = counts[:, :-1] * (1 - np.eye(len(counts), dtype=int))
+        worst = np.transpose(np.unravel_index(np.argsort(-mistakes, axis=None)[:5], mistakes.shape))
+        rows = [(names[i], names[j], str(mistakes[i, j])) for i, j in worst if mistakes[i, j]]
+        sheet.table([("true", "taken for", "times"), *rows])

@@ -3,18 +3,17 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from kernelviz.analysis.curve import MAX_BUMPS
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.picture import Picture
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.analysis.summary import MercerRequest, headline
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.methods import SVM, SVR, OneClass
 from kernelviz.maths.methods.pca import ComponentModel
-from kernelviz.plots import legend
 from kernelviz.plots.canvas import MARKERS_IN_EXPORT, Canvas, aspect
 from kernelviz.plots.editor import Editor
 from kernelviz.plots.ink import Ink
+from kernelviz.plots.labels import Label, Labels
+from kernelviz.plots.legend import Legend, canvas_keys
 from kernelviz.plots.markers import draw_points
 from kernelviz.plots.plot import within
 
@@ -37,24 +36,12 @@ class RegionsFigure(Editor):
         is_wanted = self.focus.probing or self.current.options.kernel_layer
         return is_wanted and len(self.current.points) > 0
 
-    def _entries(self) -> list[legend.Entry]:
-        scene, theme = self.current, self.theme
-        entries = legend.class_entries(scene, theme)
-        if scene.problem.is_regression:
-            has_bumps = scene.options.bumps and len(scene.problem.training) <= MAX_BUMPS
-            entries += legend.curve_entries(scene, theme, has_bumps)
-        if isinstance(scene.method, SVM | SVR | OneClass):
-            entries.append(legend.role_entry(theme, "support vector", outlined=True))
-        if scene.method.task == "classification" and len(scene.points) <= self.canvas.marker_limit:
-            entries.append(legend.role_entry(theme, "misclassified", ringed=True))
-        if scene.points.held_out.any():
-            entries.append(legend.role_entry(theme, "held out", hollow=True))
-        return entries
-
     def arrange(self, rect: QRectF) -> None:
-        scene, self._legend = self.current, self._entries()
-        width = rect.width() - GUTTER * self.theme.scale
-        below_legend = rect.adjusted(0, legend.legend_height(self._legend, width, self.theme), 0, 0)
+        scene, theme = self.current, self.theme
+        has_markers = len(scene.points) <= self.canvas.marker_limit
+        keys = canvas_keys(scene, [scene.method], theme, has_markers)
+        self._legend = Legend.of(scene, keys, rect.width() - GUTTER * theme.scale, theme)
+        below_legend = rect.adjusted(0, self._legend.height, 0, 0)
         self.canvas.plot.place(below_legend, scene.view, scene.columns[:2], aspect(scene))
         self.canvas.display(self.outcome("picture"), self.outcome("dots"), scene)
 
@@ -84,7 +71,7 @@ class RegionsFigure(Editor):
     def draw(self, ink: Ink, rect: QRectF) -> None:
         scene, area = self.current, self.canvas.plot.area
         self.canvas.draw(ink, scene, self.focus)
-        legend.draw_legend(ink, QRectF(area.left(), rect.top(), area.width(), 0), self._legend)
+        self._legend.draw(ink, area.left(), rect.top())
         with ink.clipped(area):
             if mercer := self.outcome("mercer"):
                 self.canvas.halo(ink, scene, mercer.witnesses, self.theme.third)
@@ -109,24 +96,20 @@ class RegionsFigure(Editor):
 
     def _draw_leaders(self, ink: Ink, explanation: Explanation, probe: Floats) -> None:
         """The points with the largest terms, numbered where there is room."""
-        scene, shade, scale = self.current, self.theme.third, self.theme.scale
+        scene, shade = self.current, self.theme.third
         sizes = np.abs(explanation.weights * explanation.kernel_values)
         known = explanation.leaders < len(scene.points)
         places = self.canvas.plot.pixels(scene.points.xy[explanation.leaders[known]])
-        taken = [probe, *places]
-        around = (
-            19
-            * scale
-            * np.array([(0.8, -0.7), (-0.8, -0.7), (0.8, 0.7), (-0.8, 0.7), (0, -1), (0, 1)])
-        )
+        labels = Labels(ink)
         for index, at, size in zip(explanation.leaders[known], places, sizes[known], strict=True):
             if not scene.problem.is_regression:
                 ink.line([probe, at], shade, 0.7 + 2 * size / (sizes.max() or 1), 0.55)
+                labels.avoid([probe, at])
             ink.disc(at, 9, edge=shade, width=1.2)
-            clearance = np.linalg.norm((at + around)[:, None] - taken, axis=2).min(axis=1)
-            if clearance.max() > 15 * scale:
-                taken.append(at + around[clearance.argmax()])
-                ink.text(taken[-1], str(index + 1), shade, anchor=(0.5, 0.5), size=0.82, bold=True)
+            labels.add(Label(str(index + 1), shade, at, at - probe, gap=10, size=0.82, bold=True))
+        for at in (probe, *places):
+            ink.keep_clear(at, 7)
+        labels.draw()
 
     def _draw_projection(self, ink: Ink, picture: Picture, model: ComponentModel) -> None:
         """The points along the chosen component and the next, in the emptiest corner."""

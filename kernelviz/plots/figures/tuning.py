@@ -6,18 +6,34 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from kernelviz.analysis.colouring import ColourScale
+from kernelviz.analysis.colouring import ColourScale, ceiling
 from kernelviz.analysis.request import Request
 from kernelviz.analysis.tuning import Landscape, TuningRequest, tuned_knobs
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.validation import FOLDS, has_closed_form
 from kernelviz.plots.axis import Ticks, tick_text
+from kernelviz.plots.colour_bar import BAR_WIDTH, draw_colour_bar
 from kernelviz.plots.figure import ARROWS, Figure
 from kernelviz.plots.ink import Ink
 from kernelviz.plots.intents import Drag
-from kernelviz.plots.legend import BAR_WIDTH, draw_colour_bar
+from kernelviz.plots.text import wrapped
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
+
+NOTE_SIZE, NOTE_LINE = 0.92, 16
+KEY_WIDTH = 16  # of the dot before the first note
+
+
+def _at_edge(found: Landscape) -> str:
+    """The parameters whose best value is the first or last tried, of those that can go further."""
+    symbols = []
+    for knob, values, index in zip(found.knobs, found.values, found.best or (), strict=False):
+        possible = knob.spec.choices or knob.spec.allowed
+        is_first = index == 0 and values[0] > min(possible)
+        is_last = index == len(values) - 1 and values[-1] < max(possible)
+        if is_first or is_last:
+            symbols.append(knob.spec.symbol)
+    return " and ".join(symbols)
 
 
 class TuningFigure(Figure):
@@ -54,9 +70,13 @@ class TuningFigure(Figure):
             found.errors.shape,
             len(found.knobs) == 1,
         )
-        rect = rect.adjusted(0, 24 * scale, -(10 if is_curve else BAR_WIDTH) * scale, -20 * scale)
+        self._remarks = self._lines(self._remark(found), rect)
+        self._footer_rows = len(self._lines(self._footer(found, None), rect))
+        below = 4 + NOTE_LINE * (self._footer_rows + len(self._remarks))
+        right = 10 if is_curve else BAR_WIDTH
+        rect = rect.adjusted(0, 24 * scale, -right * scale, -below * scale)
         if is_curve:
-            top = 1.1 * float(np.nan_to_num(self._errors(found)).max()) or 1
+            top = 1.1 * ceiling(self._errors(found)) or 1
             box, up = (
                 Box(-0.5, columns - 0.5, -0.03 * top, top),
                 f"error {self._unit}" if self._unit else "RMSE",
@@ -69,6 +89,10 @@ class TuningFigure(Figure):
             across, None if is_curve else self._ticks(found.values[1], self.plot.area.height() / 26)
         )
 
+    def _lines(self, words: str, rect: QRectF) -> list[str]:
+        scale = self.theme.scale
+        return wrapped(words, int(rect.width() - KEY_WIDTH * scale), NOTE_SIZE * scale)
+
     def _ticks(self, values: list[float], room: float) -> Ticks:
         is_round = [value > 0 and math.log10(value).is_integer() for value in values]
         marks = [
@@ -80,7 +104,7 @@ class TuningFigure(Figure):
     def _centre(self, found: Landscape, cell: tuple[float, ...]) -> Floats:
         if len(found.knobs) == 2:
             return self.plot.pixels(cell)
-        curve = self._errors(found)[:, 0]
+        curve = np.minimum(self._errors(found)[:, 0], self.plot.box.top)
         return self.plot.pixels((cell[0], np.interp(cell[0], np.arange(len(curve)), curve)))
 
     def _current_cell(self, found: Landscape) -> tuple[float, ...]:
@@ -95,22 +119,17 @@ class TuningFigure(Figure):
         if (found := self.landscape) is None:
             return
         errors, area, theme = self._errors(found), self.plot.area, self.theme
-        self.plot.draw_axes(ink, grid=len(found.knobs) == 1)
+        self._draw_missing(ink, found)
         if len(found.knobs) == 1:
-            done = np.flatnonzero(~np.isnan(errors[:, 0]))
-            curve = self.plot.pixels(np.column_stack([done, errors[done, 0]]))
-            ink.line(curve, theme.first, 2)
-            for at in curve:
-                ink.disc(at, 3, theme.first)
+            self.plot.draw_axes(ink)
+            self._draw_curve(ink, errors[:, 0])
         else:
-            # An RMSE has no upper bound, so its scale stops where the fit is plainly bad.
-            known = errors[~np.isnan(errors)]
-            is_cut = bool(not self._unit and len(known) and known.max() > 4 * np.median(known) > 0)
-            scale = ColourScale(
-                np.minimum(known, 4 * np.median(known)) if is_cut else known, from_zero=False
-            )
-            ink.cells(scale.heat(errors.T[::-1]), area)
-            draw_colour_bar(ink, area, scale, self._unit, is_cut)
+            top = ceiling(errors)
+            scale = ColourScale(np.minimum(errors, top), from_zero=False)
+            ink.cells(scale.heat(np.minimum(errors, top).T[::-1]), area)
+            self.plot.draw_axes(ink)
+            if found.best:
+                draw_colour_bar(ink, area, scale, self._unit, is_capped=bool((errors > top).any()))
         with ink.clipped(area):
             if found.best:
                 ink.disc(self._centre(found, found.best), 4.5, theme.second, 1, "#ffffff", 1.2)
@@ -127,23 +146,55 @@ class TuningFigure(Figure):
             bold=True,
             room=rect.width(),
         )
-        key = np.array(rect.bottomLeft().toTuple()) + np.array([6, -8]) * theme.scale
-        if found.best and not self._hovered:
-            ink.disc(key, 4.5, theme.second)
-        ink.text(
-            key + np.array([10, 0]),
-            self._footer(found),
-            theme.muted,
-            size=0.92,
-            room=rect.width() - 16,
-        )
+        self._draw_notes(ink, rect, found)
 
-    def _footer(self, found: Landscape) -> str:
-        hovered = (
-            self._hovered
-            if self._hovered and np.less(self._hovered, found.errors.shape).all()
-            else None
-        )
+    def _draw_missing(self, ink: Ink, found: Landscape) -> None:
+        area, (columns, rows) = self.plot.area, found.errors.shape
+        xs = np.linspace(area.left(), area.right(), columns + 1)
+        ys = np.linspace(area.bottom(), area.top(), rows + 1)
+        missing = np.argwhere(np.isnan(found.errors))
+        if len(missing):
+            ink.hatch(
+                [QRectF(QPointF(xs[i], ys[j + 1]), QPointF(xs[i + 1], ys[j])) for i, j in missing]
+            )
+
+    def _draw_curve(self, ink: Ink, errors: Floats) -> None:
+        """It breaks where there is no result. An arrowhead marks an error above the plot."""
+        area, shade = self.plot.area, self.theme.first
+        places = self.plot.pixels(np.column_stack([np.arange(len(errors)), errors]))
+        with ink.clipped(area):
+            for run in np.split(places, np.flatnonzero(np.isnan(errors))):
+                ink.line(run[~np.isnan(run[:, 1])], shade, 2)
+        for x, y in places[~np.isnan(errors)]:
+            if y >= area.top():
+                ink.disc((x, y), 3, shade)
+            else:
+                ink.arrow((x, area.top() + 8 * self.theme.scale), (x, area.top()), shade, 1.5)
+
+    def _draw_notes(self, ink: Ink, rect: QRectF, found: Landscape) -> None:
+        theme, hovered = self.theme, self._hovered
+        if hovered and not np.less(hovered, found.errors.shape).all():
+            hovered = None
+        step, left = NOTE_LINE * theme.scale, rect.left() + KEY_WIDTH * theme.scale
+        top = rect.bottom() - step * (self._footer_rows + len(self._remarks) - 0.5)
+        if found.best and not hovered:
+            ink.disc((rect.left() + 6 * theme.scale, top), 4.5, theme.second)
+        footer = self._lines(self._footer(found, hovered), rect)[: self._footer_rows]
+        for row, line in [*enumerate(footer), *enumerate(self._remarks, self._footer_rows)]:
+            at = (left, top + row * step)
+            ink.text(at, line, theme.muted, size=NOTE_SIZE, room=rect.right() - left)
+
+    def _remark(self, found: Landscape) -> str:
+        if found.done < found.errors.size:
+            return "Hatched cells have no result yet."
+        remarks = []
+        if symbols := _at_edge(found):
+            remarks.append(f"The best is on the grid's edge in {symbols}: a better may lie beyond.")
+        if np.isnan(found.errors).any():
+            remarks.append("Hatched cells could not be cross-validated.")
+        return " ".join(remarks)
+
+    def _footer(self, found: Landscape, hovered: tuple[int, int] | None) -> str:
         if (cell := hovered or found.best) is None:
             return ""
         where = ", ".join(

@@ -4,19 +4,21 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from kernelviz.analysis import vectors as analysis
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.geometry import axioms
 from kernelviz.maths.notation import fixed
 from kernelviz.plots.ink import Ink
+from kernelviz.plots.labels import Label, Labels
 from kernelviz.plots.plot import Plot
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
 
 FULL_TURN = np.linspace(-np.pi, np.pi, 181)
 ORIGIN = np.zeros(2)
+DOWNWARD = np.array([1, -1])  # turns a direction in the plane into one on the screen
+TIP_GAP = 11  # pixels, which clears the handle at a tip
 
 
 class Diagram:
@@ -69,6 +71,10 @@ class Diagram:
     def draw(self, ink: Ink, plot: Plot) -> None:
         theme, at = ink.theme, plot.pixels
         plot.draw_axes(ink)
+        self._labels = Labels(ink)
+        arrows = [*zip((self.x, self.y), self.names, (theme.first, theme.second), strict=True)]
+        for v, name, shade in arrows:
+            self._name(plot, v, name, shade, size=1.25)
         with ink.clipped(plot.area):
             for direction in np.eye(2):
                 self._through_origin(ink, plot, direction, theme.muted, dashed=False)
@@ -82,26 +88,19 @@ class Diagram:
                 if self.figure == "pythagoras":
                     self._draw_pythagoras(ink, plot)
                 self._draw_angle(ink, plot)
-            for v, name, shade in zip(
-                (self.x, self.y), self.names, (theme.first, theme.second), strict=True
-            ):
+            # The shorter goes on top, so that it still shows when they are parallel.
+            for v, _, shade in sorted(arrows, key=lambda arrow: -np.hypot(*arrow[0])):
                 ink.arrow(at(ORIGIN), at(v), shade, 2.8)
-                self._label(ink, plot, v, name, shade, size=1.25)
+                ink.keep_clear(at(v), TIP_GAP - 4)
+            self._labels.draw()
 
-    def _label(
-        self, ink: Ink, plot: Plot, v: Floats, name: str, shade: str, size: float = 1
-    ) -> None:
-        """Just beyond the tip of v."""
-        outward = v * (1, -1) / np.hypot(*v) if v.any() else np.array([-0.7, 0.7])
-        at = plot.pixels(v) + 13 * ink.theme.scale * outward
-        metrics = ink.metrics(size, bold=size > 1)
-        half = np.array([metrics.horizontalAdvance(name), metrics.height()]) / 2
-        at = at + half * outward * (1, 0.8)
-        if plot.contains(QPointF(*plot.pixels(v))):  # a tip in view keeps its name in view
-            at = np.clip(
-                at, plot.area.topLeft().toTuple() + half, plot.area.bottomRight().toTuple() - half
-            )
-        ink.text(at, name, shade, anchor=(0.5, 0.5), size=size, bold=size > 1, italic=True)
+    def _name(self, plot: Plot, v: Floats, name: str, shade: str, size: float = 1) -> None:
+        """Label the arrow to v just beyond its tip, and keep other labels off it."""
+        outward = v * DOWNWARD if v.any() else np.array([-1.0, 1])
+        self._labels.avoid(plot.pixels([ORIGIN, v]))
+        self._labels.add(
+            Label(name, shade, plot.pixels(v), outward, TIP_GAP, size, size > 1, italic=True)
+        )
 
     def _through_origin(
         self, ink: Ink, plot: Plot, v: Floats, shade: str, dashed: bool = True
@@ -109,7 +108,9 @@ class Diagram:
         if v.any():
             middle = v * (v @ plot.box.centre) / (v @ v)
             reach = v / np.hypot(*v) * (plot.box.width + plot.box.height)
-            ink.line(plot.pixels([middle - reach, middle + reach]), shade, 1, 0.55, dashed)
+            ends = plot.pixels([middle - reach, middle + reach])
+            ink.line(ends, shade, 1, 0.55, dashed)
+            self._labels.avoid(ends)
 
     def _draw_metric(self, ink: Ink, plot: Plot) -> None:
         theme = ink.theme
@@ -121,13 +122,13 @@ class Diagram:
         self._through_origin(ink, plot, across, theme.first)
         if across.any():
             tip = across / np.hypot(*across) * 0.3 * min(plot.box.width, plot.box.height)
-            ink.text(plot.pixels(tip), "⊥ x", theme.first, anchor=(0.5, 0.5), size=0.92, chip=True)
+            self._labels.add(Label("⊥ x", theme.first, plot.pixels(tip), across[::-1], size=0.92))
         for axiom in self.broken:
             for witness, name in zip(
                 axiom.witnesses, witness_names(len(axiom.witnesses)), strict=True
             ):
                 ink.arrow(plot.pixels(ORIGIN), plot.pixels(witness), theme.bad, 2)
-                self._label(ink, plot, witness, name, theme.bad)
+                self._name(plot, witness, name, theme.bad)
 
     def _draw_angle(self, ink: Ink, plot: Plot) -> None:
         if self.geometry.angle is None:
@@ -141,10 +142,10 @@ class Diagram:
         else:
             ink.area(plot.pixels([ORIGIN, *arc]), theme.third, 0.14)
             ink.line(plot.pixels(arc), theme.third, 1.5)
+        self._labels.avoid(plot.pixels(arc[::10]))
         if self.figure in ("angle", "cauchy-schwarz"):
-            self._label(
-                ink, plot, arc[20] * 0.85, f"{math.degrees(self.geometry.angle):.1f}°", theme.third
-            )
+            words, middle = f"{math.degrees(self.geometry.angle):.1f}°", arc[20]
+            self._labels.add(Label(words, theme.third, plot.pixels(middle), middle * DOWNWARD, 3))
 
     def _right_angle(self, ink: Ink, plot: Plot, corner: Floats, u: Floats, v: Floats) -> None:
         if u.any() and v.any():
@@ -162,19 +163,16 @@ class Diagram:
         ink.line(plot.pixels([ORIGIN, foot]), theme.good, 9, 0.35)
         ink.arrow(plot.pixels(foot), plot.pixels(self.y), theme.muted, 1.6, dashed=True)
         self._right_angle(ink, plot, foot, -foot, self.y - foot)
-        away = (foot - self.y) * (1, -1) / (np.hypot(*(foot - self.y)) or 1) * 17 * theme.scale
-        along = foot * (1, -1) / (np.hypot(*foot) or 1) * 12 * theme.scale
-        ink.text(
-            plot.pixels(foot / 2) + away, "p", theme.good, anchor=(0.5, 0.5), size=1.15, italic=True
-        )
-        ink.text(
-            plot.pixels((foot + self.y) / 2) + along,
-            "r",
-            theme.muted,
-            anchor=(0.5, 0.5),
-            size=1.15,
-            italic=True,
-        )
+        self._labels.avoid(plot.pixels([ORIGIN, foot, self.y]))
+        residual = self.y - foot
+        beside_x = -residual if residual.any() else self.x[::-1] * DOWNWARD
+        for name, shade, start, side, away in (
+            ("p", theme.good, ORIGIN, foot, beside_x),
+            ("r", theme.muted, foot, residual, foot if foot.any() else -self.x),
+        ):
+            if np.hypot(*side) > plot.unit[0]:  # shorter than a pixel, it is not there to name
+                middle = plot.pixels(start + side / 2)
+                self._labels.add(Label(name, shade, middle, away * DOWNWARD, 7, 1.15, italic=True))
 
     def _squares(self) -> list[Floats]:
         """On x, y and x + y, outside their triangle. Under A they look sheared."""
@@ -195,15 +193,18 @@ class Diagram:
     def _draw_pythagoras(self, ink: Ink, plot: Plot) -> None:
         theme, g, total = ink.theme, self.geometry, self.x + self.y
         shades, areas = (theme.first, theme.second, theme.third), (g.xx, g.yy, g.squared_sum)
+        self._name(plot, total, " + ".join(self.names), theme.third, size=1.1)
         for square, shade, area in zip(self._squares(), shades, areas, strict=True):
             ink.area(plot.pixels(square), shade, 0.13)
-            ink.line(plot.pixels([*square, square[0]]), shade, 0.8, 0.6)
-            ink.text(
-                plot.pixels((0.2, 0.2, 0.3, 0.3) @ square), fixed(area, 2), shade, anchor=(0.5, 0.5)
-            )
+            outline = plot.pixels([*square, square[0]])
+            ink.line(outline, shade, 0.8, 0.6)
+            self._labels.avoid(outline)
+            centre, side = outline[:4].mean(axis=0), float(np.hypot(*outline[1] - outline[0]))
+            words = fixed(area, 2)
+            size = 1 if ink.width_of(words) < 0.8 * side else 0.8
+            self._labels.add(Label(words, shade, centre, size=size, roam=0.4 * side))
         ink.arrow(plot.pixels(self.x), plot.pixels(total), theme.second, 1.5, dashed=True)
         ink.arrow(plot.pixels(ORIGIN), plot.pixels(total), theme.third)
-        self._label(ink, plot, total, " + ".join(self.names), theme.third, size=1.1)
 
 
 def witness_names(count: int) -> str:

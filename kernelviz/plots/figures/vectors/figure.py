@@ -87,6 +87,8 @@ class VectorsFigure(Figure):
             )
             side.setTop(plane.bottom() + 6)
             side.setBottom(self._sheet.top() - 4)
+        if self._view:  # what is in view depends on the plane's new shape
+            self.plane.place(plane, self._view, ("", ""), ratio=1, gutter=30)
         self.plane.place(plane, self._framing(), ("", ""), ratio=1, gutter=30)
         self._place_side(side)
 
@@ -115,7 +117,7 @@ class VectorsFigure(Figure):
             title = "angle from x to y" + " in the plane" * (
                 self.current.vectors.product == "kernel"
             )
-            self.side.place(rect, Box(-195, 195, -reach, reach), (title, "⟨x, y⟩"), gutter=30)
+            self.side.place(rect, Box(-195, 195, -reach, reach), (title, "⟨x, y⟩"), gutter=36)
             self.side.set_ticks(
                 [(d, f"{d}°".replace("-", "−")) for d in range(-180, 181, 90)], None
             )
