@@ -16,8 +16,8 @@ from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 from kernelviz.plots.export import Export, Page
 from kernelviz.plots.figures import FIGURES
 from kernelviz.scene import edits
-from kernelviz.scene.examples import example
 from kernelviz.scene.points import categories
+from tests.plots.reading import colours, scene_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 ZOOM = 2
@@ -26,29 +26,22 @@ REACH = 2 * ZOOM + 1  # rasterisers may put an edge or a glyph a pixel apart
 TOLERANCE = 5  # of 255, in the mean over a tile
 
 
-def scene_of(name, method, **options):
-    return edits.set_options(edits.use_text(example(name).scene(), None, method), **options)
-
-
 SCENES = {
     "centroid": scene_of("several-blobs", "centroid"),
     "svm": edits.hold_out(scene_of("moons", "svm"), 0.2),
     "gp": scene_of("noisy-sine", "gp", samples="posterior"),
     "pca": scene_of("circles", "pca"),
     "hebrew": replace(scene_of("two-blobs", "ridge"), classes=categories("שלום (1)", "B")),
+    "failed cells": scene_of("noisy-sine", "gp", "poly"),
 }
 CASES = [
+    ("tuning", "failed cells"),
     *((panel, "svm") for panel in FIGURES),
     *((panel, "gp") for panel in ("regions", "compare", "tuning", "dual")),
     *((panel, "centroid") for panel in ("regions", "explain", "dual")),
     *((panel, "pca") for panel in ("regions", "model", "features")),
     *((panel, "hebrew") for panel in ("regions", "explain")),
 ]
-
-
-def colours(image):
-    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
-    return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(np.float32)
 
 
 @cache
