@@ -1,6 +1,7 @@
 """Reads a figure as a person does: by its words, its tick labels, its legend and its colours."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -109,8 +110,13 @@ class Page:
 
     @cached_property
     def blocks(self):
-        solid = [shape for shape in self.shapes if shape.fill and shape.opacity == 1]
-        return [shape for shape in solid if shape.is_rectangle and not shape.stroke]
+        """Solid rectangles. A bar chart may be one polygon, with four corners to each bar."""
+        blocks = []
+        for shape in self.shapes:
+            if shape.fill and shape.opacity == 1 and not shape.stroke:
+                fours = shape.points[: len(shape.points) // 4 * 4].reshape(-1, 4, 2)
+                blocks += [replace(shape, points=four, box=Box.around(four)) for four in fours]
+        return [block for block in blocks if block.is_rectangle]
 
     @cached_property
     def frames(self):
@@ -152,23 +158,25 @@ class Page:
         return self.plots[0]
 
     def _ticks(self, frame, axis):
-        """(pixel, value) of each grid line that has a number at its end."""
+        """(pixel, value) of each number along a side: at its grid line, if it has one."""
         if axis == 0:
             margin = Box(frame.left - 5, frame.bottom, frame.right + 5, frame.bottom + 22)
         else:
             margin = Box(frame.left - 45, frame.top - 5, frame.left, frame.bottom + 5)
-        labels = [
-            t for t in self.texts_in(margin) if re.fullmatch(f"{NUMBER}[°{RAISED}]*", t.words)
-        ]
         ticks = []
-        for shape in self.shapes:
-            sizes = shape.box.width, shape.box.height
-            spans = abs(sizes[1 - axis] - (frame.width, frame.height)[1 - axis]) < 3
-            if spans and sizes[axis] <= 1.5 and frame.holds(shape.box.centre, inset=-1):
-                pixel = shape.box.centre[axis]
-                near = [text for text in labels if abs(text.box.centre[axis] - pixel) < 4]
-                ticks += [(pixel, value(text.words)) for text in near]
+        for label in self.texts_in(margin):
+            if re.fullmatch(f"{NUMBER}[°{RAISED}]*", label.words):
+                middle = label.box.centre[axis]
+                near = [line for line in self._grid(frame, axis) if abs(line - middle) < 4]
+                ticks.append((near[0] if near else middle, value(label.words)))
         return ticks
+
+    def _grid(self, frame, axis):
+        for box in (shape.box for shape in self.shapes if shape.opacity < 0.3):
+            sizes = box.width, box.height
+            spans = abs(sizes[1 - axis] - (frame.width, frame.height)[1 - axis]) < 3
+            if spans and sizes[axis] <= 1.5 and frame.holds(box.centre, inset=-1):
+                yield box.centre[axis]
 
     def colour_bar(self, image):
         """The one that stands to the right of a heat map."""

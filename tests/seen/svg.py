@@ -64,8 +64,8 @@ class Shape:
 
     @property
     def is_rectangle(self):
-        corners = self.corners
-        return len(corners) == 4 and len(set(corners[:, 0])) == len(set(corners[:, 1])) == 2
+        xs, ys = self.points.round(2).T
+        return len(set(xs)) == len(set(ys)) == 2 and len(self.corners) == 4
 
     def distances(self, pixels):
         """From each pixel to the nearest place on the outline."""
