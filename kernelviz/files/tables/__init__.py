@@ -4,7 +4,7 @@ from kernelviz.files.tables.choosing import Choice, choose_columns
 from kernelviz.files.tables.dataset import Dataset, TooManyPoints, extract
 from kernelviz.files.tables.reading import parse_table, read_table
 from kernelviz.files.tables.table import Column, Table
-from kernelviz.files.tables.workbook import SheetNeeded
+from kernelviz.files.tables.workbooks import SheetNeeded
 from kernelviz.files.tables.writing import write_csv
 
 __all__ = [

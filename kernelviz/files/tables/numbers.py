@@ -48,7 +48,7 @@ def to_number(cell: str, mark: str | None) -> float:
     if not (with_point or with_comma):
         raise ValueError("is not a number")
     if with_point and with_comma and ("." if mark == "," else ",") in text and mark != ".":
-        raise ValueError("could be a decimal or thousands; save without thousands separators")
+        raise ValueError("could be a decimal or thousands; write it without thousands separators")
     if with_comma and mark == ",":
         return float(text.translate(_COMMA_TO_PLAIN))
     if with_point and mark != ",":

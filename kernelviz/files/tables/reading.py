@@ -14,7 +14,7 @@ from kernelviz.files.tables.dataset import TooManyPoints, extract
 from kernelviz.files.tables.delimited import read_delimited, split_lines
 from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm
 from kernelviz.files.tables.table import MAX_BYTES, MAX_POINTS, Table
-from kernelviz.files.tables.workbook import SheetNeeded, is_workbook, read_workbook
+from kernelviz.files.tables.workbooks import SheetNeeded, is_workbook, read_workbook
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BINARY = re.compile(r"[\x01-\x08]|\x00\x00")

@@ -1,0 +1,82 @@
+"""What the workbook formats share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Protocol
+from zipfile import ZipFile
+
+from kernelviz.errors import InputError
+from kernelviz.files.tables.layout import Row
+from kernelviz.maths.interrupt import checkpoint
+
+DAMAGED = "it is a damaged workbook, or an archive of another kind"
+LOCKED = "the workbook is protected by a password"
+
+# Every cell of a sheet's grid, filled or not, takes about 60 bytes while it is read.
+MAX_CELLS = 20_000_000
+CHEAP_CELLS = 2_000_000  # a grid this small is read however empty it is
+MAX_SPARSENESS = 10  # cells in a larger grid, for each that the file stores
+MAX_UNPACKED = 2**30  # bytes; about what MAX_CELLS take as XML
+PIECE = 2**16
+
+
+class Workbook(Protocol):
+    def filled_sheets(self) -> list[str]:
+        """The titles of the sheets that hold a value."""
+
+    def rows(self, title: str) -> Iterator[Row]:
+        """The sheet's rows that hold a value. A fault in the file is raised before the first."""
+
+
+@dataclass
+class Extent:
+    """The rectangle of a sheet that holds values. Rows and columns count from 0."""
+
+    top: int = 2**62
+    left: int = 2**62
+    bottom: int = -1
+    right: int = -1
+    stored: int = 0  # cells that the file spells out
+
+    def include(self, row: int, left: int, right: int, stored: int) -> None:
+        self.top = min(self.top, row)
+        self.bottom = max(self.bottom, row)
+        self.left = min(self.left, left)
+        self.right = max(self.right, right)
+        self.stored += stored
+
+    @property
+    def width(self) -> int:
+        return max(0, self.right - self.left + 1)
+
+    def require_affordable(self) -> None:
+        cells = self.width * (self.bottom - self.top + 1)
+        if cells > max(CHEAP_CELLS, MAX_SPARSENESS * self.stored):
+            raise InputError(
+                f"the sheet reaches to column {_letters(self.right)} and row {self.bottom + 1:,} "
+                f"but stores only {self.stored:,} cells; delete the stray or repeated ones"
+            )
+        if cells > MAX_CELLS:
+            raise InputError(f"the sheet has {cells:,} cells, and the limit is {MAX_CELLS:,}")
+
+
+def _letters(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (_letters(before - 1) if before else "") + ascii_uppercase[last]
+
+
+def require_small(archive: ZipFile, part: str) -> None:
+    if archive.getinfo(part).file_size > MAX_UNPACKED:
+        raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED // 2**30} GB")
+
+
+def pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
+    with archive.open(part) as file:
+        while piece := file.read(PIECE):
+            checkpoint()
+            yield piece
+
+
+def as_text(value: object) -> str:
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()

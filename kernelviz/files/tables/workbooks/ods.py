@@ -1,0 +1,132 @@
+"""ods. Its runs of repeated cells and rows stay folded until the sheet is known to be affordable.
+
+calamine would unfold those of every sheet on opening the file.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, XMLPullParser
+from zipfile import ZipFile
+
+from kernelviz.errors import InputError
+from kernelviz.files.tables.layout import Row
+from kernelviz.files.tables.workbooks.base import LOCKED, Extent, as_text, pieces, require_small
+
+CONTENT = "content.xml"
+_MANIFEST = "META-INF/manifest.xml"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+
+
+class _Run(NamedTuple):
+    """Like cells side by side."""
+
+    start: int
+    stop: int
+    text: str
+
+
+class _Band(NamedTuple):
+    """Like rows, one under another."""
+
+    start: int
+    stop: int
+    runs: list[_Run]
+
+
+class Ods:
+    def __init__(self, archive: ZipFile) -> None:
+        require_small(archive, CONTENT)
+        if _MANIFEST in archive.namelist():
+            require_small(archive, _MANIFEST)
+            if b"encryption-data" in archive.read(_MANIFEST):
+                raise InputError(LOCKED)
+        self._archive = archive
+
+    def filled_sheets(self) -> list[str]:
+        titles: list[str] = []
+        for title, row in self._row_elements():
+            if title not in titles[-1:] and _runs(row):
+                titles.append(title)
+        return titles
+
+    def rows(self, title: str) -> Iterator[Row]:
+        bands = self._bands(title)
+        extent = Extent()
+        for start, stop, runs in bands:
+            extent.include(start, runs[0].start, runs[-1].stop - 1, len(runs))
+            extent.bottom = stop - 1
+        extent.require_affordable()
+
+        def texts(band: _Band) -> list[str]:
+            cells = [""] * extent.width
+            for start, stop, text in band.runs:
+                cells[start - extent.left : stop - extent.left] = [text] * (stop - start)
+            return cells
+
+        return (Row(row + 1, texts(band)) for band in bands for row in range(band.start, band.stop))
+
+    def _bands(self, wanted: str) -> list[_Band]:
+        bands: list[_Band] = []
+        start = 0
+        for title, row in self._row_elements():
+            if title == wanted:
+                stop = start + _repeats(row, "rows")
+                if runs := _runs(row):
+                    bands.append(_Band(start, stop, runs))
+                start = stop
+            elif bands:
+                break
+        return bands
+
+    def _row_elements(self) -> Iterator[tuple[str, Element]]:
+        """Each row with its sheet's title. The row is emptied once it has been seen."""
+        parser: Any = XMLPullParser(["start", "end"])
+        sheet_tag = f"{_TABLE}table"
+        row_tag = f"{_TABLE}table-row"
+        title = ""
+        for piece in pieces(self._archive, CONTENT):
+            parser.feed(piece)
+            for event, element in parser.read_events():
+                if element.tag == row_tag and event == "end":
+                    yield title, element
+                    element.clear()
+                elif element.tag == sheet_tag and event == "start":
+                    title = element.get(f"{_TABLE}name", "")
+        parser.close()  # raises if the XML was cut short
+
+
+def _repeats(element: Element, what: str) -> int:
+    return max(1, int(element.get(f"{_TABLE}number-{what}-repeated", "1")))
+
+
+def _runs(row: Element) -> list[_Run]:
+    runs = []
+    start = 0
+    for cell in row:
+        stop = start + _repeats(cell, "columns")
+        if text := _cell_text(cell):
+            runs.append(_Run(start, stop, text))
+        start = stop
+    return runs
+
+
+def _cell_text(cell: Element) -> str:
+    """The value behind a cell, not the form in which it is shown."""
+    if (number := cell.get(f"{_OFFICE}value")) is not None:
+        return as_text(float(number))
+    if date := cell.get(f"{_OFFICE}date-value"):
+        return date.replace("T", " ")
+    if truth := cell.get(f"{_OFFICE}boolean-value"):
+        return truth.capitalize()
+    if text := cell.get(f"{_OFFICE}string-value"):
+        return text.strip()
+    return "\n".join(map(_words, cell.iterfind(f"{_TEXT}p"))).strip()
+
+
+def _words(paragraph: Element) -> str:
+    for gap in paragraph.iter():
+        if gap.tag in (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
+            gap.text = " "
+    return "".join(paragraph.itertext())

@@ -1,0 +1,108 @@
+"""xlsx. calamine is quick but allots a sheet's whole grid, so the sheet is measured first."""
+
+from collections.abc import Iterator
+from functools import cache
+from io import BytesIO
+from posixpath import join, normpath
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from python_calamine import CalamineWorkbook
+
+from kernelviz.files.tables.layout import Row
+from kernelviz.files.tables.workbooks.base import Extent, as_text, pieces, require_small
+
+_VALUE_TAGS = ("v", "is")  # a value or shared string, and an inline string
+
+
+class Xlsx:
+    def __init__(self, archive: ZipFile, data: bytes) -> None:
+        self._archive = archive
+        self._data = data
+        self._parts = _sheet_parts(archive)
+
+    def filled_sheets(self) -> list[str]:
+        return [title for title, part in self._parts.items() if self._is_filled(part)]
+
+    def rows(self, title: str) -> Iterator[Row]:
+        others = set(self._parts.values()) - {self._parts[title]}
+        for part in set(self._archive.namelist()) - others:
+            require_small(self._archive, part)
+        survey = _Survey()
+        for piece in pieces(self._archive, self._parts[title]):
+            survey.parser.Parse(piece)
+        survey.extent.require_affordable()
+        with CalamineWorkbook.from_filelike(BytesIO(self._data)) as book:
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        rows = (
+            Row(number, list(map(as_text, values)))
+            for number, values in enumerate(sheet.iter_rows(), 1)
+            if values.count("") < len(values)
+        )
+        return (row for row in rows if any(row.cells))
+
+    def _is_filled(self, part: str) -> bool:
+        survey = _Survey()
+        for piece in pieces(self._archive, part):
+            survey.parser.Parse(piece)
+            if survey.extent.stored:
+                return True
+        return False
+
+
+def _sheet_parts(archive: ZipFile) -> dict[str, str]:
+    """For each worksheet's title, its file in the archive."""
+    names = {name.lower(): name for name in archive.namelist()}
+
+    def tree(part: str) -> ElementTree.Element:
+        require_small(archive, names[part])
+        return ElementTree.fromstring(archive.read(names[part]))
+
+    targets = {
+        link.attrib["Id"]: normpath(join("/xl", link.attrib["Target"])).lstrip("/").lower()
+        for link in tree("xl/_rels/workbook.xml.rels")
+        if link.attrib["Type"].endswith("/worksheet")
+    }
+    parts = {}
+    for sheet in tree("xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        if link in targets:
+            parts[sheet.attrib["name"]] = names[targets[link]]
+    return parts
+
+
+class _Survey:
+    """Finds the extent of a sheet as its XML is fed to `parser`, and keeps none of it."""
+
+    def __init__(self) -> None:
+        self.extent = Extent()
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler = self._start
+        self._row = -1
+        self._column = -1
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        """A row or cell that gives no place follows the one before."""
+        if ":" in tag:
+            tag = tag.partition(":")[2]
+        if tag == "c":
+            if place := attributes.get("r"):
+                letters = place.rstrip("0123456789")
+                self._column = _column_index(letters)
+                self._row = int(place[len(letters) :]) - 1
+            else:
+                self._column += 1
+        elif tag in _VALUE_TAGS:
+            self.extent.include(self._row, self._column, self._column, stored=1)
+        elif tag == "row":
+            self._row = int(attributes["r"]) - 1 if "r" in attributes else self._row + 1
+            self._column = -1
+
+
+@cache
+def _column_index(letters: str) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1
