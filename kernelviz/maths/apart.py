@@ -1,94 +1,88 @@
-"""Calling a function in a child process, which can be killed where a thread cannot.
+"""Calling a function in a child process, which can be killed where a thread cannot."""
 
-The pickles pass only over the pipes between this program and its own child.
-"""
-
-import atexit
 import os
-import pickle
-import subprocess
-import sys
+import signal
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
-from pathlib import Path
-from queue import SimpleQueue
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import contextmanager, suppress
+from functools import cache
+from pickle import PicklingError
 from typing import Any, TypeVar
 
 from kernelviz.errors import InputError
 from kernelviz.maths.interrupt import checkpoint
 
 T = TypeVar("T")
-Child = subprocess.Popen[bytes]
 
-_idle: list[Child] = []  # kept, since a new one spends over a second on imports
+SAFE_PATH = "PYTHONSAFEPATH"  # keeps a new Python from importing the working folder's files
+
+_idle: list[Any] = []  # executors of one child each; a new one spends over a second on imports
+_starting = threading.Lock()
 
 
 def call_apart(function: Callable[..., T], *arguments: Any) -> T:
+    executor, answer = _submit(function, arguments)
     try:
-        child = _idle.pop()
-    except IndexError:
-        child = _start()
-    with ThreadPoolExecutor(1) as courier:
-        answer = courier.submit(_ask, child, (function, arguments))
-        try:
-            while wait([answer], timeout=0.02).not_done:
-                checkpoint()
-            outcome: T | Exception = answer.result()
-        except BaseException:
-            _end(child)
-            raise
-    _idle.append(child)
-    if isinstance(outcome, Exception):
-        raise outcome
-    return outcome
-
-
-def _start() -> Child:
-    # Started beside the package, so that none of the user's files is on its import path.
-    command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]
-    pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=Path(__file__).parents[2])
-
-
-def _ask(child: Child, question: object) -> Any:
-    assert child.stdin and child.stdout
+        while wait([answer], timeout=0.02).not_done:
+            checkpoint()
+    except BaseException:
+        executor.shutdown(kill_workers=True)
+        raise
+    _idle.append(executor)
     try:
-        pickle.dump(question, child.stdin)
-        child.stdin.flush()
-        return pickle.load(child.stdout)
-    except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        return answer.result()
+    except BrokenExecutor:
         raise InputError("The solver's process ended without a result.") from None
+    except PicklingError:
+        raise InputError(
+            "This fit needs a process of its own, and the kernel's function cannot be pickled."
+        ) from None
 
 
-def _end(child: Child) -> None:
-    with suppress(OSError), child:
-        child.kill()
+def _submit(function: Callable[..., T], arguments: tuple[Any, ...]) -> tuple[Any, Future[T]]:
+    from joblib.externals.loky import ProcessPoolExecutor  # too slow an import for the launch
+
+    with _starting:
+        while _idle:
+            executor = _idle.pop()
+            with suppress(BrokenExecutor):  # its child has died
+                return executor, executor.submit(function, *arguments)
+        with _safe_path():
+            listening_end, _ = _lifeline()
+            executor = ProcessPoolExecutor(
+                1, initializer=_prepare_child, initargs=(listening_end,), env={SAFE_PATH: "1"}
+            )
+            return executor, executor.submit(function, *arguments)
 
 
-@atexit.register
-def _end_idle() -> None:
-    while _idle:
-        _end(_idle.pop())
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """loky also starts resource trackers, which get this process's environment and not `env`."""
+    before = os.environ.get(SAFE_PATH)
+    os.environ[SAFE_PATH] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[SAFE_PATH]
+        else:
+            os.environ[SAFE_PATH] = before
 
 
-def serve() -> None:
-    """The child's side. It ends when the parent's end of the pipe closes, however that ended."""
-    questions: SimpleQueue[Any] = SimpleQueue()
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """A pipe that is never written to. It closes when this process ends, however that happens."""
+    from multiprocessing import Pipe
 
-    def listen() -> None:
-        with suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                questions.put(pickle.load(sys.stdin.buffer))
+    return Pipe(duplex=False)
+
+
+def _prepare_child(lifeline: Any) -> None:
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
         os._exit(0)
 
-    threading.Thread(target=listen, daemon=True).start()
-    while True:
-        function, arguments = questions.get()
-        try:
-            outcome = function(*arguments)
-        except Exception as error:
-            outcome = error
-        pickle.dump(outcome, sys.stdout.buffer)
-        sys.stdout.flush()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal sends Ctrl+C to the children too
+    threading.Thread(target=end_with_parent, daemon=True).start()
