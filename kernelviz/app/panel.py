@@ -12,6 +12,7 @@ from kernelviz.app.appearance import Appearance
 from kernelviz.app.document import Document
 from kernelviz.app.jobs import Jobs
 from kernelviz.app.notices import SLOW
+from kernelviz.app.number_text import USUAL_SPAN
 from kernelviz.app.widgets import Combo, NumberBox, described, on
 from kernelviz.plots.figure import Figure
 from kernelviz.plots.intents import Edit
@@ -135,10 +136,14 @@ class Panel(QDockWidget):
         )
 
     def number(
-        self, name: str, current: Callable[[Scene], float], change: Callable[[Scene, float], Scene]
+        self,
+        name: str,
+        current: Callable[[Scene], float],
+        change: Callable[[Scene, float], Scene],
+        span: Callable[[Scene], float] = lambda scene: USUAL_SPAN,
     ) -> NumberBox:
         box = NumberBox(name, digits=4)
-        self.follow(lambda scene: box.display(current(scene)))
+        self.follow(lambda scene: box.display(current(scene), span(scene)))
         box.refused.connect(self.document.refused)
         box.entered.connect(lambda value: self.edit(name, lambda scene: change(scene, value)))
         box.stepped.connect(
@@ -202,6 +207,7 @@ class FigurePanel(Panel):
     def _restyle(self) -> None:
         old = self.figure
         self._column.replaceWidget(old, self._new_figure())
+        self.figure.show()  # Qt would do so later, and until then leave it out of the panel's size
         old.hide()
         old.deleteLater()
         self.forget()

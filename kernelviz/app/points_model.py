@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
 from kernelviz.app.appearance import Appearance
 from kernelviz.app.document import Document
-from kernelviz.app.widgets import read_number
-from kernelviz.errors import InputError
+from kernelviz.app.number_text import USUAL_SPAN, read_number, shown_number
 from kernelviz.maths.parameters import number_text
 from kernelviz.plots.intents import Edit
 from kernelviz.plots.markers import Marker, sprite
@@ -23,15 +23,24 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class PointsModel(QAbstractTableModel):
+    lengthened = Signal()  # `lengths` has grown
+
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()
         self._document, self._appearance, self._scene = document, appearance, Scene()
+        self.lengths = [0, 0]  # of the longest x and y shown so far
+        self._spans = [USUAL_SPAN, USUAL_SPAN]
 
     def display(self, scene: Scene) -> None:
         old = self._scene
+        if len(scene.points) and scene.points is not old.points:
+            self._spans = [
+                min(USUAL_SPAN, np.ptp(axis) or USUAL_SPAN) for axis in scene.points.xy.T
+            ]
         if len(scene.points) != len(old.points) or scene.columns != old.columns:
             self.beginResetModel()
             self._scene = scene
+            self.lengths = [0, 0]
             self.endResetModel()
             return
         self._scene = scene
@@ -63,8 +72,10 @@ class PointsModel(QAbstractTableModel):
             return None
         points, row, column = self._scene.points, index.row(), index.column()
         if column < 2:
-            value = points.xy[row, column]
-            return {DISPLAY: f"{value:.6g}  ", EDIT: number_text(value), ALIGNMENT: RIGHT}.get(role)
+            value = float(points.xy[row, column])
+            if role == DISPLAY:
+                return self._text(value, column)
+            return {EDIT: number_text(value), ALIGNMENT: RIGHT}.get(role)
         label = int(points.labels[row])
         if role == DECORATION:
             theme = self._appearance.theme
@@ -73,6 +84,13 @@ class PointsModel(QAbstractTableModel):
                 Marker(marker.shape, marker.colour, hollow=bool(points.held_out[row])), theme, 2
             )
         return None if role == ALIGNMENT else self._scene.classes[label].name
+
+    def _text(self, value: float, column: int) -> str:
+        text = shown_number(value, 6, self._spans[column]) + "  "
+        if len(text) > self.lengths[column]:
+            self.lengths[column] = len(text)
+            self.lengthened.emit()
+        return text
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         row, column, text = index.row(), index.column(), str(value).strip()
@@ -84,8 +102,7 @@ class PointsModel(QAbstractTableModel):
                     scene = edits.restyle(scene, len(names), text, default_colour(len(names)))
                     self._document.noted.emit(f"“{text[:40]}” is a new class.")
                 return edits.relabel(scene, [row], [*names, text].index(text))
-            if (number := read_number(text)) is None:
-                raise InputError(f"“{text[:40]}” is not a number.")
+            number = read_number(text)
             x, y = scene.points.xy[row]
             return edits.move(scene, [row], (x, number) if column else (number, y))
 

@@ -1,6 +1,5 @@
 """Small widgets that several panels use."""
 
-import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
@@ -16,7 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kernelviz.app.number_text import USUAL_SPAN, read_number, shown_number
+from kernelviz.errors import InputError
+
 STEPS = 400
+SLACK = 4  # characters
 
 
 def plain_label(text: str = "", wrap: bool = False) -> QLabel:
@@ -51,14 +54,6 @@ def on(signal: object, action: Callable[[], object]) -> None:
     signal.connect(lambda *_: action())  # type: ignore[attr-defined]
 
 
-def read_number(text: str) -> float | None:
-    try:
-        value = float(text.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
-
-
 class Combo(QComboBox):
     """Narrows with its panel, whatever its entries' length."""
 
@@ -80,7 +75,7 @@ class Combo(QComboBox):
 
 
 class NumberBox(QLineEdit):
-    """Takes any float, with a point or a comma. The arrow keys ask for a step."""
+    """Takes any float, and widens to show it whole. The arrow keys ask for a step."""
 
     entered = Signal(float)
     stepped = Signal(int)
@@ -91,27 +86,45 @@ class NumberBox(QLineEdit):
         described(self, name, tip)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.value, self._digits = 0.0, digits
+        self.value = 0.0
+        self._digits = digits
+        self._shown = "0"
+        self._length = 0  # the characters that it has room for
         self.editingFinished.connect(self._finish)
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance("0" * (self._digits + 1)) + 14
+        return self._size_for(max(self._digits + 1, self._length))
+
+    def minimumSizeHint(self) -> QSize:
+        return self._size_for(self._length)
+
+    def _size_for(self, characters: int) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0" * characters) + 14
         return QSize(width, super().sizeHint().height())
 
-    def display(self, value: float) -> None:
+    def display(self, value: float, span: float = USUAL_SPAN) -> None:
+        """`span` is the size of the differences that matter."""
         self.value = value
+        self._shown = shown_number(value, self._digits, span)
         if not self.isModified():
-            self.setText(f"{value:.{self._digits}g}")
-            self.setCursorPosition(self.cursorPosition() * self.hasFocus())
+            self._show()
+
+    def _show(self) -> None:
+        self.setText(self._shown)
+        self.setCursorPosition(self.cursorPosition() * self.hasFocus())
+        # Shrinking only by a lot keeps it steady during a drag.
+        if not len(self._shown) <= self._length <= len(self._shown) + SLACK:
+            self._length = len(self._shown)
+            self.updateGeometry()
 
     def _finish(self) -> None:
         if self.isModified():
             self.setModified(False)
-            if (value := read_number(self.text())) is None:
-                self.refused.emit(f"“{self.text()[:40]}” is not a number.")
-            else:
-                self.entered.emit(value)
-            self.display(self.value)
+            try:
+                self.entered.emit(read_number(self.text()))
+            except InputError as error:
+                self.refused.emit(str(error))
+            self._show()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):

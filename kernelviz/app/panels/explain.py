@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from kernelviz.app.number_text import USUAL_SPAN
 from kernelviz.app.panel import FigurePanel
 from kernelviz.app.widgets import NumberBox, row
 from kernelviz.plots.figures.explain import ExplainFigure
@@ -35,4 +36,7 @@ class ExplainPanel(FigurePanel):
             ((x, y),) = Points.of((x, value) if axis else (value, y)).xy.tolist()  # checks its size
             return replace(scene, probe=(x, y))
 
-        return self.number(f"Probe {'xy'[axis]}", lambda scene: scene.probe[axis], change)
+        def span(scene: Scene) -> float:
+            return min(USUAL_SPAN, scene.view.height if axis else scene.view.width)
+
+        return self.number(f"Probe {'xy'[axis]}", lambda scene: scene.probe[axis], change, span)

@@ -1,8 +1,8 @@
 """The `points` panel: the exact way to edit, linked to the canvas's selection."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from kernelviz.app.panel import Panel
@@ -14,6 +14,26 @@ from kernelviz.scene.scene import Scene
 
 
 class _Table(QTableView):
+    def __init__(self, points: PointsModel) -> None:
+        super().__init__()
+        self._points = points
+        self.setModel(points)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        # Queued, since the model learns of a longer number while the table is being painted.
+        points.lengthened.connect(self.fit_columns, Qt.ConnectionType.QueuedConnection)
+
+    def fit_columns(self) -> None:
+        """A third each, unless the numbers need more. Measuring every row would be too slow."""
+        for column, length in enumerate(self._points.lengths):
+            needed = self.fontMetrics().horizontalAdvance("0" * length)
+            self.setColumnWidth(column, max(needed, self.viewport().width() // 3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             text = event.text()
@@ -27,15 +47,15 @@ class PointsPanel(Panel):
     title = "Points"
 
     def build(self) -> QWidget:
-        self.model, self.table = PointsModel(self.document, self.appearance), _Table()
+        self.model = PointsModel(self.document, self.appearance)
+        self.table = _Table(self.model)
+        self.appearance.changed.connect(self.table.fit_columns)
         self._selection: Ints | None = None
         self._is_following = False
         table = self.table
-        table.setModel(self.model)
         table.setAccessibleName("Points table")
         table.setTabKeyNavigation(False)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         # Given a selection, a header asks the model about every row each time it is painted.
         table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, table))
         table.horizontalHeader().setSectionsClickable(False)
