@@ -105,3 +105,16 @@ def test_a_lesson_gives_back_the_scene_its_history_and_the_layout(app, leave):
     app.menu("7. The dual representation")
     assert app.window.lesson.width() == app.window.width() and app.window.lesson.height() < 200
     assert not app.window.lesson.is_done
+
+
+@pytest.mark.parametrize("command", ["Presentation mode", "Dark"])
+def test_a_change_of_look_leaves_the_lessons_strip_room_for_its_text(app, command):
+    app.window.lesson.start("svm")
+    app.settle()
+    usual = app.figure("lesson").height()
+    for _ in range(2):
+        app.menu(command)
+        figure = app.figure("lesson")
+        seen = figure.viewport().visibleRegion().boundingRect()
+        assert seen.height() == figure.height() >= usual
+    assert figure.height() == usual

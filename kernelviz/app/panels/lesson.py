@@ -1,6 +1,6 @@
 """The `lesson` panel. A lesson covers the user's scene, and gives it back on leaving."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -23,6 +23,16 @@ class LessonPanel(FigurePanel):
 
     running: Lesson | None = None
     index, is_done = 0, False
+
+    def build(self) -> QWidget:
+        body = super().build()
+        body.installEventFilter(self)
+        return body
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # a new font reaches the buttons only now
+            self._fit_height()
+        return False
 
     def controls(self) -> list[QWidget]:
         self.chooser, self.progress = Combo("Lesson"), plain_label()
