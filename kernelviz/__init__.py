@@ -38,9 +38,12 @@ def gram(kernel: KernelLike, X: ArrayLike, Y: ArrayLike | None = None) -> Floats
 
 
 def show(
-    X: ArrayLike, y: ArrayLike | None = None, kernel: str | None = None, method: str | None = None
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    kernel: KernelLike | None = None,
+    method: str | None = None,
 ) -> None:
-    """Open the window on these points, and return when it closes.
+    """Open the window on these points, and return when it closes or on Ctrl+C.
 
     Two columns are points with labels y. One column is the input of a regression on y.
     """

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.window import MainWindow
 from kernelviz.files.sources import Source, Wishes, open_source
+from kernelviz.plots.intents import Edit
+from kernelviz.scene import edits
 
 LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -141,6 +143,18 @@ class Driver:
         QTest.keyClick(box, Qt.Key.Key_Return)
         if wait:
             self.settle()
+
+    def open(self, path):
+        self.path_to_choose = path
+        self.menu("Open")
+
+    def save_as(self, path):
+        self.path_to_choose = path
+        self.menu("Save as")
+
+    def add_point(self, xy=(7, 7)):
+        """At once, with no wait for the workers."""
+        self.document.apply(Edit("Add", lambda scene: edits.add(scene, xy, 0)))
 
     def dialog(self, kind):
         (found,) = (d for d in self.window.findChildren(kind) if d.isVisible())

@@ -11,6 +11,7 @@ from kernelviz.app.filing import Filing
 from kernelviz.app.panel import Context
 from kernelviz.errors import InputError
 from kernelviz.files import report
+from kernelviz.files.scene_file import has_text_form
 from kernelviz.plots.export import Export, Page
 from kernelviz.plots.figures import FIGURES
 from kernelviz.scene.scene import Scene
@@ -63,7 +64,12 @@ class Exporting:
             )
 
         scene = self._document.scene
-        self._filing.chore("copy", lambda: report.as_python(scene), copy)
+        if has_text_form(scene.kernel):
+            self._filing.chore("copy", lambda: report.as_python(scene), copy)
+        else:
+            self._document.refused.emit(
+                "A kernel given as a Python function cannot be copied: type it as a formula."
+            )
 
     def points(self) -> None:
         self._table("points", report.write_points)

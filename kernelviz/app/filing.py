@@ -1,10 +1,9 @@
 """Opening, saving and recovering scenes. The disk is touched only on a worker."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
@@ -12,19 +11,21 @@ from kernelviz.analysis.request import Notice
 from kernelviz.app.columns import skipped_text
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.table import Reader, Reading, TableDialog, read
-from kernelviz.app.document import Work
-from kernelviz.app.jobs import Chore
+from kernelviz.app.jobs import Chore, SceneChore
 from kernelviz.app.panel import Context
 from kernelviz.app.preferences import Preferences
 from kernelviz.app.recovery import Recovery, discard, origin_of
+from kernelviz.app.saving import Saving, Then
 from kernelviz.files import tables
-from kernelviz.files.scene_file import SUFFIX, load_scene, save_scene
+from kernelviz.files.atomic import digest_of
+from kernelviz.files.scene_file import load_scene
 from kernelviz.files.sources import Source, Wishes, is_table, open_source
 from kernelviz.plots.intents import Edit
 from kernelviz.scene.examples import EXAMPLES
+from kernelviz.scene.history import differs
 from kernelviz.scene.scene import Scene
 
-Then = Callable[[], object]
+T = TypeVar("T")
 
 
 class Filing:
@@ -32,8 +33,15 @@ class Filing:
         self._window, self._preferences = window, preferences
         self._document, self._jobs = context.document, context.jobs
         self.recovery = Recovery(preferences.folder / "recovery", context.document, context.jobs)
+        self._saving = Saving(window, context, preferences)
 
-    def chore(self, key: str, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+    def chore(
+        self,
+        key: str,
+        work: Callable[[], Any],
+        then: Callable[[Any], object],
+        kind: type[Chore] = Chore,
+    ) -> None:
         """Do `work` in the background, and pass on its result or show why there is none."""
 
         def arrived(result: Any) -> None:
@@ -42,37 +50,67 @@ class Filing:
             else:
                 then(result)
 
-        self._jobs.run(key, Chore(work), arrived)
+        self._jobs.run(key, kind(work), arrived)
 
     def guard(self, then: Then) -> None:
         """Go on only once the user's unsaved work is saved or given up."""
-        work, answer = self._document.own, "Discard"
-        if work.is_modified:
-            question = f"“{work.source.title}” has changes that are not saved."
-            answer = dialogs.ask(self._window, question, "Save", "Discard", "Cancel")
-        if answer == "Save":
-            self.save(work=work, then=lambda: self.guard(then))
-        elif answer == "Discard":
-            then()
+
+        def settle() -> None:
+            self._jobs.cancel("open")  # the later command wins, and nothing arrives mid-question
+            work = self._document.own
+            answer = "Discard"
+            if work.is_modified:
+                question = f"“{work.source.title}” has changes that are not saved."
+                answer = dialogs.ask(self._window, question, "Save", "Discard", "Cancel")
+            if answer == "Save":
+                self._saving.save(work, needs_name=False, then=settle)
+            elif answer == "Discard":
+                then()
+
+        self._saving.afterwards(settle)
 
     def new(self) -> None:
         self.guard(lambda: self._document.open(Source(Scene())))
 
     def browse(self) -> None:
         kinds = "All files (*);;Scenes (*.kviz);;Tables (*.csv *.tsv *.txt *.xls* *.ods *.arff)"
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder), kinds)
+        folder = str(self._preferences.last_folder)
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, kinds)
         if name:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
+        def read_scene() -> tuple[str, Source]:
+            digest = digest_of(path)  # first, so that a change during the read counts as one
+            return digest, open_source(str(path.absolute()), Wishes())
+
+        def adopt(reading: tuple[str, Source]) -> None:
+            digest, source = reading
+            self._document.open(source, digest=digest)
+            self._preferences.remember(path)
+
         if is_table(str(path.absolute())):
             self._preview(lambda sheet: tables.read_table(path, sheet), path)
         else:
-            self.chore(
-                "open",
-                lambda: open_source(str(path.absolute()), Wishes()),
-                lambda s: self._adopt(s, path),
-            )
+            self._replace_work(read_scene, adopt)
+
+    def _replace_work(self, read: Callable[[], T], adopt: Callable[[T], None]) -> None:
+        """Ask about unsaved work, and only then read, since the answer may write that very file."""
+
+        def start_reading() -> None:
+            work = self._document.own
+            settled = work.history.scene
+            saves = self._saving.count
+
+            def arrived(reading: T) -> None:
+                if differs(work.history.scene, settled) or self._saving.count != saves:
+                    self.guard(start_reading)  # the answer, or the file, is out of date
+                else:
+                    adopt(reading)
+
+            self.chore("open", read, arrived, SceneChore)
+
+        self.guard(start_reading)
 
     def paste(self) -> None:
         text = QApplication.clipboard().text()
@@ -84,18 +122,17 @@ class Filing:
 
         def show(first: Reading) -> None:
             dialog = TableDialog(self._window, self._jobs, reader, start, first)
-            dialog.accepted.connect(lambda: self._adopt(dialog.reading.source, path))
+            dialog.accepted.connect(lambda: self._adopt_table(dialog.reading.source, path))
             dialog.open()
 
         self.chore("open", lambda: read(reader, None, start), show)
 
-    def _adopt(self, source: Source | None, path: Path | None) -> None:
+    def _adopt_table(self, source: Source | None, path: Path | None) -> None:
         def adopt(source: Source) -> None:
             self._document.open(source, is_saved=path is not None)
             if path:
                 self._preferences.remember(path)
-            if source.table:
-                self._document.noted.emit(skipped_text(source))
+            self._document.noted.emit(skipped_text(source))
 
         if source:
             self.guard(lambda: adopt(source))
@@ -103,50 +140,29 @@ class Filing:
     def example(
         self, name: str, size: int | None = None, noise: float | None = None, gesture: object = None
     ) -> None:
-        """An edit that can be undone, unless it would take the place of a file's scene."""
-        document, work = self._document, self._document.shown
-        scene = EXAMPLES[name].under(document.scene, size, noise)
-        if work is document.own and (work.source.path or work.source.table):
-            self.guard(lambda: document.open(Source(scene)))
-            return
-        if not work.is_modified:
-            work.saved = scene
-        elif work.saved:  # other changes remain unsaved, but these points are nobody's work
-            work.saved = replace(work.saved, points=scene.points)
-        document.apply(Edit(EXAMPLES[name].title, lambda _: scene, gesture))
+        """An edit that can be undone, unless it would replace a file's points or the user's."""
+        document = self._document
 
-    def save(self, ask: bool = False, work: Work | None = None, then: Then = lambda: None) -> None:
-        saving = work or self._document.shown
-        path = None if ask else saving.source.path
-        if path := path or self.ask_path("Save scene", Path(saving.source.title).stem, SUFFIX):
-            scene = saving.history.scene
+        def scene() -> Scene:
+            return EXAMPLES[name].under(document.scene, size, noise)
 
-            def saved(_: None) -> None:
-                self._document.mark_saved(saving, scene, path)
-                self._preferences.remember(path)
-                then()
+        def show() -> None:
+            work = document.shown
+            is_users = work.source.path or work.source.table or work.has_own_points
+            if is_users and not document.in_lesson:
+                self.guard(lambda: document.open(Source(scene())))
+            else:
+                example = scene()
+                work.expect_example(example)
+                document.apply(Edit(EXAMPLES[name].title, lambda _: example, gesture))
 
-            self.chore(f"save {path}", lambda: save_scene(scene, path), saved)
+        self._saving.afterwards(show)  # a first save is what gives the work its file
 
-    @property
-    def _folder(self) -> Path:
-        return Path(
-            self._preferences.get("folder", "")
-            or next((p.parent for p in self._preferences.recent), ".")
-        )
+    def save(self, ask: bool = False) -> None:
+        self._saving.save(self._document.shown, needs_name=ask, then=lambda: None)
 
     def ask_path(self, title: str, stem: str, suffix: str) -> Path | None:
-        start, kind = self._folder / f"{stem}{suffix}", f"{suffix[1:].upper()} (*{suffix})"
-        name, _ = QFileDialog.getSaveFileName(self._window, title, str(start), kind)
-        if not name:
-            return None
-        path = Path(name if name.lower().endswith(suffix) else name + suffix)
-        is_unasked = path != Path(name) and path.exists()  # the dialog saw only the name as typed
-        question = f"{path.name} exists already."
-        if is_unasked and dialogs.ask(self._window, question, "Replace", "Cancel") != "Replace":
-            return None
-        self._preferences.set("folder", str(path.parent))
-        return path
+        return self._saving.ask_path(title, stem, suffix)
 
     def offer_recovery(self, say_if_none: bool = False) -> None:
         if (orphan := self.recovery.orphan()) is None:
@@ -154,17 +170,16 @@ class Filing:
                 self._document.noted.emit("There is no unsaved work to recover.")
             return
         when = datetime.fromtimestamp(orphan.stat().st_mtime).strftime("%d %B at %H:%M")
-        origin = origin_of(orphan)
+        origin, digest = origin_of(orphan)
         question = f"kernelviz ended on {when} with unsaved work in “{origin.name}”."
         answer = dialogs.ask(self._window, question, "Recover", "Discard", "Later")
 
         def recover(scene: Scene) -> None:
-            self._document.open(
-                Source(scene, origin.name, origin if origin.is_absolute() else None), is_saved=False
-            )
+            source = Source(scene, origin.name, origin if origin.is_absolute() else None)
+            self._document.open(source, is_saved=False, digest=digest)
             self.recovery.adopt(orphan)
 
         if answer == "Recover":
-            self.chore("open", lambda: load_scene(orphan), lambda s: self.guard(lambda: recover(s)))
+            self._replace_work(lambda: load_scene(orphan), recover)
         elif answer == "Discard":
             discard(orphan)

@@ -11,19 +11,27 @@ from kernelviz.analysis.request import Request
 from kernelviz.app.worker import FINISHED, Job, Worker
 
 Receiver = Callable[[Any], object]
+STOPPABLE = ("live", "files", "open", "climb")  # the lanes that Stop reaches
 
 
 @dataclass(frozen=True)
 class Chore(Request):
-    """Reading or writing a file."""
+    """Reading a table or writing an export."""
 
     lane = "files"
-    is_urgent = True  # so that an Open never overtakes the Save before it
+    is_urgent = True  # so that reading a table never overtakes the export that writes it
 
     work: Callable[[], Any]
 
     def compute(self) -> Any:
         return self.work()
+
+
+@dataclass(frozen=True)
+class SceneChore(Chore):
+    """Reading a scene, which need not wait for an export."""
+
+    lane = "open"
 
 
 @dataclass
@@ -64,7 +72,7 @@ class Jobs(QObject):
                 job.is_cancelled = True
 
     def stop(self) -> None:
-        for lane in ("live", "files", "climb"):
+        for lane in STOPPABLE:
             if lane in self._workers:
                 self._workers[lane].stop()
 
@@ -86,6 +94,11 @@ class Jobs(QObject):
         for worker in self._workers.values():
             worker.close()
         return all(worker.wait(round(1000 * seconds)) for worker in self._workers.values())
+
+    def join(self, lane: str) -> None:
+        """After `close`, wait for this lane's worker however long it takes."""
+        if lane in self._workers:
+            self._workers[lane].wait()
 
     def _worker(self, lane: str) -> Worker:
         if lane not in self._workers:

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
@@ -13,6 +14,7 @@ from logging.handlers import RotatingFileHandler
 from kernelviz.errors import InputError
 from kernelviz.files.sources import Source
 
+INTERRUPTED = 130  # the shell's exit status for Ctrl+C
 NO_DISPLAY = (
     "There is no display to open the window on. Run this from a desktop (or with ssh -X), "
     "or use `kernelviz render` and `kernelviz fit`, which need none."
@@ -66,10 +68,27 @@ def sharing_with_workers() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def noting_interrupts(owns_process: bool) -> Iterator[threading.Event]:
+    """Make Ctrl+C set an event. Raised inside Qt's loop, it would break off whatever slot ran."""
+    interrupted = threading.Event()
+
+    def note(number: int, frame: object) -> None:
+        interrupted.set()
+        if owns_process:  # a second Ctrl+C ends even a window that has hung
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    previous = signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
 def launch(source: Source, is_given: bool, owns_process: bool) -> None:
     """Show the window until it closes. `is_given` says that the user asked for these points."""
     require_display()
-    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtCore import QEvent, QEventLoop, QTimer
     from threadpoolctl import threadpool_limits
 
     from kernelviz.app.columns import skipped_text
@@ -77,8 +96,12 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
     from kernelviz.app.window import MainWindow, log
     from kernelviz.plots.theme import application
 
-    application()
-    with sharing_with_workers(), threadpool_limits(None if owns_process else 1):
+    app = application()
+    with (
+        noting_interrupts(owns_process) as interrupted,
+        sharing_with_workers(),
+        threadpool_limits(None if owns_process else 1),
+    ):
         lesson = source.lesson
         window = MainWindow(Source.first() if lesson else source, data_folder())
         with suppress(OSError):
@@ -97,8 +120,9 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
         if source.skipped_rows:
             window.toast.tell(skipped_text(source))
         QTimer.singleShot(0, window, window.filing.offer_recovery)
-        if owns_process:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        watch = QTimer(window, interval=100)
+        watch.timeout.connect(lambda: window.interrupt() if interrupted.is_set() else None)
+        watch.start()
         hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: window.report(error)
         loop = QEventLoop()
         window.closed.connect(loop.quit)
@@ -107,7 +131,13 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
         finally:
             sys.excepthook = hook
             window.shut_down()
+        status = INTERRUPTED if interrupted.is_set() else 0
         if owns_process and not window.jobs.close(seconds=0):
-            os._exit(0)  # a worker is inside a library call that cannot be interrupted
+            os._exit(status)  # a worker is inside a library call that cannot be interrupted
         window.jobs.close(seconds=3600)
         window.deleteLater()
+        # No loop runs after this, and the window has to leave the screen.
+        app.sendPostedEvents(window, QEvent.Type.DeferredDelete)
+        app.processEvents()
+    if owns_process and status:
+        sys.exit(status)

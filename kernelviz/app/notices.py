@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QWidget
 
-from kernelviz.app.jobs import Jobs
+from kernelviz.app.jobs import STOPPABLE, Jobs
 from kernelviz.app.widgets import plain_label
 
 SLOW = 0.4  # seconds before work is said to be going on
@@ -74,7 +74,7 @@ class Activity(QWidget):
         self.hide()
 
     def refresh(self) -> None:
-        seconds = self._jobs.waiting(lanes=("live", "files", "climb")) or 0
+        seconds = self._jobs.waiting(lanes=STOPPABLE) or 0
         self.setVisible(seconds > SLOW)
         if seconds > SLOW:
             self._label.setText(f"Working for {seconds:.0f} s")

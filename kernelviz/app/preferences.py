@@ -31,6 +31,11 @@ class Preferences:
     def recent(self) -> list[Path]:
         return [Path(line) for line in self.get("recent", "").splitlines()]
 
+    @property
+    def last_folder(self) -> Path:
+        """Where a file dialog starts."""
+        return Path(self.get("folder", "") or next((p.parent for p in self.recent), "."))
+
     def remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self.set("recent", "\n".join(map(str, [*paths][:MAX_RECENT])))

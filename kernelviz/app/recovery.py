@@ -3,10 +3,11 @@
 Each window writes its own file and holds its lock. A file whose lock is free was left by a crash.
 """
 
+import logging
 import os
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -15,11 +16,15 @@ from kernelviz.analysis.request import Notice, Request
 from kernelviz.app.document import Document
 from kernelviz.app.jobs import Jobs
 from kernelviz.files.atomic import replacing
-from kernelviz.files.scene_file import SUFFIX, save_scene
+from kernelviz.files.scene_file import SUFFIX, has_text_form, save_scene
 from kernelviz.scene.scene import Scene
 
 DELAY_MS = 700
 ORIGIN = ".origin"
+WITHOUT_FUNCTION = (
+    "A kernel given as a Python function cannot be saved, "
+    "so the recovery copy keeps everything but that kernel."
+)
 
 
 @dataclass(frozen=True)
@@ -28,14 +33,15 @@ class Backup(Request):
 
     scene: Scene | None  # None when there is nothing unsaved
     path: Path
-    origin: str = ""  # the scene's own file, or else its title
+    origin: str  # the scene's own file, or else its title
+    digest: str  # of that file, when it was last read or written
 
     def compute(self) -> None:
         if self.scene is None:
             discard(self.path)
             return
         with replacing(self.path.with_suffix(ORIGIN)) as scratch:
-            scratch.write_bytes(os.fsencode(self.origin))
+            scratch.write_bytes(os.fsencode(f"{self.origin}\0{self.digest}"))
         save_scene(self.scene, self.path)
 
     @property
@@ -49,12 +55,21 @@ def discard(backup: Path) -> None:
             path.unlink()
 
 
-def origin_of(backup: Path) -> Path:
-    """An absolute path if the work was on a scene file, and otherwise just a name."""
+def origin_of(backup: Path) -> tuple[Path, str]:
+    """The absolute path and digest of the scene file that the work was on, or else just a name."""
     try:
-        return Path(os.fsdecode(backup.with_suffix(ORIGIN).read_bytes()) or "Untitled")
+        text = os.fsdecode(backup.with_suffix(ORIGIN).read_bytes())
     except OSError:
-        return Path("Untitled")
+        text = ""
+    origin, _, digest = text.partition("\0")
+    return Path(origin or "Untitled"), digest
+
+
+def _savable(scene: Scene) -> Scene:
+    """The scene with the default kernel in place of a Python function."""
+    kernel = scene.kernel if has_text_form(scene.kernel) else Scene().kernel
+    pinned = tuple(setting for setting in scene.pinned if has_text_form(setting.kernel))
+    return replace(scene, kernel=kernel, pinned=pinned)
 
 
 def _lock(path: Path) -> QLockFile | None:
@@ -70,7 +85,10 @@ class Recovery(QObject):
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
         self._lock = _lock(self.path)
-        self._document, self._jobs, self._has_warned = document, jobs, False
+        self._document = document
+        self._jobs = jobs
+        self._has_warned = False
+        self._has_explained = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.back_up)
         document.changed.connect(self._schedule)
@@ -80,13 +98,17 @@ class Recovery(QObject):
             self._timer.start(DELAY_MS + len(self._document.own.history.scene.points) // 40)
 
     def back_up(self) -> None:
-        work = self._document.own
-        backup = Backup(
-            work.history.scene if work.is_modified else None,
-            self.path,
-            str(work.source.path or work.source.title),
-        )
+        backup = self._backup()
         self._jobs.submit("backup", backup, self._report)
+        is_partial = backup.scene is not None and backup.scene != self._document.own.history.scene
+        if is_partial and not self._has_explained:
+            self._has_explained = True
+            self._document.noted.emit(WITHOUT_FUNCTION)
+
+    def _backup(self) -> Backup:
+        work = self._document.own
+        scene = _savable(work.history.scene) if work.is_modified else None
+        return Backup(scene, self.path, str(work.source.path or work.source.title), work.digest)
 
     def _report(self, result: Notice | None) -> None:
         if result and not self._has_warned:
@@ -108,8 +130,14 @@ class Recovery(QObject):
             orphan.replace(self.path)
             orphan.with_suffix(ORIGIN).replace(self.path.with_suffix(ORIGIN))
 
-    def close(self) -> None:
+    def close(self, keep_unsaved: bool) -> None:
+        """Call this once the jobs are closed. A copy that is kept is offered like a crash's."""
         self._timer.stop()
-        discard(self.path)
+        self._jobs.join(Backup.lane)  # or an older copy could land after this
+        if keep_unsaved:
+            if failure := self._backup().final():
+                logging.getLogger("kernelviz").error(failure.text)
+        else:
+            discard(self.path)
         if self._lock:
             self._lock.unlock()

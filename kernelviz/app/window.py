@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QDialog,
     QMainWindow,
     QSizePolicy,
     QTabWidget,
@@ -265,6 +266,13 @@ class MainWindow(QMainWindow):
         self._may_close = True
         QTimer.singleShot(0, self, self.close)  # needed only if a save has come in between
 
+    def interrupt(self) -> None:
+        """Close with no question. Unsaved work stays in the recovery copy."""
+        self.shut_down()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.hide()
+
     def shut_down(self) -> None:
         if self._pulse.isActive():
             self._pulse.stop()
@@ -272,5 +280,5 @@ class MainWindow(QMainWindow):
                 self.preferences.set("geometry", self.saveGeometry())
             self.preferences.set("layout", self._own_layout or self.saveState())
             self.jobs.close(seconds=0.3)
-            self.filing.recovery.close()
+            self.filing.recovery.close(keep_unsaved=not self._may_close)
             self.closed.emit()

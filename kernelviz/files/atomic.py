@@ -1,5 +1,6 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
+import hashlib
 import os
 import shutil
 import uuid
@@ -10,9 +11,27 @@ from pathlib import Path
 from kernelviz.errors import InputError
 
 
+class ChangedOnDisk(InputError):
+    def __init__(self, path: Path, digest: str) -> None:
+        super().__init__(f"Another window or program has changed “{path.name}” on disk.")
+        self.digest = digest  # of what the file holds now
+
+
+def digest_of(path: Path) -> str:
+    """A hash of a file's contents. It is empty if there is no such file to read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path to write to, which then takes the place of `path` in one step."""
+def replacing(path: Path, expected: str | None = None) -> Iterator[Path]:
+    """Yield a scratch path to write to, which then takes the place of `path` in one step.
+
+    Given the digest that is `expected` of the old file, a file with another is left as it is.
+    """
     target = path.resolve()  # write through a link, not over it
     scratch = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
@@ -23,6 +42,8 @@ def replacing(path: Path) -> Iterator[Path]:
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         if target.exists():
+            if expected is not None and (found := digest_of(target)) != expected:
+                raise ChangedOnDisk(path, found)
             shutil.copymode(target, scratch)
         scratch.replace(target)
     except OSError as error:

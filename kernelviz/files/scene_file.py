@@ -10,11 +10,13 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.files.atomic import replacing
+from kernelviz.files.atomic import digest_of, replacing
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel, as_kernel
+from kernelviz.maths.kernels.base import Function
 from kernelviz.maths.methods import Method, as_method
 from kernelviz.scene.box import Box
+from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.points import MAX_CLASSES, MAX_COORDINATE, Points
 from kernelviz.scene.scene import MAX_PINNED, Scene
 
@@ -53,9 +55,26 @@ def dumps(scene: Scene) -> str:
     return "\n".join(["{", *lines, '  "points": [', ",\n".join(rows), "  ]", "}", ""])
 
 
-def save_scene(scene: Scene, path: Path) -> None:
-    with replacing(path) as scratch:
+def has_text_form(kernel: Kernel) -> bool:
+    return not any(isinstance(part, Function) for part in kernel.parts())
+
+
+def require_savable(scene: Scene) -> None:
+    if not has_text_form(scene.kernel):
+        raise InputError(
+            "A kernel given as a Python function cannot be saved: "
+            "type it as a formula, or choose another."
+        )
+    if not all(has_text_form(setting.kernel) for setting in scene.pinned):
+        raise InputError("A kernel given as a Python function cannot be saved: unpin it first.")
+
+
+def save_scene(scene: Scene, path: Path, expected: str | None = None) -> str:
+    """Returns the digest of the new file. `expected` is that of the old one, if it matters."""
+    require_savable(scene)
+    with replacing(path, expected) as scratch:
         scratch.write_text(dumps(scene), encoding="utf-8", errors="backslashreplace")
+        return digest_of(scratch)
 
 
 def load_scene(path: Path) -> Scene:
@@ -99,6 +118,7 @@ def scene_from(saved: dict[str, Any]) -> Scene:
     _require(min(scene.scaling.spread) > 0, "spread")
     _require(scene.view.is_drawable, "view")
     _require(len(scene.pinned) <= MAX_PINNED, "pinned")
+    require_in_range(scene)
     return scene
 
 

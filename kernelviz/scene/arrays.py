@@ -1,17 +1,20 @@
 """A scene from arrays given in Python."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelviz.errors import InputError
 from kernelviz.maths.checks import as_numbers, as_points, as_targets
+from kernelviz.maths.kernels import KernelLike, as_kernel
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
 
 def scene_of_arrays(
-    X: ArrayLike, y: ArrayLike | None, kernel: str | None, method: str | None
+    X: ArrayLike, y: ArrayLike | None, kernel: KernelLike | None, method: str | None
 ) -> Scene:
     inputs = as_points(X, "X")
     if inputs.shape[1] > 2:
@@ -25,4 +28,6 @@ def scene_of_arrays(
         classes, members = np.unique(labels, return_inverse=True)
         points, columns = Points.of(inputs, members), (names[0], names[1], "")
         scene = edits.with_data(Scene(), points, [str(name) for name in classes], columns)
-    return edits.use_text(scene, kernel, method)
+    if kernel is not None:
+        scene = replace(scene, kernel=as_kernel(kernel))
+    return edits.use_text(scene, None, method)

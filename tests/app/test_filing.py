@@ -22,14 +22,9 @@ from tests.driver import LEFT, PLAIN
 TABLE = "height,weight,age,kind\n1.5,50,31.5,a\n1.6,NA,42.1,a\n1.9,90,28.7,b\n1.8,80,55.2,b\n"
 
 
-def open_file(app, path):
-    app.path_to_choose = path
-    app.menu("Open")
-
-
 def test_a_table_is_previewed_and_its_columns_can_be_switched_later(app, tmp_path):
     (tmp_path / "t.csv").write_text(TABLE)
-    open_file(app, tmp_path / "t.csv")
+    app.open(tmp_path / "t.csv")
     dialog = app.dialog(TableDialog)
     assert dialog.remark.text() == "3 points. Skipped 1 row with a missing value. 2 classes."
     dialog.accept()
@@ -73,7 +68,7 @@ def test_paste_and_drop(app, tmp_path):
 
 def test_too_many_rows_offer_a_sample(app, tmp_path):
     (tmp_path / "big.csv").write_text("a,b,c\n" + "1.5,2.5,p\n0.5,3.5,q\n" * 50_001)
-    open_file(app, tmp_path / "big.csv")
+    app.open(tmp_path / "big.csv")
     dialog = app.dialog(TableDialog)
     assert "over the limit" in dialog.remark.text()
     dialog.accept()
@@ -86,7 +81,7 @@ def test_too_many_rows_offer_a_sample(app, tmp_path):
 def test_a_bad_file_is_one_sentence_and_the_scene_stays(app, tmp_path, name):
     (tmp_path / name).write_bytes(bytes(range(256)))
     scene = app.scene
-    open_file(app, tmp_path / name)
+    app.open(tmp_path / name)
     assert name in app.message
     assert app.scene is scene
 

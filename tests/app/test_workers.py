@@ -94,8 +94,8 @@ def test_a_stalled_solver_does_not_block_a_later_edit(open_app):
 
 def test_chores_run_in_the_order_they_were_asked_for(app):
     order, jobs = [], app.window.jobs
-    for keys in (["save"], ["save", "open"]):
+    for keys in (["write"], ["write", "open"]):
         for key in keys:
             jobs.run(key, Chore(lambda key=key: order.append(key)), lambda result: None)
         app.until(lambda: jobs.waiting() is None)
-    assert order == ["save", "save", "open"]
+    assert order == ["write", "write", "open"]

@@ -12,6 +12,7 @@ from kernelviz.app.knob_grid import KnobGrid
 from kernelviz.app.panel import FigurePanel
 from kernelviz.app.widgets import row
 from kernelviz.maths.kernels import KERNELS, as_kernel
+from kernelviz.maths.kernels.base import Function
 from kernelviz.maths.kernels.composite import Pair
 from kernelviz.maths.methods import METHODS, GaussianProcess
 from kernelviz.plots.figures.model import ModelFigure
@@ -33,7 +34,7 @@ SHARES = [
 def _kernel_entry(scene: Scene) -> str:
     if isinstance(scene.kernel, Pair):
         return COMBINED
-    return scene.kernel.name if scene.kernel.name in KERNELS else TYPED
+    return scene.kernel.name if scene.kernel.name in (*KERNELS, Function.name) else TYPED
 
 
 def _share(scene: Scene) -> float:
@@ -67,7 +68,7 @@ class ModelPanel(FigurePanel):
         self.method = method = self.choice(
             "Method", lambda s: methods, lambda s: s.method.name, self._use_method
         )
-        kernel = self.choice("Kernel", lambda s: KERNEL_ENTRIES, _kernel_entry, self._use_kernel)
+        kernel = self.choice("Kernel", self._kernel_entries, _kernel_entry, self._use_kernel)
         held_out = self.choice(
             "Held out",
             lambda s: SHARES,
@@ -102,6 +103,12 @@ class ModelPanel(FigurePanel):
 
     def _remember(self, scene: Scene) -> None:
         self._last_used[scene.method.name] = self._last_used[_kernel_entry(scene)] = scene.setting
+
+    def _kernel_entries(self, scene: Scene) -> list[tuple[str, str]]:
+        """A Python function is on offer only to the scene that came with one."""
+        if isinstance(scene.kernel, Function) or Function.name in self._last_used:
+            return [*KERNEL_ENTRIES, (Function.name, Function.title)]
+        return KERNEL_ENTRIES
 
     def _use_method(self, scene: Scene, name: str) -> Scene:
         last = self._last_used.get(name)
