@@ -1,14 +1,19 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
+from scipy.spatial.distance import cdist
 
+from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.analysis.vectors import geometry
 from kernelviz.app.layouts import LAYOUTS
+from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.methods import METHODS
 from kernelviz.plots.figures import FIGURES
-from tests.data import public
+from tests.data import public, two_blobs
 from tests.driver import LEFT
 
 
@@ -51,14 +56,42 @@ def test_dragging_one_point_updates_every_open_panel(app):
     assert app.figure("model").outcome("summary").fit.problem == app.scene.problem
 
 
+def typed_kernel(P, Q):
+    """exp(−‖x − y‖²)(1 + x·y), which is what Typed formula starts from."""
+    return np.exp(-cdist(P, Q, "sqeuclidean")) * (1 + P @ Q.T)
+
+
 @pytest.mark.parametrize("method", METHODS.values())
 def test_every_panel_shows_every_method_with_a_typed_kernel(app, method):
     app.choose("model", "Kernel", "Typed formula")
     app.choose("model", "Method", method.title)
+    app.type("explain", "Probe x", 0.7)
     open_everything(app)
-    for name in ("explain", "gram", "dual", "features"):
-        assert app.figure(name).outcome() is not None
     assert app.picture.fit.problem.method == method()
+    inputs = 1 if method.task == "regression" else 2
+    X = two_blobs()[0][:, :inputs]
+    K = typed_kernel(X, X)
+
+    gram = app.figure("gram").outcome()
+    assert gram.order.tolist() == [*range(40)]
+    assert gram.matrices[0].values == pytest.approx(K)
+    assert gram.matrices[0].eigenvalues == pytest.approx(np.linalg.eigvalsh(K)[::-1], abs=1e-9)
+
+    dual = app.figure("dual").outcome()
+    assert dual.fit.problem.method == method()
+    assert pytest.approx(K) == dual.K and dual.Phi is None
+
+    # The terms that `explain` lists are those of the weights that `dual` shows.
+    explained = app.figure("explain").outcome()
+    likeness = typed_kernel(np.array([[0.7, 0.0]])[:, :inputs], X)[0]
+    assert explained.kernel_values == pytest.approx(likeness[explained.leaders])
+    assert np.abs(explained.weights) == pytest.approx(np.abs(dual.a[explained.leaders]))
+    terms = explained.weights @ likeness[explained.leaders] + explained.rest
+    assert terms + explained.bias == pytest.approx(explained.total)
+
+    # A point's height is the length of its shadow on w = Σ aₙ φ(xₙ).
+    heights = app.figure("features").outcome().lifted[:, 2]
+    assert heights == pytest.approx(K @ dual.a / np.sqrt(dual.a @ K @ dual.a), abs=1e-6)
 
 
 def test_a_hidden_panel_costs_nothing(app):
@@ -109,15 +142,31 @@ def test_tuning_separates_the_spirals(open_app):
     assert app.figure("tuning").landscape is landscape
 
 
-def test_tuning_can_be_stopped_and_restarted(open_app):
-    app = open_app("example:checkerboard", method="svm")
+def test_tuning_can_be_stopped_and_restarted(open_app, monkeypatch):
+    search = TuningRequest.steps
+    may_finish = threading.Event()
+
+    def held_after_a_start(request):
+        for landscape in search(request):
+            yield landscape
+            while landscape.done and not may_finish.wait(0.01):
+                checkpoint()
+
+    monkeypatch.setattr(TuningRequest, "steps", held_after_a_start)
+    app = open_app(method="svm")
     app.window.reveal("tuning")
     panel = app.window.panels["tuning"]
     app.until(lambda: panel.is_built and panel.figure.landscape and panel.figure.landscape.done)
     panel.stop.click()
+    may_finish.set()
     app.settle()
     assert panel.figure.landscape.done < 81
     assert panel.stop.text() == "Restart"
+    panel.stop.click()
+    app.settle()
+    assert panel.figure.landscape.done == 81
+    assert (panel.figure.landscape.errors == TuningRequest.of(app.scene).final().errors).all()
+    assert panel.stop.text() == "Stop" and not panel.stop.isEnabled()
 
 
 def test_pressing_a_sliders_groove_goes_there_in_one_step(app):

@@ -6,17 +6,20 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPushButton, QSlider
 
 from kernelviz.analysis.fitting import forget_fits
 from kernelviz.analysis.request import Notice
+from kernelviz.app.dialogs import base as dialogs
+from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.layouts import LAYOUTS
-from kernelviz.files.scene_file import dumps
+from kernelviz.files.scene_file import dumps, load_scene, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.plots.figures import FIGURES
 from kernelviz.scene.examples import EXAMPLES
+from kernelviz.scene.scene import Scene
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, pump
 
 COMMANDS = [
@@ -45,6 +48,7 @@ KEYS = [
     "1",
     "4",
 ]
+DRIFT = 1000  # memory blocks a tour; about 200 is usual
 TEXTS = ["0", "1", "-2", "1e-9", "1e9", "0,3", "?", "", "rbf + 2*poly", "x1*y2", "log(dot(x,y))"]
 
 
@@ -143,7 +147,8 @@ def check_picture(app):
 def test_random_actions(app, request, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: app.errors.append(error))
     monkey = Monkey(app, request.config.getoption("--seed"))
-    app.path_to_choose, footprints = tmp_path / "scene.kviz", []
+    monkeypatch.setattr(dialogs, "ask", lambda *_: "Discard")
+    app.path_to_choose = tmp_path / "scene.kviz"
     for _ in range(request.config.getoption("--actions") // 100):
         for _ in range(100):
             monkey.act()
@@ -166,9 +171,192 @@ def test_random_actions(app, request, tmp_path, monkeypatch):
         app.until(lambda work=work: app.document.own is not work)
         app.document.open(Source(app.scene))  # untitled again, so that examples need no prompt
         assert dumps(app.scene) == saved
-        gc.collect()
-        footprints.append((len(QApplication.allWidgets()), sys.getallocatedblocks()))
-    print("widgets and memory blocks:", footprints[:: max(1, len(footprints) // 10)])
-    if len(footprints) >= 100:  # by halfway, every library is imported and every cache is full
-        early, late = np.max(footprints[: len(footprints) // 2], axis=0), footprints[-1]
-        assert (late < 1.03 * early).all()
+
+
+def contents(scene):
+    """All that counts as work. Where the user is looking does not."""
+    return dumps(replace(scene, view=Scene().view))
+
+
+def points(scene):
+    return scene.points.xy.tolist(), scene.points.labels.tolist()
+
+
+class Clerk:
+    """Files at random, answers at random, and keeps its own account of what must be where.
+
+    It never reads the window's idea of what is saved: only the screen, the questions and the disk.
+    """
+
+    def __init__(self, open_app, folder, monkeypatch, seed):
+        self.open_app = open_app
+        self.monkeypatch = monkeypatch
+        self.random = random.Random(seed)
+        self.paths = [folder / "a.kviz", folder / "b.kviz"]
+        self.disk = {}  # the scene that each file must hold
+        self.answered = []  # questions and their answers, not yet accounted for
+        self.launch()
+
+    def launch(self):
+        self.app = self.open_app()
+        self.monkeypatch.setattr(dialogs, "ask", self.answer)
+        self.file = None
+        self.clean = self.app.scene  # as last opened or saved, or as an example came
+
+    def answer(self, parent, question, *answers):
+        self.answered.append((question, self.random.choice([answers[0], *answers])))
+        return self.answered[-1][1]
+
+    def command(self, text):
+        """Gives the command, and returns the scene as it was before."""
+        before = self.app.scene
+        self.app.window.menus.actions[text].trigger()
+        jobs = self.app.window.jobs
+        self.app.until(lambda: jobs.waiting("open") is None and jobs.waiting("save") is None)
+        pump()
+        return before
+
+    def answer_about(self, words):
+        is_asked = self.answered and words in self.answered[0][0]
+        return self.answered.pop(0)[1] if is_asked else None
+
+    def account_for_save(self, scene, path):
+        """Whether the scene got saved. An empty path is a file dialog that was cancelled."""
+        if not path:
+            return False
+        if path == self.file and contents(self.disk[path]) != contents(self.clean):
+            answer = self.answer_about("on disk")
+            assert answer, "another program's save was overwritten unasked"
+            if answer == "Cancel":
+                return False
+            if answer == "Save as…":
+                return self.account_for_save(scene, self.app.path_to_choose)
+        self.file = path
+        self.disk[path] = self.clean = scene
+        return True
+
+    def may_go_on(self, scene, is_at_stake):
+        answer = self.answer_about("not saved")
+        assert answer or not is_at_stake, "unsaved work was dropped unasked"
+        if answer == "Save":
+            return self.account_for_save(scene, self.file or self.app.path_to_choose)
+        return answer != "Cancel"
+
+    def is_unsaved(self, scene):
+        """An example brings settings of its own, so without a file only the points are sure."""
+        if self.file:
+            return contents(scene) != contents(self.clean)
+        return len(scene.points) > 0 and points(scene) != points(self.clean)
+
+    def expect_on_screen(self, scene):
+        assert contents(self.app.scene) == contents(scene), "the window shows the wrong scene"
+
+    def edit(self):
+        monkey = Monkey(self.app, self.random.random())
+        self.random.choice([monkey.slider, monkey.wheel, self.click, self.click, self.click])()
+
+    def click(self):
+        figure = self.app.figure()
+        at = [self.random.uniform(0.3, 0.7) * side for side in (figure.width(), figure.height())]
+        self.app.stroke([at])
+
+    def undo(self):
+        if self.file:  # with no file it could bring back an earlier example, which is no work
+            self.command(self.random.choice(["Undo", "Redo"]))
+
+    def save(self):
+        text = self.random.choice(["Save", "Save as"])
+        scene = self.command(text)
+        keeps_name = text == "Save" and self.file
+        self.account_for_save(scene, self.file if keeps_name else self.app.path_to_choose)
+        self.expect_on_screen(scene)
+
+    def open(self):
+        path = self.app.path_to_choose
+        if path in self.disk:
+            scene = self.command("Open")
+            if self.may_go_on(scene, self.is_unsaved(scene)):
+                self.file = path
+                scene = self.clean = self.disk[path]
+            self.expect_on_screen(scene)
+
+    def new(self):
+        scene = self.command("New")
+        if self.may_go_on(scene, self.is_unsaved(scene)):
+            self.file = None
+            scene = self.clean = Scene()
+        self.expect_on_screen(scene)
+
+    def example(self):
+        example = EXAMPLES[self.random.choice(["two-blobs", "cloud", "noisy-sine"])]
+        scene = self.command(example.title)
+        assert self.is_unsaved(scene) or not self.answered, "browsing examples raised a question"
+        if self.may_go_on(scene, self.is_unsaved(scene)):
+            assert points(self.app.scene) == points(example.scene())
+            self.file = None
+            self.clean = self.app.scene
+        else:
+            self.expect_on_screen(scene)
+
+    def close(self):
+        scene = self.command("Quit")
+        is_closing = self.may_go_on(scene, self.is_unsaved(scene))
+        assert self.app.window.isVisible() != is_closing
+        if is_closing:
+            self.launch()
+
+    def save_from_elsewhere(self):
+        path = self.random.choice(self.paths)
+        self.disk[path] = EXAMPLES["cloud"].scene(noise=self.random.uniform(0.5, 1))
+        save_scene(self.disk[path], path)
+
+    def act(self):
+        self.app.path_to_choose = self.random.choice([*self.paths * 3, ""])
+        moves = [self.edit] * 12 + [self.open] * 6 + [self.save] * 4 + [self.example] * 3
+        self.random.choice([*moves, self.undo, self.new, self.close, self.save_from_elsewhere])()
+        assert self.answered == [], "a question had no cause"
+        found = {path: contents(load_scene(path)) for path in self.paths if path.exists()}
+        assert found == {path: contents(scene) for path, scene in self.disk.items()}
+        assert self.app.window.isWindowModified() or not self.is_unsaved(self.app.scene)
+
+
+def test_random_filing_loses_no_work(open_app, request, tmp_path, monkeypatch):
+    clerk = Clerk(open_app, tmp_path, monkeypatch, request.config.getoption("--seed"))
+    for _ in range(request.config.getoption("--actions")):
+        clerk.act()
+
+
+def tour(app):
+    """Uses every panel, and ends where it began."""
+    app.menu("Dark")
+    app.choose("model", "Method", "Ridge classifier")
+    for kernel in ("Polynomial", "Typed formula"):
+        app.choose("model", "Kernel", kernel)
+        for name in FIGURES.keys() - {"lesson"}:
+            app.figure(name).grab()
+        app.drag(app.scene.points.xy[0], (2, 2))
+    app.menu("Export figure")
+    app.dialog(ExportDialog).reject()
+    app.menu("Copy figure")
+    app.window.lesson.start("angle")
+    app.settle()
+    app.document.uncover()
+    app.menu("Light")
+    app.menu("Reset layout")
+    app.menu("Save as")
+    app.document.open(Source(EXAMPLES["cloud"].scene()))
+    app.settle()
+    gc.collect()
+    pump()
+    objects = len(QApplication.allWidgets()) + len(app.window.findChildren(QObject))
+    return objects, sys.getallocatedblocks()
+
+
+def test_going_round_the_same_tour_leaks_nothing(app, tmp_path):
+    app.path_to_choose = tmp_path / "scene.kviz"
+    for _ in range(2):  # to import every library and fill every cache
+        early_objects, early_blocks = tour(app)
+    for _ in range(2):
+        objects, blocks = tour(app)
+    assert objects <= early_objects
+    assert blocks - early_blocks < 2 * DRIFT
