@@ -43,6 +43,13 @@ def arrange(
     for head in heads:
         head.raise_()
     _share_width(window, heads)
+    if lesson:
+        fill_height(window, heads)
+
+
+def fill_height(window: QMainWindow, docks: Sequence[QDockWidget]) -> None:
+    """Give these all the height that the lesson's strip leaves. Qt would leave a gap."""
+    window.resizeDocks(docks, [window.height()] * len(docks), Qt.Orientation.Vertical)
 
 
 def _share_width(window: QMainWindow, heads: list[QDockWidget]) -> None:

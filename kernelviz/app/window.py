@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -240,6 +240,12 @@ class MainWindow(QMainWindow):
         self.activity.refresh()
         for panel in self._figure_panels():
             panel.show_waiting()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.document.in_lesson:
+            seen = [p for p in self.panels.values() if p.is_seen and not p.isFloating()]
+            layouts.fill_height(self, [panel for panel in seen if panel is not self.lesson])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.appearance.scale != 1:

@@ -117,4 +117,5 @@ def test_a_change_of_look_leaves_the_lessons_strip_room_for_its_text(app, comman
         figure = app.figure("lesson")
         seen = figure.viewport().visibleRegion().boundingRect()
         assert seen.height() == figure.height() >= usual
+        assert app.panel("regions").y() - app.panel("lesson").geometry().bottom() < 10
     assert figure.height() == usual
