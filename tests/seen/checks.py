@@ -48,12 +48,18 @@ def assert_points(plot, scene, model):
 
 
 def assert_support(plot, scene, model):
-    """Support vectors, and no other points, have the outline that the legend shows."""
+    """Support vectors, and no other points, have the legend's outline, and a size by weight."""
     outline = plot.page.key("support vectors?").stroke
     markers = [plot.page.marker_at(pixel) for pixel in plot.pixels(scene.xy)]
     outlined = [n for n, marker in enumerate(markers) if marker.body.stroke == outline]
     assert 0 < len(model.support) < len(scene.training)
     assert outlined == list(model.support)
+
+    weights = np.zeros(len(markers))
+    weights[scene.training] = np.abs(model.a)
+    alike = [n for n in outlined if markers[n].colour == markers[outlined[0]].colour]
+    sizes = [markers[n].body.size for n in sorted(alike, key=lambda n: weights[n])]
+    assert np.diff(sizes).min() > -0.01, "a heavier support vector is drawn smaller"
 
 
 def assert_bars(bars, spans):

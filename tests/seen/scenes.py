@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from itertools import cycle
 
 import numpy as np
 
@@ -43,6 +44,7 @@ class Scene:
     spread: tuple = (1, 1)
     view: tuple = (-3, 3.5, -2.5, 3)  # left, right, bottom, top
     probe: tuple = (0.4, -0.9)
+    names: tuple = NAMES
     pinned: tuple = ()  # of (kernel, method)
     options: dict = field(default_factory=dict)
     vectors: dict = field(default_factory=dict)
@@ -87,7 +89,7 @@ class Scene:
             "method": self.method,
             "pinned": [{"kernel": kernel, "method": method} for kernel, method in self.pinned],
             "columns": ["girth", "height", "tree"],
-            "classes": [{"name": n, "colour": c} for n, c in zip(NAMES, COLOURS, strict=True)],
+            "classes": [{"name": n, "colour": c} for n, c in zip(self.names, cycle(COLOURS))],
             "scaling": {
                 "standard": self.spread != (1, 1),
                 "centre": self.centre,

@@ -48,12 +48,19 @@ def test_with_every_option_off_there_is_only_the_curve(render):
     assert len(render(RIDGE).plot.lines) == 1
 
 
-def test_the_band_of_a_gaussian_process(render):
-    page, model = render(WAVE), fitted(WAVE)
-    (shape,) = band(page.plot, model.predict(ALONG), 1.96 * model.std(ALONG))
-    assert shape.fill
-    assert 0.05 < shape.opacity < 0.6
-    assert "95%" in page.words
+@pytest.mark.parametrize("samples", ["none", "prior"])
+def test_the_two_bands_of_a_gaussian_process(render, samples):
+    page, model = render(WAVE.showing(samples=samples)), fitted(WAVE)
+    if samples == "prior":
+        mean, std = np.full(len(X), WAVE.centre[1]), WAVE.spread[1]
+    else:
+        mean, std = model.predict(ALONG), model.std(ALONG)
+    (inner,) = band(page.plot, mean, 1.96 * std)
+    (outer,) = band(page.plot, mean, 1.96 * np.hypot(std, 0.3 * WAVE.spread[1]))
+    assert 0.03 < outer.opacity <= inner.opacity < 0.6
+    inner_key, outer_key = page.key(".*95% band of f"), page.key(".*95% band of a new observation")
+    assert (inner.fill, outer.fill) == (inner_key.fill, outer_key.fill)
+    assert outer_key.opacity < inner_key.opacity
 
 
 def test_the_tube_and_its_support_vectors(render):

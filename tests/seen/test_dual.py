@@ -10,6 +10,7 @@ from tests.seen.svg import Box
 from tests.seen.truth import SOLVER_SLACK, fitted
 
 PARABOLA = "poly(degree=2, c=1)"
+FEATURES = ["1", "√2 x", "x²"]
 
 
 def assert_cells(page, image, values):
@@ -47,6 +48,9 @@ def test_the_worked_example(render):
     assert_cells(page, gram, np.array([[1, 1, 1], [1, 4, 9], [1, 9, 25]]))
     assert_weights(page, "a", [-0.174757, 1.818770, -0.556634])
     assert_weights(page, "w = Φᵀa", [1.087379, 0.997730, -0.407767])
+    room = column(page, "w = Φᵀa")
+    names = [text.words for text in page.texts_in(room) if text.box.left < room.centre[0]]
+    assert names == FEATURES
     assert page.row("Cost J", slack=1e-6)[:2] == [1.042071, 1.042071]
 
 
@@ -67,6 +71,7 @@ def test_the_primal_and_the_dual_agree(render, method):
     assert page.says(r"# J\(w\) − J\(a\)", slack=1e-9) == [0]
     heading = page.text("feature").box
     names = page.texts_in(Box(heading.left, heading.bottom, heading.right, heading.bottom + 90))
+    assert [name.words for name in names] == FEATURES
     assert [page.row(name) for name in names] == [[weight, weight] for weight in w]
 
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy.spatial.distance import pdist
 
-from tests.seen.scenes import COLOURS, PLAIN_TWO, TWO
+from tests.seen.scenes import COLOURS, PLAIN_TWO, TWO, Scene
 from tests.seen.truth import fitted
 
 SQUARES = PLAIN_TWO.but(kernel="poly(degree=2, c=0)", method="svm(C=2)")
@@ -81,3 +81,17 @@ def test_the_share_of_the_variance_that_three_dimensions_leave_out(render):
     floor = np.linalg.svd(Phi - np.outer(Phi @ up, up), compute_uv=False)
     hidden = np.sum(floor[2:] ** 2) / np.sum(Phi**2)
     assert render(TWO, "features").says("#% of the variance is not shown") == [100 * hidden]
+
+
+@pytest.mark.parametrize("kernel", ["poly(degree=2, c=0)", "rbf(gamma=0.3)"])
+def test_the_mesh_is_the_surface_that_the_points_lie_on(render, kernel):
+    on_middle_lines = [(-2, 0), (2, 0), (0, -1), (0, 1), (0.7, 0), (0, 0.4), (-1.1, 0)]
+    scene = Scene.of(on_middle_lines, [0, 0, 2, 2, 2, 2, 0], kernel=kernel)
+    page = render(scene, "features")
+    points, _ = points_and_centroids(page)
+    mesh = [shape for shape in page.shapes if not shape.fill and len(shape.points) > 30]
+    assert np.min([line.distances(places(points)) for line in mesh], axis=0).max() < 0.7
+
+
+def test_the_true_feature_map_is_written_out(render):
+    assert "φ(x) = (x₁², √2 x₁x₂, x₂²)" in render(SQUARES, "features").words

@@ -62,3 +62,14 @@ def test_a_kernel_with_a_negative_eigenvalue_is_no_inner_product(render):
 def test_a_kernel_that_is_not_symmetric_is_no_inner_product(render):
     page = render(Scene.of([(1, 2), (3, 5)], [0, 2], kernel="x1*y2"), "model")
     assert page.says(r"Not an inner product.*? = # but .*? = #") in ([5, 6], [6, 5])
+
+
+def test_with_many_classes_the_commonest_mistakes_are_listed(render):
+    trained = [(10 * k, 0) for k in range(10)]
+    tested = [(21, 1), (19, 1), (20, 2), (70, 1), *((10 * k, -1) for k in range(10))]
+    labels = [*range(10), 5, 5, 5, 1, *range(10)]
+    scene = Scene.of(trained + tested, labels, held_out=range(10, 24), names=tuple("ABCDEFGHIJ"))
+    page = render(scene, "model")
+    assert page.beside("true") == ["taken for", "times"]
+    assert page.beside("F") == ["C", "3"]
+    assert page.beside("B") == ["H", "1"]

@@ -66,6 +66,17 @@ def assert_arrows(plot, x, y, names):
         assert np.hypot(*label.box.centre - plot.pixels(tip)) < 60
 
 
+def assert_right_angle_mark(plot, corner, first, second):
+    """A small hook joins the two legs that run from the corner to these places."""
+    at = plot.pixels(corner)
+    legs = plot.pixels([first, second]) - at
+    legs /= np.linalg.norm(legs, axis=1, keepdims=True)
+    (hook,) = (s for s in plot.lines if len(s.corners) == 3 and s.box.holds(at, inset=-25))
+    along_legs = np.linalg.solve(legs.T, (hook.points - at).T).T
+    assert along_legs.min() > -NEAR
+    assert (along_legs > 2).sum(axis=1).tolist() == [1, 2, 1]
+
+
 every_pair = pytest.mark.parametrize(("x", "y"), PAIRS.values(), ids=PAIRS)
 every_product = pytest.mark.parametrize("product", ["dot", "matrix", "kernel"])
 
@@ -120,6 +131,7 @@ def test_projection(draw, x, y, product):
     plot = page.plots[-1]
     assert page.text("p").colour in [line.stroke for line in plot.polygon([ORIGIN, foot])]
     assert arrow(plot, foot, pair.y) == page.text("r").colour
+    assert_right_angle_mark(plot, foot, ORIGIN, pair.y)
 
 
 @every_product
@@ -176,6 +188,7 @@ def test_a_right_angle_is_named(draw, x, y, word):
     page = draw(x, y)
     assert page.text("ortho.*").words == word
     assert page.row("Angle θ") == [90, np.pi / 2]
+    assert_right_angle_mark(page.plot, ORIGIN, x, y)
 
 
 def test_a_zero_vector_has_no_angle(draw):
@@ -189,4 +202,20 @@ def test_a_matrix_that_is_not_symmetric_is_no_inner_product(draw):
     assert page.row("xᵀAy") == [14]
     assert page.row("yᵀAx") == [9]
     assert "✗ symmetric" in page.words
+    assert page.says("⟨u, v⟩ = # but ⟨v, u⟩ = #") == [1, 0]
+    assert_arrows(page.plot, (1, 0), (0, 1), "uv")
     assert "°" not in page.words
+
+
+def test_a_matrix_that_is_not_definite_is_shown_a_vector_of_negative_square(draw):
+    page = draw((3, 1), (1, 2), product="matrix", matrix=[[1, 2], [2, 1]])
+    assert "✓ symmetric ✓ linear ✗ positive definite" in page.words
+    assert page.says("⟨w, w⟩ = #") == [-1]
+    w = np.array([1, -1]) / np.sqrt(2)
+    shafts = page.plot.through([ORIGIN, w / 2]) + page.plot.through([ORIGIN, -w / 2])
+    assert page.text("w").colour in [shaft.stroke for shaft in shafts]
+
+
+def test_a_kernel_is_symmetric_but_not_linear(draw):
+    page = draw((3, 1), (1, 2), product="kernel")
+    assert "✓ symmetric ✗ linear ✓ positive semidefinite" in page.words

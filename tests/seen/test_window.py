@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QTableView, QWidget
 from pytest import approx
 
 from tests.seen import checks
-from tests.seen.page import Page, reading, tint_of, value
+from tests.seen.page import NEAR, Page, reading, tint_of, value
 from tests.seen.scenes import COLOURS, NAMES, ONE_CLASS, THREE, WAVE
 from tests.seen.svg import Image
 from tests.seen.truth import fitted, validation_error
@@ -49,6 +49,14 @@ def readout(app, xy, pattern):
     x, y, *numbers = hover(app, plot.pixels(xy)).sentence(rf"\(#, #\) {pattern}")
     assert plot.pixels((value(x), value(y))) == approx(plot.pixels(xy), abs=1.5)
     return numbers
+
+
+def haloed(app, scene):
+    """The points that have a see-through disc around them."""
+    page = look(app.figure())
+    halos = [s.centre for s in page.shapes if s.fill and s.stroke and s.opacity < 0.5]
+    pixels = page.plot.pixels(scene.xy)
+    return [n for n, at in enumerate(pixels) if any(np.hypot(*at - halo) < NEAR for halo in halos)]
 
 
 def exported(app, action):
@@ -114,6 +122,7 @@ def test_hovering_over_the_gram_matrix_names_the_two_points(show):
     page = hover(app, centres[3, 20], "gram")
     k = model.k(THREE.xy[order[3]], THREE.xy[order[20]])[0, 0]
     assert page.says(r"k\(point #, point #\) = #") == [order[3] + 1, order[20] + 1, k]
+    assert haloed(app, THREE) == sorted(order[[3, 20]])
 
 
 def test_hovering_over_tuning_reads_the_cell(show):
@@ -151,6 +160,15 @@ def test_the_points_table(show):
     assert table.model().rowCount() == len(THREE.xy)
 
 
+def test_a_row_chosen_in_the_table_gets_a_halo_on_the_canvas(show):
+    app = show(THREE)
+    table = app.panel("points").findChild(QTableView)
+    assert haloed(app, THREE) == []
+    table.selectRow(7)
+    app.settle()
+    assert haloed(app, THREE) == [7]
+
+
 def test_a_lesson_tells_its_steps_and_praises_only_a_task_done(app):
     lesson = tomllib.loads((LESSONS / "angle.toml").read_text(encoding="utf-8"))
     first, second, _ = lesson["steps"]
@@ -162,7 +180,7 @@ def test_a_lesson_tells_its_steps_and_praises_only_a_task_done(app):
     app.menu(f"1. {lesson['title']}")
     assert tells(first) == [True, True, False]
     assert look(app.panel("lesson")).says("Step # of #") == [1, 3]
-    app.drag((1, 2), (-0.5, 1.5), "vectors")
+    app.keys(*["Left"] * 15, *["Down"] * 5, name="vectors")  # y goes from (1, 2) to (−0.5, 1.5)
     assert tells(first) == [True, True, True]
     assert look(app.figure("vectors")).row("Inner product.*") == [0]
     app.control("lesson", QPushButton, "Next").click()
