@@ -1,10 +1,14 @@
 """What several panels must show alike."""
 
 import numpy as np
+import ziamath
+from numpy.lib.stride_tricks import sliding_window_view
+from PySide6.QtSvg import QSvgRenderer
 from pytest import approx
 
-from tests.seen.page import NEAR, tint_of
+from tests.seen.page import NEAR, Page, tint_of
 from tests.seen.scenes import COLOURS
+from tests.seen.svg import painted
 
 AROUND = 2 * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])  # pixels
 
@@ -77,3 +81,18 @@ def assert_darker_with(values, shades, slack=2):
     in_order = np.ravel(shades)[np.argsort(values, axis=None)]
     assert (np.maximum.accumulate(in_order) - in_order).max() <= slack
     assert np.ptp(in_order) > 20
+
+
+def assert_formula(page, latex):
+    """A formula is outlines, not text. It is known by the proportions of each, in order."""
+
+    def proportions(shapes):
+        return np.array(
+            [np.arctan2(shape.box.height, shape.box.width) for shape in shapes if shape.fill]
+        )
+
+    ziamath.config.svg2 = False  # Qt reads only SVG 1
+    typeset = QSvgRenderer(ziamath.Latex(latex, size=200).svg().encode())
+    wanted = proportions(Page(painted(typeset.defaultSize(), typeset.render)).shapes)
+    runs = sliding_window_view(proportions(page.shapes), len(wanted))
+    assert np.abs(runs - wanted).max(axis=1).min() < 0.03, f"{latex} is not shown"

@@ -35,3 +35,9 @@ def render_png(export):
         return Image.of(QImage(str(export(scene, panel, "figure.png", *flags))))
 
     return image
+
+
+@pytest.fixture
+def show(open_app, tmp_path):
+    """A real window on a scene."""
+    return lambda scene: open_app(scene.write(tmp_path / "scene.kviz"))

@@ -60,6 +60,12 @@ class Scene:
     def showing(self, **options):
         return replace(self, options=self.options | options)
 
+    def without(self, point):
+        kept = np.arange(len(self.xy)) != point
+        return replace(
+            self, xy=self.xy[kept], labels=self.labels[kept], held_out=self.held_out[kept]
+        )
+
     def in_units(self, centre, spread):
         """The same scene to the kernel, with other numbers on its axes."""
         corners = np.reshape(self.view, (2, 2)).T * spread + centre

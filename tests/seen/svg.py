@@ -8,7 +8,9 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
 
 CURVE_STEPS = np.linspace(0, 1, 7)[1:, None]
 COORDINATE = r"-?[\d.]+(?:e[-+]?\d+)?"
@@ -113,6 +115,17 @@ class Image:
 
 def rgb(colour):
     return np.array(QColor(colour).getRgb()[:3], float)
+
+
+def painted(size, paint):
+    """The SVG of what `paint` does with a painter."""
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setSize(size)
+    generator.setResolution(round(QGuiApplication.primaryScreen().logicalDotsPerInch()))
+    with QPainter(generator) as painter:
+        paint(painter)
+    return buffer.data().data()
 
 
 def parse(svg: bytes):

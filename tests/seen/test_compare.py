@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.seen import checks
 from tests.seen.page import Plot, darkness, readings
-from tests.seen.scenes import THREE
+from tests.seen.scenes import THREE, WAVE
 from tests.seen.svg import Box
 from tests.seen.truth import fitted
 
@@ -64,3 +64,12 @@ def test_with_nothing_pinned_three_kernels_are_compared(render):
     for kernel, frame in zip(kernels, page.frames, strict=True):
         plot = plot_in(page, frame)
         checks.assert_regions(plot, plot.images[0], fitted(THREE.but(kernel=kernel)))
+
+
+def test_regressions_are_compared_by_their_rmse(render):
+    scene = WAVE.but(pinned=(("linear", "ridge_regression(lam=0.5)"),))
+    page = render(scene, "compare")
+    shown = [readings(text.words) for text in page.texts if "RMSE" in text.words]
+    pinned = scene.but(kernel="linear", method="ridge_regression(lam=0.5)")
+    assert shown == [fitted(pinned).errors, fitted(scene).errors]
+    assert "disagree" not in page.words

@@ -64,6 +64,7 @@ def test_the_primal_and_the_dual_agree(render, method):
     cost = (np.sum((Phi @ w - model.t) ** 2) + 0.09 * w @ w) / 2
     assert_weights(page, "a", model.a)
     assert_weights(page, "w = Φᵀa", w)
+    checks.assert_formula(page, r"w = (\Phi^\top\Phi + \lambda I)^{-1}\Phi^\top t")
     assert page.says("Φ # × #") == [10, 3]
     assert page.beside("primal, w")[0] == "dual, a"
     assert page.row("System")[:4] == [3, 3, 10, 10]
@@ -107,3 +108,21 @@ def test_the_chosen_score_of_three_classes(render):
 def test_only_support_vectors_have_weight(render):
     scene = WAVE.but(method="svr(C=3, epsilon=0.25)")
     assert_weights(render(scene, "dual"), "a", fitted(scene).a, SOLVER_SLACK)
+
+
+def test_a_ridge_classifier_has_a_primal_too(render):
+    page = render(PLAIN_TWO.but(kernel="linear", method="ridge(lam=2)"), "dual")
+    X = PLAIN_TWO.xy[PLAIN_TWO.training]
+    t = np.where(PLAIN_TWO.labels[PLAIN_TWO.training] == 2, 1, -1)
+    w = np.linalg.solve(X.T @ X + 2 * np.eye(2), X.T @ t)
+    assert "cedar against ash" in page.words
+    assert_weights(page, "w = Φᵀa", w)
+    assert page.row("Cost J")[:2] == [(np.sum((X @ w - t) ** 2) + 2 * w @ w) / 2] * 2
+
+
+def test_with_many_points_some_rows_are_shown_but_w_is_from_all(render):
+    x = np.linspace(0, 2, 90)
+    scene = Scene.of(np.column_stack([x, np.cos(3 * x)]), kernel=PARABOLA, method="gp(noise=1)")
+    page = render(scene, "dual")
+    assert page.says("Φ # × #, # shown") == [90, 3, 60]
+    assert_weights(page, "w = Φᵀa", fitted(scene).a @ np.column_stack([x**0, np.sqrt(2) * x, x**2]))

@@ -22,6 +22,7 @@ def assert_sum(page, model, a, b, slack=0):
     listed, total = (a * k)[leaders].sum(), a @ k + b
     spans = {"these terms": (0, listed), "all the others": (listed, a @ k)}
     if b:
+        checks.assert_formula(page, "k(x, x_n) + b")
         spans["b"] = (a @ k, total)
     spans[r"f\(x\)"] = (0, total)
     for name, (start, end) in spans.items():
@@ -52,6 +53,8 @@ def test_the_distance_to_each_centroid(render):
     assert page.says(rf"At x = \(#, #\): class {NAMES[winner]}") == list(THREE.probe)
     assert page.beside(NAMES[winner]) == ["nearest"]
     assert page.words.count("nearest") == 1
+
+    checks.assert_formula(page, r"k(x,x) - \frac{2}{N_k}\sum_i k(x,x_i) + \frac{1}{N_k^2}")
 
     bars, spans = [], []
     for own, label in enumerate(model.classes):

@@ -95,3 +95,19 @@ def test_the_mesh_is_the_surface_that_the_points_lie_on(render, kernel):
 
 def test_the_true_feature_map_is_written_out(render):
     assert "φ(x) = (x₁², √2 x₁x₂, x₂²)" in render(SQUARES, "features").words
+
+
+def test_tilting_looks_down_from_above(render):
+    scene = TWO.but(method="ridge(lam=1)")
+
+    def seen(turn, tilt):
+        return places(
+            points_and_centroids(render(scene.showing(turn=turn, tilt=tilt), "features"))[0]
+        )
+
+    across, down = seen(0, 0).T
+    nearer = seen(np.pi / 2, 0)[:, 0]
+    tilted = down * np.cos(0.6) + nearer * np.sin(0.6)
+    shown = seen(0, 0.6)
+    shown = shown[np.argsort(shown[:, 0]), 1]
+    assert shown - shown.mean() == approx((tilted - tilted.mean())[np.argsort(across)], abs=0.5)

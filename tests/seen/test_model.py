@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.seen import checks
 from tests.seen.scenes import COLOURS, NAMES, THREE, WAVE, Scene
 from tests.seen.truth import fitted
 
@@ -73,3 +74,18 @@ def test_with_many_classes_the_commonest_mistakes_are_listed(render):
     assert page.beside("true") == ["taken for", "times"]
     assert page.beside("F") == ["C", "3"]
     assert page.beside("B") == ["H", "1"]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "method", "formulas"),
+    [
+        ("rbf(gamma=2)", "centroid", [r"\exp(-\gamma \|x-y\|^2)", r"\|\varphi(x) - c_k\|^2"]),
+        ("poly(degree=3, c=1)", "svm(C=1)", [r"(x^\top y + c)^d", "a_n k(x, x_n) + b"]),
+        ("linear", "ridge(lam=1)", [r"k(x, y) = x^\top y", r"(K + \lambda I)^{-1} t"]),
+        ("exponential(gamma=1)", "gp(noise=1)", [r"\gamma \|x-y\|)", r"(K + \sigma^2 I)^{-1} t"]),
+    ],
+)
+def test_the_formulas_of_the_kernel_and_the_method(render, kernel, method, formulas):
+    page = render(THREE.but(kernel=kernel, method=method), "model")
+    for formula in formulas:
+        checks.assert_formula(page, formula)

@@ -85,6 +85,7 @@ def test_the_worked_example(draw):
     page = draw((3, 1), (1, 2))
     assert page.row("Inner product.*") == [5]
     assert page.row("Cosine.*") == [0.70711]
+    checks.assert_formula(page, r"\cos\theta = \frac{\langle x,y\rangle}{\|x\| \|y\|}")
     assert page.row("Angle θ") == [45, 0.78540]
     assert page.says(r"x = \(#, #\), y = \(#, #\)") == [3, 1, 1, 2]
 
@@ -125,6 +126,7 @@ def test_a_matrix_shows_its_unit_ellipse_and_what_is_orthogonal_to_x(draw):
 def test_projection(draw, x, y, product):
     page, pair = draw(x, y, product=product, figure="projection"), Pair(x, y, product)
     foot = pair.product / pair.length(pair.x) ** 2 * pair.x
+    checks.assert_formula(page, r"p = \frac{\langle x,y\rangle}{\langle x,x\rangle} x")
     assert page.row("Lengths.*") == [pair.length(pair.x), pair.length(pair.y)]
     assert page.row("Projection.*") == [pair.length(foot)]
     assert page.row("Residual.*") == [pair.length(pair.y - foot)]
@@ -139,6 +141,7 @@ def test_projection(draw, x, y, product):
 def test_pythagoras(draw, x, y, product):
     page, pair = draw(x, y, product=product, figure="pythagoras"), Pair(x, y, product)
     xx, yy, total = pair.length(np.array([pair.x, pair.y, pair.x + pair.y])) ** 2
+    checks.assert_formula(page, r"\|x+y\|^2 = \|x\|^2 + \|y\|^2 + 2\langle x,y\rangle")
     rows = [r"‖x \+ y‖²", r"‖x‖² \+ ‖y‖²", "gap.*"]
     assert [page.row(name) for name in rows] == [[total], [xx + yy], [2 * pair.product]]
     bars = [bar for name in rows for bar in page.bars(name)]
@@ -161,6 +164,7 @@ def test_pythagoras(draw, x, y, product):
 def test_cauchy_schwarz(draw, x, y, product):
     page, pair = draw(x, y, product=product, figure="cauchy-schwarz"), Pair(x, y, product)
     assert page.row("Inner product.*") == [pair.product]
+    checks.assert_formula(page, r"|\langle x,y\rangle| \le \|x\| \|y\|")
     assert page.row("Bound.*") == [pair.bound]
 
     plane, wave = page.plots
@@ -189,6 +193,15 @@ def test_a_right_angle_is_named(draw, x, y, word):
     assert page.text("ortho.*").words == word
     assert page.row("Angle θ") == [90, np.pi / 2]
     assert_right_angle_mark(page.plot, ORIGIN, x, y)
+
+
+@pytest.mark.parametrize(
+    ("y", "word", "degrees"), [((6, 2), "parallel", 0), ((-3, -1), "opposite", 180)]
+)
+def test_dependent_vectors_are_named(draw, y, word, degrees):
+    page = draw((3, 1), y)
+    assert page.text("parallel|opposite").words == word
+    assert page.row("Angle θ") == [degrees, np.radians(degrees)]
 
 
 def test_a_zero_vector_has_no_angle(draw):

@@ -1,91 +1,73 @@
-"""What only the window has: hover readouts, the points table, lessons and CSV exports."""
+"""What only the window has: hover readouts, the points table, lessons and edits."""
 
-import csv
 import tomllib
 from pathlib import Path
 
 import numpy as np
-import pytest
-from PySide6.QtCore import QBuffer, QPoint
-from PySide6.QtGui import QPainter
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QPushButton, QTableView, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QTableView
 from pytest import approx
 
+from tests.driver import RIGHT
 from tests.seen import checks
-from tests.seen.page import NEAR, Page, reading, tint_of, value
-from tests.seen.scenes import COLOURS, NAMES, ONE_CLASS, THREE, WAVE
+from tests.seen.page import reading, tint_of, value
+from tests.seen.scenes import COLOURS, NAMES, ONE_CLASS, THREE, WAVE, Scene
+from tests.seen.screen import haloed, hover, look, readout
 from tests.seen.svg import Image
 from tests.seen.truth import fitted, validation_error
 
 LESSONS = Path(__file__).parents[2] / "resources" / "lessons"
 
 
-@pytest.fixture
-def show(open_app, tmp_path):
-    return lambda scene: open_app(scene.write(tmp_path / "scene.kviz"))
-
-
-def look(widget):
-    """A widget as it is painted on the screen."""
-    buffer, svg = QBuffer(), QSvgGenerator()
-    svg.setOutputDevice(buffer)
-    svg.setSize(widget.size())
-    svg.setResolution(round(QApplication.primaryScreen().logicalDotsPerInch()))
-    with QPainter(svg) as painter:
-        QWidget.render(widget, painter, QPoint())
-    return Page(buffer.data().data())
-
-
-def hover(app, pixel, panel="regions"):
-    app.hover(pixel, panel)
-    app.settle()
-    return look(app.figure(panel))
-
-
-def readout(app, xy, pattern):
-    """Hovers at a place, which the readout must name, and gives the numbers that follow."""
-    plot = look(app.figure()).plot
-    x, y, *numbers = hover(app, plot.pixels(xy)).sentence(rf"\(#, #\) {pattern}")
-    assert plot.pixels((value(x), value(y))) == approx(plot.pixels(xy), abs=1.5)
-    return numbers
-
-
-def haloed(app, scene):
-    """The points that have a see-through disc around them."""
-    page = look(app.figure())
-    halos = [s.centre for s in page.shapes if s.fill and s.stroke and s.opacity < 0.5]
-    pixels = page.plot.pixels(scene.xy)
-    return [n for n, at in enumerate(pixels) if any(np.hypot(*at - halo) < NEAR for halo in halos)]
-
-
-def exported(app, action):
-    """The columns of the CSV that a menu action writes."""
-    app.path_to_choose = app.folder / "table.csv"
-    app.menu(action)
-    with app.path_to_choose.open(encoding="utf-8-sig", newline="") as file:
-        return {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
-
-
-def numbers(cells):
-    return np.array(cells, float)
-
-
-def test_the_canvas_on_screen(show):
-    app, model = show(THREE), fitted(THREE)
+def assert_canvas(app, scene):
+    """The regions, markers and rings in the window's own pixels."""
+    model = fitted(scene)
     plot, screen = look(app.figure()).plot, Image.of(app.figure().grab().toImage())
     pixels, classes = checks.clear_of_boundary(plot, model.predict, plot.lattice())
     assert np.mean(tint_of(screen.at(pixels), COLOURS) == classes) > 0.93
-    points = plot.pixels(THREE.xy)
-    is_solid = ~THREE.held_out
-    assert list(tint_of(screen.at(points[is_solid]), COLOURS)) == list(THREE.labels[is_solid])
-    assert screen.at(points[THREE.held_out]).min() > 200
+    points = plot.pixels(scene.xy)
+    is_solid = ~scene.held_out
+    assert list(tint_of(screen.at(points[is_solid]), COLOURS)) == list(scene.labels[is_solid])
+    assert screen.at(points[scene.held_out]).min() > 200
 
     turn = np.linspace(0, 2 * np.pi, 16, endpoint=False)
     rays = np.arange(5, 11, 0.5)[:, None, None] * np.column_stack([np.cos(turn), np.sin(turn)])
     red, green, blue = np.moveaxis(screen.at(points[:, None, None] + rays), -1, 0)
     is_red = (red - green > 50) & (np.abs(green - blue) < 50)
     assert list(is_red.any(axis=1).mean(axis=1) > 0.7) == list(model.wrong)
+
+
+def test_the_canvas_and_the_model_follow_each_edit(show):
+    def assert_shown(scene):
+        assert_canvas(app, scene)
+        model = look(app.figure("model"))
+        assert model.row("Training errors")[:2] == [fitted(scene).errors[0], len(scene.training)]
+
+    app = show(THREE)
+    assert_shown(THREE)
+    app.click(THREE.xy[1], button=RIGHT)
+    fewer = THREE.without(1)
+    assert_shown(fewer)
+    app.type("model", "rbf gamma", 2)
+    assert_shown(fewer.but(kernel="rbf(gamma=2)"))
+    app.menu("Undo")
+    app.menu("Undo")
+    assert_shown(THREE)
+
+
+def test_zooming_and_panning_keep_the_picture_under_the_right_numbers(show):
+    app = show(THREE)
+    before = look(app.figure()).plot
+    app.wheel(before.frame.centre + 40, notches=-1)
+    app.keys("Right", modifiers=Qt.KeyboardModifier.ControlModifier)
+    after = look(app.figure()).plot
+    assert after.scale[0] < 0.9 * before.scale[0]
+    assert_canvas(app, THREE)
+
+
+def test_the_points_that_break_symmetry_get_a_halo(show):
+    scene = Scene.of([(1, 1), (2, -1), (0.5, 0.6), (1, 2)], [0, 0, 2, 2], kernel="x1*y2")
+    assert haloed(show(scene), scene) == [1, 3]  # k is 4 one way, and −1 the other
 
 
 def test_hovering_names_the_class(show):
@@ -179,6 +161,7 @@ def test_a_lesson_tells_its_steps_and_praises_only_a_task_done(app):
 
     app.menu(f"1. {lesson['title']}")
     assert tells(first) == [True, True, False]
+    checks.assert_formula(look(app.panel("lesson")), first["formula"])
     assert look(app.panel("lesson")).says("Step # of #") == [1, 3]
     app.keys(*["Left"] * 15, *["Down"] * 5, name="vectors")  # y goes from (1, 2) to (−0.5, 1.5)
     assert tells(first) == [True, True, True]
@@ -187,39 +170,3 @@ def test_a_lesson_tells_its_steps_and_praises_only_a_task_done(app):
     app.settle()
     assert tells(first) == [False, False, False]
     assert tells(second) == [True, True, False]
-
-
-def test_csv_of_a_classifier_and_of_its_gram_matrix(show):
-    app, model = show(THREE), fitted(THREE)
-    table = exported(app, "Export points and predictions")
-    assert list(table) == ["girth", "height", "predicted", "split", "tree"]
-    assert numbers([table["girth"], table["height"]]).T.tolist() == THREE.xy.tolist()
-    assert table["predicted"] == [NAMES[label] for label in model.predict(THREE.xy)]
-    assert table["split"] == ["test" if held_out else "train" for held_out in THREE.held_out]
-    assert table["tree"] == [NAMES[label] for label in THREE.labels]
-
-    gram = exported(app, "Export Gram matrix")
-    assert list(gram) == [f"point {n + 1}" for n in THREE.training]
-    assert numbers([*gram.values()]) == approx(model.K, abs=1e-12)
-
-
-def test_csv_of_a_regression(show):
-    table = exported(show(WAVE), "Export points and predictions")
-    assert list(table) == ["girth", "height", "predicted", "split"]
-    assert numbers(table["predicted"]) == approx(fitted(WAVE).predict(WAVE.xy))
-
-
-def test_csv_of_one_class(show):
-    table = exported(show(ONE_CLASS), "Export points and predictions")
-    scores = fitted(ONE_CLASS).scores(ONE_CLASS.xy)
-    predicted = np.array(table["predicted"])
-    assert set(predicted[scores < -0.01]) == {"outside"}
-    assert set(predicted[scores > 0.01]) == {"inside"}
-
-
-def test_csv_of_principal_components(show):
-    scene = THREE.but(method="pca")
-    table = exported(show(scene), "Export points and predictions")
-    for number, true in enumerate(fitted(scene).scores(scene.xy).T[:6], 1):
-        written = numbers(table[f"component {number}"])
-        assert written * np.sign(written @ true) == approx(true, abs=1e-6)
