@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
+from shiboken6 import VoidPtr
 
 from kernelviz.analysis import typeset
 from kernelviz.analysis.colouring import Pixels
@@ -37,7 +37,12 @@ def bounded(points: ArrayLike) -> np.ndarray:
 
 
 def path_through(points: np.ndarray) -> QPainterPath:
-    path: QPainterPath = pg.arrayToQPath(*points.T, finiteCheck=False)
+    """The points are copied straight into Qt's memory: a QPointF for each would be slow."""
+    corners, path = QPolygonF(), QPainterPath()
+    corners.resize(len(points))
+    memory: Any = VoidPtr(corners.data(), 16 * len(points), True)  # type: ignore[call-arg, arg-type]
+    np.ndarray((len(points), 2), float, memory)[:] = points
+    path.addPolygon(corners)
     return path
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from kernelviz.plots.figures import FIGURES
 from kernelviz.plots.intents import Focus
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
@@ -57,6 +58,15 @@ def test_the_axes_of_feature_space_are_named_apart(lift):
             texts = read(figure)
             assert collisions(texts) == [], (turn, tilt)
             assert names <= {text.words for text in texts}
+
+
+@pytest.mark.parametrize("panel", FIGURES)
+def test_no_panel_writes_over_itself(panel):
+    scene = edits.hold_out(scene_of("several-blobs", "ridge", "poly(degree=2, c=1000)"), 0.3)
+    with shown(panel, scene) as figure:
+        for size in [*SIZES, (300, 300), (340, 220)]:
+            figure.setFixedSize(*size)
+            assert collisions(read(figure)) == [], size
 
 
 def number(words):

@@ -81,5 +81,13 @@ def test_a_confusion_matrix_with_no_room_gives_way_to_its_mistakes():
     assert "taken for" in words
 
 
+def test_the_way_back_to_the_files_units_adds_up():
+    words = words_of("explain", SCENES["far"])
+    (row,) = (index for index, text in enumerate(words) if text.startswith("f(x) × "))
+    spread, centre = map(float, words[row].split()[2::2])
+    f = float(words[words.index("f(x)") + 1].replace("−", "-"))
+    assert f * spread + centre == pytest.approx(float(words[row - 1]), abs=1.1e-4)
+
+
 def test_a_large_number_keeps_its_digits():
     assert fixed(-123456.7) == "−1.2346×10⁵"

@@ -123,7 +123,7 @@ class ExplainFigure(Figure):
         sheet.gap()
         centre, spread = problem.scaling.centre[1], problem.scaling.spread[1]
         if problem.is_regression and problem.scaling.standard:
-            sheet.value(f"f(x) × {spread:.5g} + {centre:.5g}", fixed(found.prediction))
+            sheet.value(f"f(x) × {spread:.5g} + {fixed(centre)}", fixed(found.prediction))
         if found.std is not None:
             sheet.value("Standard deviation", fixed(found.std * spread))
         if isinstance(model, Classifier) and found.standings is not None and len(model.classes) > 2:

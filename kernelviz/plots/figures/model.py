@@ -100,4 +100,6 @@ class ModelFigure(Figure):
         mistakes = counts[:, :-1] * (1 - np.eye(len(counts), dtype=int))
         worst = np.transpose(np.unravel_index(np.argsort(-mistakes, axis=None)[:5], mistakes.shape))
         rows = [(names[i], names[j], str(mistakes[i, j])) for i, j in worst if mistakes[i, j]]
-        sheet.table([("true", "taken for", "times"), *rows])
+        if rows:
+            sheet.note("The commonest mistakes on held-out points.")
+            sheet.table([("true", "taken for", "times"), *rows])
