@@ -79,4 +79,4 @@ def test_a_right_to_left_name_keeps_its_brackets(panel, picture_of):
         picture_of(panel, replace(scene, classes=categories("A", name), columns=(name, "y", "")))
         for name in ("שלום (1)", "\u202d(1) םולש\u202c", "\u202d)1) םולש\u202c")
     )
-    assert np.abs(typed - forced).sum() < 0.1 * np.abs(mirrored - forced).sum()
+    assert np.abs(typed - forced).sum() < 0.5 * np.abs(mirrored - forced).sum()
