@@ -1,7 +1,6 @@
 """Reads a figure as a person does: by its words, its tick labels, its legend and its colours."""
 
 import re
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -93,30 +92,32 @@ class Page:
     def says(self, pattern, slack=0):
         return [reading(number, slack) for number in self.sentence(pattern)]
 
+    def _box(self, label):
+        """A label is a text, or a pattern that finds one."""
+        return (label if isinstance(label, Text) else self.text(label)).box
+
+    def _rest_of_line(self, label):
+        box = self._box(label)
+        return Box(box.right, box.centre[1] - 3, 1e5, box.centre[1] + 3)
+
     def beside(self, label):
-        """The words to the right of a text, or of the text that a pattern finds."""
-        box = (label if isinstance(label, Text) else self.text(label)).box
-        line = Box(box.right, box.centre[1] - 3, 1e5, box.centre[1] + 3)
-        return [text.words for text in sorted(self.texts_in(line), key=lambda text: text.box.left)]
+        """The words to the right of a label."""
+        texts = self.texts_in(self._rest_of_line(label))
+        return [text.words for text in sorted(texts, key=lambda text: text.box.left)]
 
     def row(self, label, slack=0):
+        """The numbers to the right of a label."""
         return readings(" ".join(self.beside(label)), slack)
 
     def bars(self, label):
-        """The filled rectangles to the right of a text, on its line."""
-        box = (label if isinstance(label, Text) else self.text(label)).box
-        line = Box(box.right, box.centre[1] - 3, 1e5, box.centre[1] + 3)
+        """The bars to the right of a label."""
+        line = self._rest_of_line(label)
         return [bar for bar in self.blocks if line.holds(bar.box.centre) and bar.box.height < 30]
 
     @cached_property
     def blocks(self):
-        """Solid rectangles. A bar chart may be one polygon, with four corners to each bar."""
-        blocks = []
-        for shape in self.shapes:
-            if shape.fill and shape.opacity == 1 and not shape.stroke:
-                fours = shape.points[: len(shape.points) // 4 * 4].reshape(-1, 4, 2)
-                blocks += [replace(shape, points=four, box=Box.around(four)) for four in fours]
-        return [block for block in blocks if block.is_rectangle]
+        solid = [shape for shape in self.shapes if shape.fill and shape.opacity == 1]
+        return [shape for shape in solid if shape.is_rectangle and not shape.stroke]
 
     @cached_property
     def frames(self):
@@ -142,7 +143,7 @@ class Page:
 
     def key(self, label):
         """The swatch that stands just before a text, as in a legend."""
-        box = (label if isinstance(label, Text) else self.text(label)).box
+        box = self._box(label)
         before = Box(box.left - 28, box.centre[1] - 4, box.left, box.centre[1] + 4)
         small = [shape for shape in self.shapes if shape.size < MARKER_SIZE]
         return next(shape for shape in small if before.holds(shape.centre))

@@ -84,6 +84,7 @@ def test_the_kernel_layer_is_the_likeness_to_the_probe(render):
     page, model = render(RIDGE.showing(kernel_layer=True)), fitted(RIDGE)
     likeness = model.as_target(model.k(ALONG, RIDGE.probe)[:, 0])
     assert page.plot.through(graph(likeness)) == lines_named(page, r"k\(probe.*") != []
+    assert page.plot.through([(RIDGE.probe[0], height) for height in (130, 200, 280)])
 
 
 @pytest.mark.parametrize("kind", ["prior", "posterior"])

@@ -69,7 +69,8 @@ def test_the_primal_and_the_dual_agree(render, method):
     assert page.beside("primal, w")[0] == "dual, a"
     assert page.row("System")[:4] == [3, 3, 10, 10]
     assert page.row("Cost J")[:2] == [cost, cost]
-    assert page.says(r"# J\(w\) − J\(a\)", slack=1e-9) == [0]
+    for name in (r"J\(w\) − J\(a\)", "Largest.*"):
+        assert page.row(name, slack=1e-9)[0] == 0
     heading = page.text("feature").box
     names = page.texts_in(Box(heading.left, heading.bottom, heading.right, heading.bottom + 90))
     assert [name.words for name in names] == FEATURES
@@ -103,6 +104,17 @@ def test_the_chosen_score_of_three_classes(render):
     (gram,) = page.images
     checks.assert_darker_with(model.K, darkness(gram.at(gram.cell_centres(*model.K.shape))))
     assert_weights(page, "a", model.a[:, 1])
+
+
+@pytest.mark.parametrize(
+    ("choice", "left_out", "words"), [(1, 2, "elm against ash"), (2, 0, "elm against cedar")]
+)
+def test_the_chosen_duel_of_an_svm(render, choice, left_out, words):
+    scene = THREE.but(method="svm(C=2)", kernel="linear")
+    page = render(scene.showing(score=choice), "dual")
+    duel = fitted(scene.but(held_out=scene.held_out | (scene.labels == left_out)))
+    assert words in page.words
+    assert_weights(page, "w = Φᵀa", duel.a @ duel.inputs(duel.points), SOLVER_SLACK)
 
 
 def test_only_support_vectors_have_weight(render):

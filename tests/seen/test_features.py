@@ -111,3 +111,15 @@ def test_tilting_looks_down_from_above(render):
     shown = seen(0, 0.6)
     shown = shown[np.argsort(shown[:, 0]), 1]
     assert shown - shown.mean() == approx((tilted - tilted.mean())[np.argsort(across)], abs=0.5)
+
+
+def test_the_compass_points_along_each_feature(render):
+    scene = SQUARES.but(method="centroid")
+    page, model = render(scene.showing(tilt=0), "features"), fitted(scene)
+    x, y = model.points[np.argsort(score(model))].T
+    Phi = np.column_stack([x**2, np.sqrt(2) * x * y, y**2, x**0])
+    steps = np.linalg.lstsq(Phi, places(points_and_centroids(page)[0]))[0][:3]
+    shafts = [shape.points for shape in page.shapes if len(shape.points) == 2]
+    for name, step, (tail, tip) in zip(["x₁²", "√2 x₁x₂", "x₂²"], steps, shafts, strict=True):
+        assert (tip - tail) / np.hypot(*tip - tail) == approx(step / np.hypot(*step), abs=0.02)
+        assert page.text(name).box.centre == approx(tip, abs=55)

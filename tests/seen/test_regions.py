@@ -117,6 +117,14 @@ def test_far_from_the_origin_the_title_holds_the_digits_that_the_ticks_share(ren
     assert [page.marker_at(pixel).colour for pixel in page.plot.pixels(shifted)] == scene.colours
 
 
+def test_in_tiny_or_huge_units_the_title_holds_the_power_of_ten(render):
+    scene = PLAIN_TWO.in_units(centre=(0, 0), spread=(2e-8, 3e10))
+    page = render(scene)
+    units = [value(page.text(f"{name} / .*").words.split()[-1]) for name in ("girth", "height")]
+    markers = [page.marker_at(pixel) for pixel in page.plot.pixels(scene.xy / units)]
+    assert [marker.colour for marker in markers] == scene.colours
+
+
 def test_the_kernel_layer_is_the_likeness_to_the_probe(render):
     scene = TWO.showing(kernel_layer=True)
     page = render(scene)

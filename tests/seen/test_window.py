@@ -125,6 +125,10 @@ def test_the_probe_is_joined_to_the_points_that_count_most(show):
     terms = model.a[:, model.scores(scene.probe).argmax()] * model.k(scene.probe)[0]
     leaders = scene.training[np.argsort(-np.abs(terms))[:6]]
     assert {n for n, xy in enumerate(scene.xy) if plot.polygon([scene.probe, xy])} == set(leaders)
+    numbers = [text for text in plot.page.texts_in(plot.frame) if text.words.isdigit()]
+    assert sorted(int(text.words) - 1 for text in numbers) == sorted(leaders)
+    for text in numbers:
+        assert text.box.centre == approx(plot.pixels(scene.xy[int(text.words) - 1]), abs=45)
 
 
 def test_the_points_table(show):
