@@ -19,6 +19,7 @@ class _Table(QTableView):
         self._points = points
         self.setModel(points)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setColumnWidth(2, 4 * self.fontMetrics().height())  # the least that it stretches from
         self.horizontalHeader().setStretchLastSection(True)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         # Queued, since the model learns of a longer number while the table is being painted.
