@@ -66,6 +66,22 @@ class Kernel(Parameterised):
         """φ of each row of X: the name of each coordinate, and its values (n,)."""
         raise InputError("No finite φ is known for this kernel, so it exists in dual form only.")
 
+    def feature_count(self, columns: int) -> float:
+        """How many coordinates `features` has for points of this many columns."""
+        return inf
+
+    def design(self, X: Floats) -> Floats:
+        """Φ, which has φ(xₙ)ᵀ as row n."""
+        return np.column_stack([*self.features(X).values()])
+
+    def level(self, centre: Floats) -> float:
+        """The constant that k is close to, if the points are packed tightly around `centre`."""
+        return 0
+
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        """k − level, without the subtraction that would lose its digits."""
+        return self.values(X, Y)
+
     def parts(self) -> Iterator["Kernel"]:
         """The kernels that this one is built from, left to right."""
         yield self
@@ -101,6 +117,13 @@ class Stationary(Kernel):
 
     def diag(self, X: Floats) -> Floats:
         return np.ones(len(X))
+
+    def level(self, centre: Floats) -> float:
+        return 1
+
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        k = self.values(X, Y)
+        return Wide(np.expm1(k.exponent + np.log(k.mantissa)))
 
     def features(self, X: Floats) -> dict[str, Floats]:
         raise InputError(

@@ -47,6 +47,15 @@ class Constant(Kernel):
     def features(self, X: Floats) -> dict[str, Floats]:
         return {f"√{self.weight:.4g}": np.full(len(X), sqrt(self.weight))}
 
+    def feature_count(self, columns: int) -> float:
+        return 1
+
+    def level(self, centre: Floats) -> float:
+        return self.weight
+
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        return Wide(np.zeros((len(X), len(Y))))
+
     def __str__(self) -> str:
         return number_text(self.weight)
 
@@ -87,6 +96,15 @@ class Sum(Pair):
             features[name] = column
         return features
 
+    def feature_count(self, columns: int) -> float:
+        return self.left.feature_count(columns) + self.right.feature_count(columns)
+
+    def level(self, centre: Floats) -> float:
+        return self.left.level(centre) + self.right.level(centre)
+
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        return self.left.variation(X, Y, centre) + self.right.variation(X, Y, centre)
+
     def latex(self) -> str:
         return f"{self.left.latex()} + {self.right.latex()}"
 
@@ -123,6 +141,17 @@ class Product(Pair):
         if len(left) * len(right) > MAX_FEATURES:
             raise InputError(f"This φ has over {MAX_FEATURES:,} coordinates: too many to list.")
         return {f"{a}·{b}": left[a] * right[b] for a in left for b in right}
+
+    def feature_count(self, columns: int) -> float:
+        return self.left.feature_count(columns) * self.right.feature_count(columns)
+
+    def level(self, centre: Floats) -> float:
+        return self.left.level(centre) * self.right.level(centre)
+
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        """(l₁ + v₁)(l₂ + v₂) − l₁l₂ = v₁k₂ + l₁v₂."""
+        first = self.left.variation(X, Y, centre) * self.right.values(X, Y)
+        return first + Wide(self.left.level(centre)) * self.right.variation(X, Y, centre)
 
     def latex(self) -> str:
         factors = (self.left, self.right)

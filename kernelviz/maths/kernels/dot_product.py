@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from math import factorial, prod, sqrt
+from math import comb, copysign, factorial, inf, prod, sqrt, tanh
 
 import numpy as np
 
@@ -24,6 +24,7 @@ SLOPE = Parameter("γ", "A larger γ makes the kernel saturate sooner.", (0.01, 
 SHIFT = Parameter(
     "c", "Shifts where the kernel changes sign.", (-3, 3), (-1e6, 1e6), logarithmic=False
 )
+SATURATED = 3  # beyond this, tanh is within 0.5% of ±1
 
 
 def _coordinate(index: int, X: Floats) -> str:
@@ -45,6 +46,12 @@ class Linear(Kernel):
 
     def features(self, X: Floats) -> dict[str, Floats]:
         return {_coordinate(i, X): column for i, column in enumerate(X.T)}
+
+    def feature_count(self, columns: int) -> float:
+        return columns
+
+    def design(self, X: Floats) -> Floats:
+        return X
 
 
 @dataclass(frozen=True)
@@ -70,12 +77,29 @@ class Polynomial(Kernel):
     def is_mercer(self) -> bool:
         return self.c >= 0
 
+    def level(self, centre: Floats) -> float:
+        return float(self.c**self.degree)
+
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        product = X @ Y.T
+        variation = product
+        for power in range(1, int(self.degree)):
+            variation = variation * (product + self.c) + product * self.c**power
+        return Wide(variation)
+
+    def feature_count(self, columns: int) -> float:
+        if self.c < 0:
+            return inf
+        variables = columns + 1 if self.c else columns
+        return comb(variables + int(self.degree) - 1, int(self.degree))
+
     def features(self, X: Floats) -> dict[str, Floats]:
         """One coordinate for each term of the multinomial expansion of (c + x₁y₁ + x₂y₂)ᵈ."""
         if self.c < 0:
             raise InputError("With a negative c this is not an inner product, so it has no φ.")
         features, degree, constant = {}, int(self.degree), -1
-        for term in combinations_with_replacement(range(constant, X.shape[1]), degree):
+        variables = range(constant if self.c else 0, X.shape[1])
+        for term in combinations_with_replacement(variables, degree):
             powers = Counter(term)
             weight = factorial(degree) // prod(map(factorial, powers.values()))
             if squared := weight * self.c ** powers.pop(constant, 0):
@@ -104,6 +128,9 @@ class Cosine(Kernel):
     def features(self, X: Floats) -> dict[str, Floats]:
         return {f"{name}/‖x‖": x for name, x in Linear().features(_directions(X)).items()}
 
+    def feature_count(self, columns: int) -> float:
+        return columns
+
 
 def _directions(X: Floats) -> Floats:
     lengths = np.linalg.norm(X, axis=1, keepdims=True)
@@ -121,6 +148,16 @@ class Sigmoid(Kernel):
 
     def values(self, X: Floats, Y: Floats) -> Wide:
         return Wide(np.tanh(self.gamma * (X @ Y.T) + self.c))
+
+    def level(self, centre: Floats) -> float:
+        argument = self.gamma * float(centre @ centre) + self.c
+        return copysign(1, argument) if abs(argument) > SATURATED else tanh(self.c)
+
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        level, slope = self.level(centre), self.gamma * (X @ Y.T)
+        if abs(level) == 1:  # tanh s − 1 = −2/(1 + e²ˢ)
+            return Wide(-2 * level, -np.logaddexp(0, 2 * level * (slope + self.c)))
+        return Wide(np.tanh(slope) * (1 - level * np.tanh(slope + self.c)))
 
     def features(self, X: Floats) -> dict[str, Floats]:
         raise InputError("The sigmoid kernel is not an inner product in general, so it has no φ.")

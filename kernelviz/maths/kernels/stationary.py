@@ -68,6 +68,15 @@ class Matern(Stationary):
         polynomial = 1 if self.nu == 0.5 else 1 + r if self.nu == 1.5 else 1 + r + r * r / 3
         return Wide(polynomial, -r)
 
+    def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
+        from scipy.special import gammainc  # gammainc(n, r) = 1 − e⁻ʳ (1 + r + … + rⁿ⁻¹/(n − 1)!)
+
+        r = sqrt(2 * self.nu) / self.length * distances(X, Y)
+        shortfall = gammainc(self.nu + 0.5, r)
+        if self.nu == 2.5:  # its polynomial has r²/3 where the series has r²/2
+            shortfall += r * r / 6 * np.exp(-r)
+        return Wide(-shortfall)
+
     def latex(self) -> str:
         r = r"\frac{\sqrt{2\nu}\,\|x-y\|}{\ell}"
         polynomial = {0.5: "", 1.5: "(1+r)", 2.5: "(1+r+r^2/3)"}[self.nu]
@@ -106,6 +115,8 @@ class Periodic(Stationary):
     length: float = parameter(1, RIPPLE)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
+        # Whole periods come off exactly here, and only roughly inside the sine.
+        X, Y = np.fmod(X, self.period), np.fmod(Y, self.period)
         return exp(sum(self.log_factor(x[:, None] - y) for x, y in zip(X.T, Y.T, strict=True)))
 
     def log_factor(self, difference: Floats) -> Floats:
