@@ -37,11 +37,11 @@ class KernelNearestCentroid(ClassifierMixin, BaseEstimator):
         """Larger is nearer: (n, classes), or (n,) and positive for the second of two classes."""
         points = self._checked(X)
         if len(self.classes_) == 2:
-            gap = self.model_.decision.expansion(points)[0]
+            gap = self.model_.precise.difference(1, 0)(points)[0]
             winner, margin = self.model_.decide(points)
             # Where the gap underflows, the smallest float still carries its sign.
             return np.where(gap == 0, (2 * winner - 1) * (margin > 0) * np.finfo(float).tiny, gap)
-        return self.model_.expansion(points).T
+        return self.model_.scores(points)
 
     def _checked(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)

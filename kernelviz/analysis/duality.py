@@ -16,6 +16,9 @@ from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.methods import GaussianProcess, ridge
 from kernelviz.maths.methods.centroid import CentroidModel
+from kernelviz.maths.numerics.precision import TOLERANCE
+from kernelviz.maths.numerics.primal import is_primal
+from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Problem
 
@@ -50,6 +53,7 @@ class Duality:
     w: Floats | None = None
     primal: Primal | None = None
     maps: TwoMaps | None = None
+    cancels: bool = False  # adding up Φᵀa would lose w in rounding, so w is from the primal
 
 
 @dataclass(frozen=True)
@@ -68,12 +72,12 @@ class DualityRequest(Request):
                 raise InputError(f"Φ would be {len(a):,} × {len(names):,}: too large to show.")
         except InputError as reason:
             return Duality(fitted, score, K, a[rows], no_features=str(reason))
-        Phi = self._design(problem.X)
+        Phi, w = problem.kernel.design(problem.X), score.primal_weights()
+        cancels = np.abs(Phi.T @ a - w).max() > TOLERANCE * np.abs(w).max()
+        cancels = bool(cancels and is_primal(score.precise))
+        w = w if cancels or not is_primal(score.precise) else Phi.T @ a
         primal, maps = self._primal(Phi, score), self._maps(fitted, Phi)
-        return Duality(fitted, score, K, a[rows], "", names, Phi[rows], Phi.T @ a, primal, maps)
-
-    def _design(self, X: Floats) -> Floats:
-        return np.column_stack([*self.problem.kernel.features(X).values()])
+        return Duality(fitted, score, K, a[rows], "", names, Phi[rows], w, primal, maps, cancels)
 
     def _primal(self, Phi: Floats, score: Score) -> Primal | None:
         """Ridge solved again, from the features alone."""
@@ -85,8 +89,14 @@ class DualityRequest(Request):
         else:
             return None
         t = np.where(y == score.sides[0], 1.0, -1.0) if score.sides else y.astype(float)
-        a, Ka = score.expansion.weights[:, 0], evaluate(score.expansion, self.problem.X)[0]
-        w = ridge.primal_solution(Phi, t, lam)
+        a, Ka = (
+            score.expansion.weights[:, 0],
+            evaluate(score.precise, self.problem.X, np.abs(t).max())[0],
+        )
+        try:
+            w = PrimalRidge(Phi, t[:, None], lam).W[:, 0]
+        except np.linalg.LinAlgError:
+            return None
         return Primal(w, ridge.primal_cost(Phi, w, t, lam), ridge.dual_cost(Ka, a, t, lam))
 
     def _maps(self, fitted: Fit, Phi: Floats) -> TwoMaps | None:
@@ -99,7 +109,7 @@ class DualityRequest(Request):
         grid = grid_points(xs, ys)
         explicit = np.empty(len(grid), np.int16)
         for rows in chunks(len(grid), centroids.size, numbers=2**20):
-            distances = ((self._design(grid[rows]) - centroids[:, None]) ** 2).sum(axis=2)
+            distances = ((model.kernel.design(grid[rows]) - centroids[:, None]) ** 2).sum(axis=2)
             explicit[rows] = largest(-distances).labels
         maps = model.regions(xs, ys), explicit.reshape(MAP_SIDE, MAP_SIDE)
         colours = tuple(self.colours[c] for c in model.classes)

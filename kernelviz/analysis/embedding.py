@@ -11,10 +11,12 @@ from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.grid.chebyshev import evaluate
-from kernelviz.maths.methods.pca import ComponentModel, centred, leading
+from kernelviz.maths.methods.pca import ComponentModel
 from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.centring import centred
+from kernelviz.maths.numerics.components import centred_gram, leading
+from kernelviz.maths.numerics.primal import FeatureMap
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Problem
 
@@ -56,6 +58,7 @@ class EmbeddingRequest(Request):
             chart, normal, hidden = _projection(fitted, score, X)
             axes = {"z₁" if isinstance(fitted.model, ComponentModel) else "w": np.eye(3)[2]}
         has_plane = isinstance(fitted.model, Classifier) and normal.any()
+        bias = float(score.precise(X[:1])[0, 0] - normal @ chart(X[:1])[0])
         mesh = _mesh(X)
         return Embedding(
             problem,
@@ -67,7 +70,7 @@ class EmbeddingRequest(Request):
             axes,
             hidden,
             score.sides,
-            (normal, float(score.expansion.bias[0].plain())) if has_plane else None,
+            (normal, bias) if has_plane else None,
         )
 
 
@@ -80,15 +83,11 @@ def _true_axes(fitted: Fit) -> tuple[str, ...]:
 
 def _true_chart(problem: Problem, score: Score) -> tuple[Chart, Floats, Floats]:
     """φ itself and w. A φ of three coordinates is turned, rigidly, so that w points up."""
-
-    def phi(P: Floats) -> Floats:
-        return _padded(np.column_stack([*problem.kernel.features(P).values()]))
-
-    w = score.expansion.weights[:, 0] @ phi(problem.X)
+    features, w = FeatureMap.centred_on(problem.kernel, problem.X), _padded(score.primal_weights())
     frame: Floats = np.eye(3)
     if w.any() and len(problem.kernel.features(problem.X[:1])) == 3:
         frame = upright_frame(w)
-    return lambda P: phi(P) @ frame, w @ frame, frame
+    return lambda P: _padded(features.design(P)) @ frame, w @ frame, frame
 
 
 def upright_frame(w: Floats) -> Floats:
@@ -101,17 +100,17 @@ def upright_frame(w: Floats) -> Floats:
 
 def _projection(fitted: Fit, score: Score, X: Floats) -> tuple[Chart, Floats, float]:
     """Height is along w, which keeps the plane true; the floor takes the most of what is left."""
-    kernel, a = fitted.problem.kernel, score.expansion.weights[:, 0]
-    along_w = Expansion.of(kernel, fitted.model.points, a).pruned()
-    squared_length = float(evaluate(along_w, along_w.centres)[0] @ along_w.weights[:, 0])
-    length = np.sqrt(max(squared_length, 0))
+    kernel, length = centred(fitted.problem.kernel, X), score.length()
+    at_points = score.precise(X)[0]
+    middle, typical = at_points.mean(), float(np.ptp(at_points))
 
     def height(P: Floats) -> Floats:
-        return evaluate(along_w, P)[0] / length if length else np.zeros(len(P))
+        f = evaluate(score.precise.pruned(), P, typical)[0]
+        return np.asarray((f - middle) / length) if length else np.zeros(len(P))
 
     K, h = kernel.gram(X), height(X)
     rest = K - np.outer(h, h)
-    eigenvalues, U = leading(centred(rest), 2, float(np.abs(K.diagonal()).sum()))
+    eigenvalues, U = leading(centred_gram(rest), 2, float(np.abs(K.diagonal()).sum()))
     floor = (U - U.mean(axis=0)) * (eigenvalues > 0) / np.sqrt(eigenvalues + (eigenvalues == 0))
     # Turning the floor to face the input plane keeps the lift, and a drag, from spinning it.
     left, _, right = np.linalg.svd((rest @ floor).T @ _padded(X - X.mean(axis=0))[:, :2])
@@ -121,7 +120,7 @@ def _projection(fitted: Fit, score: Score, X: Floats) -> tuple[Chart, Floats, fl
         up = height(P)
         return np.column_stack([kernel.gram(P, X) @ floor - np.outer(up, h @ floor), up])
 
-    total, seen = float(centred(K).trace()), eigenvalues.sum() + len(h) * h.var()
+    total, seen = float(centred_gram(K).trace()), eigenvalues.sum() + len(h) * h.var()
     hidden = float(np.clip(1 - seen / total, 0, 1)) if total > 0 else 0.0
     return chart, np.array([0, 0, length]), hidden
 

@@ -45,7 +45,7 @@ class ExplanationRequest(Request):
     def compute(self) -> Explanation:
         fitted, xy = fit(self.problem), np.array([self.probe])
         model, x = fitted.model, self.problem.inputs(xy)
-        scores = model.expansion(x)[:, 0]
+        scores = model.precise(x)[:, 0]
         column, sign, standings = self.component % len(scores), 1, None
         sides: tuple[int, ...] = ()
         if isinstance(model, Classifier) and fitted.classifies:
@@ -61,6 +61,13 @@ class ExplanationRequest(Request):
         leaders = _largest_terms(fitted, a, x)
         bias = sign * float(model.expansion.bias[column].plain())
         predicted = fitted.predict(xy)[0]
+        total = sign * float(scores[column])
+        others = np.delete(a * k, leaders)
+        # Where the terms cancel, their sum is known better from the total than by adding them.
+        is_cancelling = np.abs(others).sum() > 1e6 * abs(total) and not isinstance(
+            model, CentroidModel
+        )
+        rest = total - bias - a[leaders] @ k[leaders] if is_cancelling else others.sum()
         return Explanation(
             fitted,
             self.probe,
@@ -69,9 +76,9 @@ class ExplanationRequest(Request):
             leaders=self.problem.training[leaders],
             weights=a[leaders],
             kernel_values=k[leaders],
-            rest=float(np.delete(a * k, leaders).sum()),
+            rest=float(rest),
             bias=bias,
-            total=sign * float(scores[column]),
+            total=total,
             is_far=bool(np.abs(k).max() < 0.02 * np.abs(model.kernel.diag(x)[0])),
             standings=standings,
             distance_terms=model.terms(x)[:, 0] if isinstance(model, CentroidModel) else None,

@@ -10,11 +10,8 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.decision import TIE
 from kernelviz.maths.methods.gp import ProcessModel
-from kernelviz.maths.models import Classifier, Model
+from kernelviz.maths.models import GAVE_UP, Classifier, Model
 from kernelviz.scene.scene import Problem
-
-SOLVER_TOLERANCE = 1e-3
-GAVE_UP = "The solver gave up before it converged. Standardise the points or lower C."
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +57,7 @@ class Fit:
         if self.model.is_sparse:
             figures["support_vectors"] = len(self.model.support)
         if isinstance(self.model, Classifier) and not self.classifies:
-            # The solver leaves points that belong on the boundary a hair to either side of it.
-            figures["outside"] = int((self.model.scores(self.problem.X) < -SOLVER_TOLERANCE).sum())
+            figures["outside"] = int((self.predictions[self.problem.training] != 1).sum())
         if isinstance(self.model, ProcessModel) and np.isfinite(self.model.log_marginal_likelihood):
             figures["log_marginal_likelihood"] = self.model.log_marginal_likelihood
         return figures

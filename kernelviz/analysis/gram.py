@@ -10,7 +10,7 @@ from kernelviz.analysis.request import Request, sample
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.interrupt import linger
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
-from kernelviz.maths.low_rank import low_rank_factor
+from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 2000

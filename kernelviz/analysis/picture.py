@@ -100,7 +100,7 @@ class PictureRequest(Request):
         if isinstance(fitted.model, Classifier):
             picture = self._regions(fitted, fitted.model)
         else:
-            scores = fitted.model.expansion
+            scores = fitted.model.precise
             picture = self._field(fitted, scores.column(self.options.component % scores.count))
         if self.probe is None:
             return picture

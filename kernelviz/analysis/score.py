@@ -6,15 +6,49 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.methods import Ridge
 from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.precision import some
+from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.scene.scene import Problem, Scene
 
 
 class Score(NamedTuple):
-    expansion: Expansion  # of one column
+    expansion: Expansion  # of one column, with a weight for each training point
+    precise: Expansion  # the same function, in the form to compute it with
     sides: tuple[int, ...]  # the scene class that it is positive for, then the one against, if one
+
+    def primal_weights(self) -> Floats:
+        """w = Φᵀa, or the w that was solved for if the model is in the primal."""
+        kernel, X, a = self.expansion.kernel, self.expansion.centres, self.expansion.weights[:, 0]
+        Phi = kernel.design(X)
+        if (
+            is_primal(self.precise)
+            and self.precise.kernel.feature_count(X.shape[1]) == Phi.shape[1]
+        ):
+            numbers = self.precise.centres[:, 0].astype(int)
+            return np.bincount(numbers, self.precise.weights[:, 0], Phi.shape[1]).astype(float)
+        if self._sums_to_zero:  # then what all the features share only cancels
+            Phi = Phi - np.median(Phi, axis=0)
+        return np.asarray(a @ Phi)
+
+    def length(self) -> float:
+        """‖w‖."""
+        if is_primal(self.precise):
+            return float(np.linalg.norm(self.primal_weights()))
+        terms = (self.precise if self._sums_to_zero else self.expansion).pruned()
+        along_w = Expansion.of(terms.kernel, terms.centres, terms.weights)
+        typical = float(np.abs(along_w(some(terms.centres))).max())
+        squared = evaluate(along_w, terms.centres, typical)[0] @ terms.weights[:, 0]
+        return float(np.sqrt(max(squared, 0)))
+
+    @property
+    def _sums_to_zero(self) -> bool:
+        a = self.expansion.weights
+        return bool(abs(a.sum()) <= 1e-9 * np.abs(a).sum())
 
 
 def score_sides(problem: Problem) -> list[tuple[int, ...]]:
@@ -29,15 +63,18 @@ def score_sides(problem: Problem) -> list[tuple[int, ...]]:
 
 def followed_score(fitted: Fit, choice: int) -> Score:
     model, offered = fitted.model, score_sides(fitted.problem)
+    forms = model.expansion, model.precise
     if not offered or not isinstance(model, Classifier):
-        return Score(model.expansion.column(0), ())
+        return Score(forms[0].column(0), forms[1].column(0), ())
     choice %= len(offered)
     own = np.searchsorted(model.classes, offered[choice]).tolist()
     if model.pairwise:
-        return Score(model.expansion.column(choice), offered[choice])
-    if isinstance(fitted.problem.method, Ridge):
-        return Score(model.expansion.column(own[0]), offered[choice])
-    return Score(model.expansion.difference(*own), offered[choice])
+        dual, precise = (form.column(choice) for form in forms)
+    elif isinstance(fitted.problem.method, Ridge):
+        dual, precise = (form.column(own[0]) for form in forms)
+    else:
+        dual, precise = (form.difference(*own) for form in forms)
+    return Score(dual, precise, offered[choice])
 
 
 def score_names(scene: Scene) -> list[tuple[int, str]]:

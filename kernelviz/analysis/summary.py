@@ -8,8 +8,8 @@ import numpy as np
 from kernelviz.analysis.fitting import Fit, fit
 from kernelviz.analysis.request import Request, sample
 from kernelviz.maths.arrays import Ints
-from kernelviz.maths.linear_system import is_symmetric
 from kernelviz.maths.notation import counted, fixed
+from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Problem
 

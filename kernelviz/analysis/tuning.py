@@ -12,6 +12,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, linger
 from kernelviz.maths.methods.gp import ProcessModel
+from kernelviz.maths.numerics.precision import OutOfReach
 from kernelviz.maths.validation import Validator, has_closed_form
 from kernelviz.scene.knobs import Knob, knobs
 from kernelviz.scene.scene import Problem, Scene, Setting
@@ -143,7 +144,10 @@ class LikelihoodRequest(Request):
         def cost(logs: Floats) -> float:
             checkpoint()
             setting = setting_at(logs)
-            model = setting.method.fit(setting.kernel, X, y)
+            try:
+                model = setting.method.fit(setting.kernel, X, y)
+            except OutOfReach:
+                return 1e6
             assert isinstance(model, ProcessModel)
             return float(np.nan_to_num(-model.log_marginal_likelihood / len(X), nan=1e6))
 

@@ -65,13 +65,17 @@ class Decision:
     expansion: Expansion
     classes: int
     pairwise: bool  # one score for each pair of classes, not for each class
+    fallback: "Decision | None" = None  # the same contest in a form that is sure in other places
     _duels: dict[tuple[int, int], Expansion] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, expansion: Expansion, classes: int, pairwise: bool) -> "Decision":
+    def of(
+        cls, expansion: Expansion, classes: int, pairwise: bool, fallback: Expansion | None = None
+    ) -> "Decision":
+        second = cls.of(fallback, classes, pairwise) if fallback else None
         if classes == 2 and not pairwise:  # one score does the work of two
             expansion, pairwise = expansion.difference(1, 0), True
-        return cls(expansion.pruned(), classes, pairwise)
+        return cls(expansion.pruned(), classes, pairwise, second)
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
@@ -91,6 +95,12 @@ class Decision:
         with np.errstate(all="ignore"):
             scores = self.expansion.scores(P)
             verdict, doubtful = self.judge(scores)
+            if self.fallback and doubtful.any():
+                second, unsure = self.fallback.judge(self.fallback.expansion.scores(P[doubtful]))
+                settled = np.flatnonzero(doubtful)[~unsure]
+                verdict.winner[settled] = second.winner[~unsure]
+                verdict.margin[settled] = second.margin[~unsure]
+                doubtful[settled] = False
             if doubtful.any():
                 close = Scores(*(part[..., doubtful] for part in scores))
                 verdict.winner[doubtful], verdict.margin[doubtful] = self._play(P[doubtful], close)

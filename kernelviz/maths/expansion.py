@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.wide import Wide
@@ -52,6 +52,14 @@ class Expansion:
         weights = first.weights - second.weights
         return Expansion(self.kernel, self.centres, weights, first.bias - second.bias)
 
+    def times(self, factor: float) -> "Expansion":
+        return Expansion(self.kernel, self.centres, factor * self.weights, self.bias * Wide(factor))
+
+    def shifted(self, amount: Any) -> "Expansion":
+        """The same scores plus a constant."""
+        bias = self.bias + Wide(np.zeros(self.count) + amount)
+        return Expansion(self.kernel, self.centres, self.weights, bias)
+
     def pruned(self) -> "Expansion":
         """The same function without the centres that have no weight."""
         used = self.weight_sizes > 0
@@ -83,6 +91,12 @@ class Expansion:
                 size[rows] = (K if is_positive else np.abs(K)) @ self.weight_sizes
             bias = self.bias[:, None].over(exponent)
             return Scores(values + bias, size + np.abs(bias).max(axis=0), exponent)
+
+    def rounding(self, P: Floats) -> Floats:
+        """About how much the scores at each row of P are changed by rounding their terms."""
+        _, size, exponent = self.scores(P)
+        with np.errstate(all="ignore"):
+            return np.asarray(EPSILON * Wide(size, exponent).plain() / len(self.centres) ** 0.25)
 
     def __call__(self, P: Floats) -> Floats:
         """The scores (S, n) as plain floats."""

@@ -16,11 +16,16 @@ from kernelviz.maths.grid import decide_grid, decide_points
 from kernelviz.maths.grid.canvas import Canvas
 from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.precision import require_decidable, some
+from kernelviz.maths.numerics.primal import is_primal
+
+GAVE_UP = "The solver gave up before it converged. Standardise the points or lower C."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Model:
     expansion: Expansion  # its centres are the training points, in order
+    rewritten: Expansion | None = None  # the same scores in a form that keeps more digits
     is_sparse: bool = False  # only the support vectors have weight
     converged: bool = True
 
@@ -38,15 +43,25 @@ class Model:
         return np.flatnonzero(self.expansion.weight_sizes)
 
     @cached_property
-    def _pruned(self) -> Expansion:
-        return self.expansion.pruned()
+    def precise(self) -> Expansion:
+        """The scores in the form to compute them with."""
+        if not self.converged:
+            raise InputError(GAVE_UP)
+        return (self.rewritten or self.expansion).pruned()
+
+    @cached_property
+    def _typical_score(self) -> float:
+        return float(np.abs(self.precise(some(self.points))).max())
 
     def scores(self, P: ArrayLike) -> Floats:
         """Σ aᵢ k(x, xᵢ) + b at each row x of P, as (n, S)."""
-        return evaluate(self._pruned, self._checked(P)).T
+        return evaluate(self.precise, self._checked(P), self._typical_score).T
 
     def predict(self, P: ArrayLike) -> NDArray[Any]:
         return self.scores(P)
+
+    def require_precise(self) -> None:
+        """Raise OutOfReach if rounding decides the answer in a way that the solver cannot see."""
 
     def _checked(self, P: ArrayLike) -> Floats:
         return as_points(P, "P", self.points.shape[1])
@@ -65,11 +80,19 @@ class Regressor(Model):
 class Classifier(Model):
     classes: NDArray[Any]  # the sorted labels
     pairwise: bool = False  # one score for each pair of classes, not for each class
-    cancelled: Expansion | None = None  # the same contest, less large terms that only cancel
+    contest: Expansion | None = None  # other scores with the same winner, and more precise leads
+    far_contest: Expansion | None = None  # the same again, for places far from the points
 
     @cached_property
     def decision(self) -> Decision:
-        return Decision.of(self.cancelled or self.expansion, len(self.classes), self.pairwise)
+        scores = self.precise
+        return Decision.of(
+            self.contest or scores, len(self.classes), self.pairwise, self.far_contest
+        )
+
+    def require_precise(self) -> None:
+        if not is_primal(self.decision.expansion):
+            require_decidable(self.decision, self.kernel, self.points)
 
     def decide(self, P: ArrayLike) -> Verdict:
         return decide_points(self.decision, self._checked(P))

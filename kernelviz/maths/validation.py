@@ -1,22 +1,21 @@
 """Cross-validation: leave-one-out in closed form where there is one, and five folds elsewhere."""
 
-from functools import cached_property
-
 import numpy as np
 
-from kernelviz.errors import InputError
-from kernelviz.maths.arrays import EPSILON, Floats, Ints
-from kernelviz.maths.decision import largest
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.linear_system import is_symmetric
-from kernelviz.maths.methods import Centroid, GaussianProcess, Method, Ridge, RidgeRegression
-from kernelviz.maths.methods.ridge import one_against_rest
+from kernelviz.maths.methods import Method
+from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.leave_one_out import LeaveOneOut
+from kernelviz.maths.numerics.precision import OutOfReach
 
 FOLDS = 5
+MOST_REFITTING = 2e8  # refits × points², which take a few seconds
+RMSE_TOLERANCE = 1e-4  # of the targets' size; an error is shown to three digits
 
 
 def has_closed_form(method: Method) -> bool:
-    return isinstance(method, Centroid | Ridge | RidgeRegression | GaussianProcess)
+    return method.has_closed_form
 
 
 class Validator:
@@ -27,6 +26,7 @@ class Validator:
 
     def __init__(self, kernel: Kernel, X: Floats, y: Floats | Ints) -> None:
         self.kernel, self.X, self.y = kernel, X, y
+        self._work = LeaveOneOut(kernel, X)
 
     def error(self, method: Method) -> float:
         """The share of points misclassified, or the root mean squared error."""
@@ -35,47 +35,25 @@ class Validator:
             return float(np.sqrt(np.mean((predicted - self.y) ** 2)))
         return float(np.mean(predicted != self.y))
 
-    def predictions(self, method: Method) -> Floats | Ints:
+    def predictions(self, method: Method) -> Floats:
         """For each point, from a model that has not seen it."""
-        match method:
-            case Centroid():
-                return self._centroid_without_each()
-            case Ridge(lam=lam):
-                targets = one_against_rest(self.y.astype(int), int(self.y.max()) + 1)
-                return largest(self._ridge_without_each(targets, lam).T).labels
-            case RidgeRegression(lam=lam):
-                return self._ridge_without_each(self.y[:, None].astype(float), lam)[:, 0]
-            case GaussianProcess(noise=noise):
-                return self._ridge_without_each(self.y[:, None].astype(float), noise**2)[:, 0]
-        return self._by_folds(method)
+        return self._without_each(method) if method.has_closed_form else self._by_folds(method)
 
-    @cached_property
-    def _spectrum(self) -> tuple[Floats, Floats, Floats]:
-        K = self.kernel.gram(self.X)
-        if not is_symmetric(K):
-            raise InputError("Cross-validation needs a symmetric kernel.")
-        eigenvalues, U = np.linalg.eigh(K)
-        return eigenvalues, U, U**2
-
-    def _ridge_without_each(self, T: Floats, lam: float) -> Floats:
-        """Leaving point n out moves its prediction to tₙ − aₙ / [(K + λI)⁻¹]ₙₙ."""
-        eigenvalues, U, squares = self._spectrum
-        if np.abs(eigenvalues + lam).min() <= 100 * EPSILON * np.abs(eigenvalues).max():
-            raise InputError("K + λI is singular.")
-        inverse = 1 / (eigenvalues + lam)
-        return np.asarray(T - U @ (inverse[:, None] * (U.T @ T)) / (squares @ inverse)[:, None])
-
-    def _centroid_without_each(self) -> Ints:
-        """Leaving a point out takes its row and column from its own class's sums."""
-        K = self.kernel.gram(self.X)
-        own = K.diagonal().copy()
-        np.fill_diagonal(K, 0)
-        member = np.eye(int(self.y.max()) + 1)[self.y.astype(int)]
-        rows, columns, count = K @ member, K.T @ member, member.sum(axis=0) - member
-        mutual = ((member * rows).sum(axis=0) - member * (rows + columns)) / count**2
-        diagonal = (own @ member - member * own[:, None]) / count**2
-        shared = diagonal.min(axis=1, keepdims=True)
-        return largest((2 * rows / count - mutual - (diagonal - shared)).T).labels
+    def _without_each(self, method: Method) -> Floats:
+        """The closed form, and a real refit for each point that its rounding leaves in doubt."""
+        estimates = method.leave_one_out(self._work, self.y)
+        if method.task == "regression":
+            predicted = estimates.scores[:, 0]
+            size = np.maximum(np.abs(predicted), np.abs(self.y).max() or 1)
+            doubtful = ~(estimates.errors[:, 0] < RMSE_TOLERANCE * size)
+        else:
+            predicted = estimates.scores.argmax(axis=1).astype(float)
+            doubtful = estimates.in_doubt(self.y.astype(int))
+        if doubtful.sum() * len(self.X) ** 2 > MOST_REFITTING:
+            raise OutOfReach(self.kernel)
+        for unseen in np.flatnonzero(doubtful)[:, None]:
+            predicted[unseen] = self._predict_unseen(method, unseen)
+        return predicted
 
     def _by_folds(self, method: Method) -> Floats:
         order = np.random.default_rng(0).permutation(len(self.y))
@@ -83,10 +61,11 @@ class Validator:
             order = order[np.argsort(self.y[order], kind="stable")]
         predicted = np.empty(len(order))
         for fold in range(min(FOLDS, len(order))):
-            unseen = order[fold::FOLDS]
-            seen = np.setdiff1d(order, unseen)
-            model = method.fit(self.kernel, self.X[seen], self.y[seen])
-            if not model.converged:
-                raise InputError("The solver gave up before it converged.")
-            predicted[unseen] = model.predict(self.X[unseen])
+            predicted[order[fold::FOLDS]] = self._predict_unseen(method, order[fold::FOLDS])
         return predicted
+
+    def _predict_unseen(self, method: Method, unseen: Ints) -> Floats | Ints:
+        model = method.fit(self.kernel, np.delete(self.X, unseen, 0), np.delete(self.y, unseen))
+        if isinstance(model, Classifier):
+            return model.decide(self.X[unseen]).labels  # a tie is an error here too
+        return model.predict(self.X[unseen])

@@ -71,7 +71,9 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_scene_survives(app, cap
 
 def stalling(open_app):
     X = np.random.RandomState(0).randn(600, 2) * 300
-    app = open_app(Source(edits.use_text(Scene(Points.of(X, [0, 1] * 300)), "poly", None)))
+    app = open_app(
+        Source(edits.use_text(Scene(Points.of(X, [0, 1] * 300)), "(dot(x,y) + 1)^2", None))
+    )
     method = app.control("model", QComboBox, "Method")
     method.activated.emit(method.findText("Support vector machine"))
     app.until(lambda: app.window.activity.isVisible() and app.figure().waiting)

@@ -15,7 +15,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import kernelviz as kv
 from kernelviz.maths.interrupt import Interrupted, watcher
 from kernelviz.maths.kernels import as_kernel
-from kernelviz.maths.methods import METHODS, as_method, gp, libsvm, ridge
+from kernelviz.maths.methods import METHODS, as_method, gp, ridge
+from kernelviz.maths.numerics import libsvm
+from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 from tests.data import public, two_blobs
 
 QUERIES = np.random.default_rng(0).normal(size=(300, 2)) * 2
@@ -48,7 +50,7 @@ def test_the_dual_lesson():
     x, t, kernel = np.array([[0.0], [1], [2]]), np.array([1.0, 3, 2]), as_kernel("poly")
     model = kv.fit(x, t, kernel, "ridge_regression(lam=0.5)")
     a, Phi = model.expansion.weights[:, 0], np.column_stack(list(kernel.features(x).values()))
-    w = ridge.primal_solution(Phi, t, 0.5)
+    w = PrimalRidge(Phi, t[:, None], 0.5).W[:, 0]
     assert a == pytest.approx([-0.174757, 1.818770, -0.556634], abs=1e-6)
     assert w == pytest.approx([1.087379, 0.997730, -0.407767], abs=1e-6)
     assert Phi.T @ a == pytest.approx(w)
@@ -96,8 +98,10 @@ def test_svm_matches_scikit_learn(classes, text):
 
 def test_one_class_and_svr_match_scikit_learn():
     X, _ = two_blobs()
-    expected = svm.OneClassSVM(nu=0.2, gamma=0.5).fit(X).predict(QUERIES)
-    assert (kv.fit(X, method="one_class(nu=0.2)").predict(QUERIES) == expected).all()
+    expected = svm.OneClassSVM(nu=0.2, gamma=0.5, tol=1e-9).fit(X).decision_function(QUERIES)
+    model, is_clear = kv.fit(X, method="one_class(nu=0.2)"), np.abs(expected) > 1e-3
+    assert model.scores(QUERIES)[:, 0] == pytest.approx(expected, abs=1e-3)
+    assert (model.predict(QUERIES) == np.sign(expected))[is_clear].all()
     x, t = wave(50)
     expected = svm.SVR(C=2, epsilon=0.2, gamma=0.5).fit(x, t).predict(x)
     assert kv.fit(x, t, method="svr(C=2, epsilon=0.2)").predict(x) == pytest.approx(expected)
@@ -150,7 +154,7 @@ def test_a_component_without_variance_is_zero():
     assert (model.predict(X)[:, 1] == 0).all()
 
 
-def test_a_slow_fit_can_be_stopped_and_is_not_called_converged(monkeypatch):
+def test_a_slow_fit_can_be_stopped(monkeypatch):
     X, y = make_moons(200, noise=0.5, random_state=0)
     monkeypatch.setattr(libsvm, "QUICK_WORK", 3000)
     calls = []
@@ -168,13 +172,26 @@ def test_a_slow_fit_can_be_stopped_and_is_not_called_converged(monkeypatch):
     watcher.reset(token)
     assert apart.converged
     assert (apart.support == kv.fit(X, y, "linear", "svm(C=100)").support).all()
-    monkeypatch.setattr(libsvm, "MAX_ITERATIONS", 10)
-    assert not kv.fit(X, y, "linear", "svm(C=100)").converged
+
+
+@pytest.mark.parametrize("method", ["svm", "svr", "one_class"])
+def test_a_solver_that_gave_up_predicts_nothing(monkeypatch, method):
+    X, y = make_moons(200, noise=0.5, random_state=0)
+    monkeypatch.setattr(libsvm, "MAX_ITERATIONS", 3)
+    model = kv.fit(X, y, "exp(-norm(x-y))", method)
+    assert not model.converged
+    with pytest.raises(kv.InputError, match="gave up"):
+        model.predict(X)
+    if method != "svr":
+        with pytest.raises(kv.InputError, match="gave up"):
+            model.regions([0], [0])
 
 
 @pytest.mark.parametrize("degree", [2, 3])
-def test_a_solver_defeated_by_the_scale_is_not_called_converged(degree):
-    assert not kv.fit([[1, 99999], [2, 99999]], [0, 1], f"poly({degree})", "svm").converged
+def test_a_scale_that_defeats_libsvm_is_solved_in_the_primal_or_not_called_converged(degree):
+    X = [[1, 99999], [2, 99999]]
+    assert kv.fit(X, [0, 1], f"poly({degree})", "svm").scores(X)[:, 0] == pytest.approx([-1, 1])
+    assert not kv.fit(X, [0, 1], f"(dot(x,y) + 1)^{degree}", "svm").converged
 
 
 @pytest.mark.parametrize("kind", METHODS.values())

@@ -11,6 +11,8 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.checks import as_numbers, as_points, as_targets
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.models import Model
+from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
+from kernelviz.maths.numerics.precision import require_steady
 from kernelviz.maths.parameters import Parameterised
 
 Task = Literal["classification", "regression", "description"]
@@ -21,6 +23,7 @@ class Method(Parameterised):
     task: ClassVar[Task]
     formula: ClassVar[str]  # LaTeX
     limit: ClassVar[int] = 20_000  # points
+    has_closed_form: ClassVar[bool] = False  # for leave-one-out
 
     def fit(
         self, kernel: Kernel, X: ArrayLike, y: ArrayLike | None = None, earlier: Model | None = None
@@ -37,7 +40,12 @@ class Method(Parameterised):
         targets = np.empty(0) if self.task == "description" else as_targets(y, len(points))
         if self.task == "regression":
             targets = as_numbers(targets, "y")
-        return self.solve_again(kernel, points, targets, earlier)
+        if not kernel.is_mercer:
+            require_steady(kernel, points)
+        model = self.solve_again(kernel, points, targets, earlier)
+        if model.converged:
+            model.require_precise()
+        return model
 
     def solve_again(
         self, kernel: Kernel, X: Floats, y: NDArray[Any], earlier: Model | None
@@ -45,6 +53,10 @@ class Method(Parameterised):
         return self.solve(kernel, X, y)
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> Model:
+        raise NotImplementedError
+
+    def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
+        """For a method with `has_closed_form`: each point's scores from all the other points."""
         raise NotImplementedError
 
 

@@ -5,32 +5,30 @@ so the nearest centroid has the largest score (2/N_k) Σᵢ k(x, xᵢ) − ‖c_
 """
 
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid.chebyshev import interpolate_at
-from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.kernels.composite import Constant, Sum
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.models import Classifier, Model
-from kernelviz.maths.wide import Wide
+from kernelviz.maths.numerics.centring import centred, dual_form, far_form, magnified
+from kernelviz.maths.numerics.centroid_norms import CentroidNorms
+from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class CentroidModel(Classifier):
-    groups: list[Floats]  # each class's points
-    norms: list["SquaredNorm"]
+    norms: CentroidNorms  # measured from the origin that `precise` uses
 
-    @property
+    @cached_property
     def squared_norms(self) -> Floats:
         """‖c_k‖² for each class."""
-        return np.array([norm.value for norm in self.norms])
+        return CentroidNorms.of(self.kernel, self.norms.groups, earlier=self.norms).values
 
     def terms(self, P: ArrayLike) -> Floats:
         """The three terms (3, n, classes) of each squared distance."""
@@ -41,7 +39,9 @@ class CentroidModel(Classifier):
 
     def squared_distances(self, P: ArrayLike) -> Floats:
         """‖φ(x) − c_k‖² as (n, classes)."""
-        return np.asarray(self.terms(P).sum(axis=0))
+        points = self._checked(P)
+        own = self.norms.kernel.diag(points)[:, None]
+        return np.asarray(own - self.precise(points).T + self.norms.values.min())
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Centroid(Method):
     task = "classification"
     formula = r"\hat{y}(x) = \mathrm{argmin}_k\ \|\varphi(x) - c_k\|^2"
     limit = 100_000
+    has_closed_form = True
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> CentroidModel:
         return self.solve_again(kernel, X, y, None)
@@ -58,84 +59,23 @@ class Centroid(Method):
     def solve_again(
         self, kernel: Kernel, X: Floats, y: NDArray[Any], earlier: Model | None
     ) -> CentroidModel:
-        known: list[tuple[Floats, SquaredNorm]] = []
-        if isinstance(earlier, CentroidModel) and earlier.kernel == kernel:
-            known = [*zip(earlier.groups, earlier.norms, strict=True)]
-
-        def norm_of(group: Floats) -> SquaredNorm:
-            """An edit seldom touches more than one class."""
-            same = (norm for points, norm in known if np.array_equal(points, group))
-            return next(same, None) or SquaredNorm.of(kernel, group)
-
         classes, members = encode(y)
+        groups = [X[members == k] for k in range(len(classes))]
         weights = np.zeros((len(X), len(classes)), order="F")
         weights[np.arange(len(X)), members] = 2 / np.bincount(members)[members]
-        groups = [X[members == k] for k in range(len(classes))]
-        norms, cancelled = [norm_of(group) for group in groups], None
-        varying = [term for term in kernel.terms() if not isinstance(term, Constant)]
-        if 0 < len(varying) < len(kernel.terms()):  # adding a constant to k changes no distance
-            rest = reduce(Sum, varying)
-            cancelled = Expansion(
-                rest, X, weights, _biases([SquaredNorm.of(rest, G) for G in groups])
-            )
+
+        stable = centred(kernel, X)
+        known = earlier.norms if isinstance(earlier, CentroidModel) else None
+        norms = CentroidNorms.of(stable, groups, known)
+        scores = Expansion(stable, X, weights, -norms.above_least())
         return CentroidModel(
-            expansion=Expansion(kernel, X, weights, _biases(norms)),
-            cancelled=cancelled,
+            expansion=dual_form(kernel, X, weights, scores),
+            rewritten=scores,
+            contest=magnified(scores),
+            far_contest=far_form(scores),
             classes=classes,
-            groups=groups,
             norms=norms,
         )
 
-
-def _biases(norms: list["SquaredNorm"]) -> Wide:
-    """−‖c_k‖², measured from the least: that changes no winner and keeps every digit."""
-    least = norms[0]
-    for norm in norms[1:]:
-        least = norm if norm.minus(least).mantissa < 0 else least
-    biases = [least.minus(norm) for norm in norms]
-    return Wide(np.array([b.mantissa for b in biases]), np.array([b.exponent for b in biases]))
-
-
-class SquaredNorm(NamedTuple):
-    """‖c‖² = (1/N²) Σᵢⱼ k(xᵢ, xⱼ) in two parts, since with a narrow kernel i = j swamps i ≠ j."""
-
-    own: float
-    mutual: Wide
-
-    @classmethod
-    def of(cls, kernel: Kernel, X: Floats) -> "SquaredNorm":
-        own = float(kernel.diag(X).sum())
-        field = interpolate_at(Expansion.of(kernel, X, np.ones(len(X))), X)
-        if len(X) == 1:
-            mutual = Wide(0.0)
-        elif field and field.is_precise:
-            mutual = Wide(float(field.at(X).sum()) - own)
-        else:
-            mutual = _off_diagonal_sum(kernel, X)
-        norm = cls(own / len(X) ** 2, mutual / Wide(float(len(X) ** 2)))
-        kernel.require_finite(norm.value)
-        return norm
-
-    @property
-    def value(self) -> float:
-        with np.errstate(all="ignore"):
-            return self.own + float(self.mutual.plain())
-
-    def minus(self, other: "SquaredNorm") -> Wide:
-        mutual = self.mutual - other.mutual
-        if abs(mutual.mantissa) <= 1e-13 * abs(self.mutual.over(mutual.exponent)):
-            mutual = Wide(0.0)  # congruent classes differ only by the order of summation
-        return Wide(self.own - other.own) + mutual
-
-
-def _off_diagonal_sum(kernel: Kernel, X: Floats) -> Wide:
-    total, X = Wide(0.0), np.asfortranarray(X)
-    with np.errstate(all="ignore"):
-        for rows in chunks(len(X), len(X) * 3 // 2):
-            # A symmetric kernel is evaluated only from the diagonal on, and the rest counts twice.
-            start, own = rows.start * kernel.is_mercer, np.arange(rows.stop - rows.start)
-            k = kernel.values(X[rows], X[start:]).without((own, own + rows.start - start))
-            top = k.order().max()
-            K = k.over(top)
-            total += Wide(K.sum() + kernel.is_mercer * K[:, len(own) :].sum(), top).simplest()
-    return total
+    def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
+        return work.centroid(y)

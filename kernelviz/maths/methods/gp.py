@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.linear_system import System, regularised
 from kernelviz.maths.methods.base import Method
 from kernelviz.maths.models import Regressor
+from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
+from kernelviz.maths.numerics.ridge import Posterior, require_precise_std, solve_ridge
 from kernelviz.maths.parameters import Parameter, parameter
 
 NOISE = Parameter(
@@ -22,21 +22,15 @@ NOISE = Parameter(
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class ProcessModel(Regressor):
-    system: System
+    posterior: Posterior
     log_marginal_likelihood: float  # NaN where K + σ²I is not positive definite
 
     def std(self, P: ArrayLike) -> Floats:
         """√(k(x, x) − kᵀ(K + σ²I)⁻¹k): the uncertainty of f itself, without the noise."""
-        points = self._checked(P)
-        variance = self.kernel.diag(points)
-        for rows in chunks(len(points), len(self.points), numbers=2**20):
-            k = self.kernel.gram(self.points, points[rows])
-            variance[rows] -= (k * self.system.solve(k)).sum(axis=0)
-        return np.sqrt(np.maximum(variance, 0))
+        return np.sqrt(np.maximum(self.posterior.variance(self._checked(P)), 0))
 
     def covariance(self, P: Floats) -> Floats:
-        k = self.kernel.gram(self.points, P)
-        return np.asarray(self.kernel.gram(P) - k.T @ self.system.solve(k))
+        return self.posterior.covariance(P)
 
 
 @dataclass(frozen=True)
@@ -46,18 +40,23 @@ class GaussianProcess(Method):
     task = "regression"
     formula = r"m(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \sigma^2 I)^{-1} t"
     limit = 10_000  # a fitted one keeps its factor
+    has_closed_form = True
 
     noise: float = parameter(0.1, NOISE)
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> ProcessModel:
-        system = regularised(kernel, X, self.noise**2)
-        a = system.solve(y)
-        evidence = -(y @ a + system.log_determinant + len(X) * np.log(2 * np.pi)) / 2
+        solution = solve_ridge(kernel, X, y[:, None], self.noise**2)
+        require_precise_std(solution, kernel, X, y)
+        evidence = -(solution.misfit[0] + solution.log_determinant + len(X) * np.log(2 * np.pi)) / 2
         return ProcessModel(
-            expansion=Expansion.of(kernel, X, a),
-            system=system,
+            expansion=Expansion.of(kernel, X, solution.weights),
+            rewritten=solution.scores,
+            posterior=solution.posterior,
             log_marginal_likelihood=float(evidence),
         )
+
+    def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
+        return work.ridge(y[:, None], self.noise**2)
 
 
 def samples(covariance: Floats, count: int) -> Floats:

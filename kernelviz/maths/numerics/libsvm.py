@@ -14,11 +14,13 @@ from kernelviz.maths.apart import call_apart
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, watcher
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
-from kernelviz.maths.linear_system import dense_gram
+from kernelviz.maths.numerics.linear_system import dense_gram
+from kernelviz.maths.numerics.primal import FeatureMap
 
 MAX_ITERATIONS = 10_000_000  # LIBSVM's own limit
 QUICK_WORK = 5e7  # iterations × points that take a fraction of a second
 QUICK_POINTS = 6000
+FARTHEST = 1e8  # γ‖x‖², up to which expanding the square costs no more than single precision does
 
 
 class Solution(NamedTuple):
@@ -47,6 +49,12 @@ def run(
     from sklearn.exceptions import ConvergenceWarning
 
     data, arguments = _as_libsvm_takes_it(kernel, X)
+    size = 1.0
+    if estimator == "OneClassSVM" and arguments["kernel"] == "precomputed":
+        # Its weights do not depend on the size of K, but LIBSVM crawls if that is tiny.
+        size = float(np.abs(data).max()) or 1
+        data /= size
+        settings = {**settings, "tol": settings["tol"] / size}
     checkpoint()
     solver = getattr(svm, estimator)(**arguments, **settings, max_iter=iterations)
     with warnings.catch_warnings():
@@ -56,16 +64,21 @@ def run(
             solver.fit(data, y)
         except ValueError as error:
             raise InputError(f"The solver overflowed with {kernel}: scale the points.") from error
-    return Solution(solver.support_, solver.dual_coef_, solver.intercept_, not solver.fit_status_)
+    return Solution(
+        solver.support_, solver.dual_coef_, size * solver.intercept_, not solver.fit_status_
+    )
 
 
 def _as_libsvm_takes_it(kernel: Kernel, X: Floats) -> tuple[Floats, dict[str, Any]]:
     """LIBSVM's own kernels need no Gram matrix in memory."""
     match kernel:
-        case RBF(gamma=gamma):  # it expands ‖x − y‖², which is safe only near the origin
-            return X - X.mean(axis=0), {"kernel": "rbf", "gamma": gamma}
-        case Linear():
-            return X, {"kernel": "linear"}
+        case RBF(gamma=gamma):
+            # It expands ‖x − y‖², which is safe only near the origin.
+            near_origin = X - X.mean(axis=0)
+            if gamma * (near_origin**2).sum(axis=1).max() < FARTHEST:
+                return near_origin, {"kernel": "rbf", "gamma": gamma}
+        case Linear() | FeatureMap():
+            return kernel.design(X), {"kernel": "linear"}
         case Polynomial(degree=degree, c=c):
             return X, {"kernel": "poly", "degree": int(degree), "gamma": 1, "coef0": c}
     return dense_gram(kernel, X), {"kernel": "precomputed"}

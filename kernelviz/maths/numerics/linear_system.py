@@ -1,8 +1,8 @@
-"""Solving with K + λI, whatever the size and rank of the Gram matrix K."""
+"""Solving with K + Λ, for a Gram matrix K of any size and a diagonal Λ."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -10,43 +10,37 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.interrupt import checkpoint, chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.low_rank import low_rank_factor
+from kernelviz.maths.numerics.low_rank import ACCURACY, low_rank_factor
 
 DENSE_LIMIT = 8000  # points; the matrix then takes 512 MB
-PANEL = 128
+PANEL = 128  # rows that are factored at a time
 
 
-@dataclass(frozen=True)
-class System:
-    solve: Callable[[Floats], Floats]  # B ↦ (K + λI)⁻¹B, by least squares if that is singular
-    log_determinant: float  # NaN unless K + λI is positive definite
+class System(Protocol):
+    log_determinant: float  # NaN unless the matrix is positive definite
+    accuracy: float  # of the entries of K as the factors hold them, relative to the largest
+
+    def solve(self, B: Floats) -> Floats:
+        """(K + Λ)⁻¹B, for B of shape (N, S)."""
 
 
-def regularised(kernel: Kernel, X: Floats, lam: float) -> System:
-    # Below this, λ is lost in the rounding of K and dividing by it would only amplify noise.
-    lam_counts = lam > 1e-13 * np.abs(kernel.diag(X)).sum()
-    L = low_rank_factor(kernel, X)
-    if L is not None and lam_counts:
-        return _woodbury(L, lam)
-    if L is not None:
-        U, singular_values, _ = np.linalg.svd(L, full_matrices=False)
-        return _spectral(U, singular_values**2 + lam)
-    if kernel.is_mercer and lam_counts:
+def regularised(kernel: Kernel, X: Floats, diagonal: Floats) -> System | None:
+    """K + Λ factored, or None if it is singular as far as double precision can tell."""
+    if kernel.is_mercer:
+        outweighs_low_rank = diagonal.min() > 1000 * ACCURACY * kernel.diag(X).max()
         with suppress(np.linalg.LinAlgError):
-            return _cholesky(lambda rows: kernel.gram(X[rows], X[: rows.stop]), len(X), lam)
+            if outweighs_low_rank and (L := low_rank_factor(kernel, X)) is not None:
+                return Woodbury(L, diagonal)
+            return Cholesky(lambda rows: kernel.gram(X[rows], X[: rows.stop]), diagonal)
+        return None
     K = dense_gram(kernel, X)
-    symmetric = kernel.is_mercer or is_symmetric(K)
-    if symmetric and lam_counts:
-        with suppress(np.linalg.LinAlgError):  # a kernel such as sigmoid has negative eigenvalues
-            return _cholesky(lambda rows: K[rows, : rows.stop].copy(), len(X), lam)
-    K[np.diag_indices(len(X))] += lam
-    if lam_counts and (system := _lu(K)):
-        return system
-    if not symmetric:
-        inverse = np.linalg.pinv(K)
-        return System(lambda B: inverse @ B, np.nan)
-    eigenvalues, U = np.linalg.eigh(K)
-    return _spectral(U, eigenvalues)
+    with suppress(np.linalg.LinAlgError):  # a kernel such as sigmoid has negative eigenvalues
+        if is_symmetric(K):
+            return Cholesky(lambda rows: K[rows, : rows.stop].copy(), diagonal)
+    K[np.diag_indices(len(X))] += diagonal
+    with suppress(np.linalg.LinAlgError):
+        return LU(K)
+    return None
 
 
 def dense_gram(kernel: Kernel, X: Floats) -> Floats:
@@ -62,65 +56,70 @@ def is_symmetric(K: Floats) -> bool:
     return bool(np.abs(K - K.T).max() <= 1e-10 * np.abs(K).max())
 
 
-def _cholesky(lower_rows: Callable[[slice], Floats], count: int, lam: float) -> System:
-    """A + λI = LLᵀ, a few rows at a time: that can be interrupted, and stores only a triangle.
+class Cholesky:
+    """A + Λ = LLᵀ, a few rows at a time: that can be interrupted, and stores only a triangle."""
 
-    `lower_rows` gives those rows of A, up to their last diagonal entry.
-    """
-    panels: list[tuple[slice, Floats, Floats]] = []  # rows of L, left of the diagonal and on it
-    for rows in chunks(count, 1, numbers=PANEL):
-        A = lower_rows(rows)
-        for done, left, triangle in panels:
-            checkpoint()
-            A[:, done] = np.linalg.solve(triangle, A[:, done].T - left @ A[:, : done.start].T).T
-        left = A[:, : rows.start]
-        panels.append(
-            (rows, left, np.linalg.cholesky(A[:, rows] + lam * np.eye(len(A)) - left @ left.T))
-        )
+    accuracy = EPSILON
 
-    def solve(B: Floats) -> Floats:
+    def __init__(self, lower_rows: Callable[[slice], Floats], diagonal: Floats) -> None:
+        """`lower_rows` gives those rows of A, up to their last diagonal entry."""
+        # Each panel holds some rows of L: their part left of the diagonal, and their triangle.
+        self._panels: list[tuple[slice, Floats, Floats]] = []
+        self.log_determinant = 0.0
+        for rows in chunks(len(diagonal), 1, numbers=PANEL):
+            A = lower_rows(rows)
+            for done, left, triangle in self._panels:
+                checkpoint()
+                A[:, done] = np.linalg.solve(triangle, A[:, done].T - left @ A[:, : done.start].T).T
+            left = A[:, : rows.start]
+            triangle = np.linalg.cholesky(A[:, rows] + np.diag(diagonal[rows]) - left @ left.T)
+            self._panels.append((rows, left, triangle))
+            self.log_determinant += 2 * float(np.log(triangle.diagonal()).sum())
+
+    def solve(self, B: Floats) -> Floats:
         Z = np.array(B, dtype=float)
-        for rows, left, triangle in panels:
+        for rows, left, triangle in self._panels:
             Z[rows] = np.linalg.solve(triangle, Z[rows] - left @ Z[: rows.start])
-        for rows, left, triangle in reversed(panels):
+        for rows, left, triangle in reversed(self._panels):
             Z[rows] = np.linalg.solve(triangle.T, Z[rows])
             Z[: rows.start] -= left.T @ Z[rows]
         return Z
 
-    return System(
-        solve, sum(2 * float(np.log(triangle.diagonal()).sum()) for *_, triangle in panels)
-    )
+
+class LU:
+    accuracy = EPSILON
+    log_determinant = np.nan
+
+    def __init__(self, A: Floats) -> None:
+        from scipy.linalg.lapack import dgetrf
+
+        self._factors, self._order, _ = dgetrf(A)
+        pivots = np.abs(self._factors.diagonal())
+        if pivots.min() <= len(A) * EPSILON * pivots.max():
+            raise np.linalg.LinAlgError
+
+    def solve(self, B: Floats) -> Floats:
+        from scipy.linalg.lapack import dgetrs
+
+        return np.asarray(dgetrs(self._factors, self._order, B)[0])
 
 
-def _lu(A: Floats) -> System | None:
-    """None if A is singular."""
-    from scipy.linalg.lapack import dgetrf, dgetrs
+class Woodbury:
+    """K = LLᵀ with few columns. For F = Λ^−½ L, (FFᵀ + I)⁻¹ = I − F (FᵀF + I)⁻¹ Fᵀ."""
 
-    factors, order, _ = dgetrf(A)
-    pivots = np.abs(factors.diagonal())
-    if pivots.min() <= len(A) * EPSILON * pivots.max():
-        return None
-    return System(lambda B: np.asarray(dgetrs(factors, order, B)[0]), np.nan)
+    accuracy = ACCURACY
 
+    def __init__(self, L: Floats, diagonal: Floats) -> None:
+        self._root = np.sqrt(diagonal)[:, None]
+        self._F = F = np.divide(L, self._root, out=L)
+        self._small = Cholesky(lambda rows: F[:, rows].T @ F[:, : rows.stop], np.ones(F.shape[1]))
+        self.log_determinant = self._small.log_determinant + float(np.log(diagonal).sum())
 
-def _woodbury(L: Floats, lam: float) -> System:
-    """(LLᵀ + λI)⁻¹ = (I − L (LᵀL + λI)⁻¹ Lᵀ) / λ."""
-    count, rank = L.shape
-    small = _cholesky(lambda rows: L[:, rows].T @ L[:, : rows.stop], rank, lam)
+    def solve(self, B: Floats) -> Floats:
+        F, B = self._F, B / self._root
+        Z = self._once(B)
+        Z += self._once(B - F @ (F.T @ Z) - Z)  # recovers what the subtraction lost
+        return Z / self._root
 
-    def once(B: Floats) -> Floats:
-        return np.asarray((B - L @ small.solve(L.T @ B)) / lam)
-
-    def solve(B: Floats) -> Floats:
-        A = once(B)
-        return A + once(B - L @ (L.T @ A) - lam * A)  # recovers what the subtraction lost
-
-    return System(solve, small.log_determinant + (count - rank) * float(np.log(lam)))
-
-
-def _spectral(U: Floats, eigenvalues: Floats) -> System:
-    kept = np.abs(eigenvalues) > 4 * len(U) * EPSILON * np.abs(eigenvalues).max()
-    basis, scaled = U[:, kept], U[:, kept] / eigenvalues[kept]
-    definite = kept.sum() == len(U) and eigenvalues.min() > 0
-    log_determinant = float(np.log(eigenvalues).sum()) if definite else np.nan
-    return System(lambda B: scaled @ (basis.T @ B), log_determinant)
+    def _once(self, B: Floats) -> Floats:
+        return np.asarray(B - self._F @ self._small.solve(self._F.T @ B))

@@ -8,6 +8,7 @@ from kernelviz.maths.kernels import Kernel
 FEWEST_POINTS = 700  # below this the whole matrix is quicker
 MAX_RANK = 4000
 BLOCK = 64
+ACCURACY = 2e-14  # of each entry, relative to the largest
 
 
 def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
@@ -19,7 +20,7 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
     if len(X) < FEWEST_POINTS or not (kernel.is_mercer and kernel.is_smooth):
         return None
     residual = kernel.diag(X)
-    tolerance = 2e-14 * residual.max()
+    tolerance = ACCURACY * residual.max()
     rows, rank = np.empty((most + BLOCK, len(X))), 0  # pages are claimed only as they are written
     random = np.random.default_rng(0)
     while residual.max() > tolerance:

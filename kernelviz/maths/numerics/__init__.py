@@ -1,0 +1,1 @@
+"""How the formulas are computed quickly and without losing their digits."""

@@ -1,0 +1,129 @@
+"""A margin problem solved in the primal, by Mehrotra's interior-point method.
+
+LIBSVM holds the kernel in single precision and moves two weights at a time. Newton steps on w need
+neither, so features of very different sizes cost no digits and no time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.maths.arrays import Bools, Floats
+from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.numerics.margin_problem import MarginProblem
+
+MAX_STEPS = 200  # most problems take 10 to 30
+SETTLED = 1e-7  # how nearly each constraint must be either met exactly or without a multiplier
+CAUTION = 0.99  # the share of the way to the nearest bound that a step may go
+
+
+class PrimalSolution(NamedTuple):
+    w: Floats
+    b: float
+    alpha: Floats
+
+
+class _Point(NamedTuple):
+    """All the unknowns, or a step in them."""
+
+    z: Floats  # w and b, in the coordinates that `solve_primal` chooses
+    alpha: Floats
+    room: Floats  # C − α
+    excess: Floats  # how far beyond its margin a point lies
+    slack: Floats  # ξ
+
+    @property
+    def gap(self) -> float:
+        return float(self.alpha @ self.excess + self.room @ self.slack)
+
+    def moved(self, step: "_Point", caution: float) -> "_Point":
+        """As much of the step as keeps all but z positive."""
+        shrinking = max(float((-d / v).max()) for v, d in zip(self[1:], step[1:], strict=True))
+        share = caution / max(shrinking, caution)
+        return _Point(*(value + share * change for value, change in zip(self, step, strict=True)))
+
+
+def solve_primal(problem: MarginProblem, Phi: Floats) -> PrimalSolution | None:
+    """None if it does not settle. Φ has a row for every training point."""
+    from scipy.linalg import solve_triangular
+
+    count, features = len(problem.points), Phi.shape[1]
+    constraints = problem.signs[:, None] * np.column_stack([Phi[problem.points], np.ones(count)])
+    penalty = np.eye(features, features + 1)
+    # In the coordinates z = R·(w, b) the columns are orthonormal, whatever the features' sizes.
+    root = np.sqrt(problem.C)
+    Q, R = np.linalg.qr(np.vstack([constraints, penalty / root]))
+    pull = problem.total * solve_triangular(R, np.eye(features + 1)[-1], trans=1)
+    with np.errstate(all="ignore"):
+        found = _follow_central_path(problem, Q[:count], root * Q[count:], pull)
+    if found is None:
+        return None
+    *w, b = solve_triangular(R, found.z)
+    at_zero, at_C = _at_bounds(problem, found)
+    alpha = np.select([at_zero, at_C], [0, problem.C], found.alpha)
+    return PrimalSolution(np.array(w), float(b), alpha)
+
+
+def _at_bounds(problem: MarginProblem, at: _Point) -> tuple[Bools, Bools]:
+    """Which multipliers are on their way to 0, and which to C."""
+    at_zero = at.alpha / at.alpha.max() < at.excess / problem.unit
+    return at_zero, at.room / problem.C < at.slack / problem.unit
+
+
+def _follow_central_path(
+    problem: MarginProblem, A: Floats, B: Floats, pull: Floats
+) -> _Point | None:
+    """Minimise ½‖Bz‖² + C Σ ξ + pullᵀz, where Az ≥ margins − ξ."""
+    half = np.full(len(A), problem.C / 2)
+    start = np.full(len(A), problem.unit + np.abs(problem.margins).max())
+    at = _Point(np.zeros(A.shape[1]), half, half, start, start)
+    for _ in range(MAX_STEPS):
+        checkpoint()
+        newton = _Newton(problem, A, B, pull, at)
+        if not np.isfinite(newton.R).all():
+            return None
+        if newton.is_settled():
+            return at
+        bold = newton.step(-at.alpha * at.excess, -at.room * at.slack)
+        aim = (at.moved(bold, 1).gap / at.gap) ** 3 * at.gap / (2 * len(A))
+        corrected = newton.step(
+            aim - at.alpha * at.excess - bold.alpha * bold.excess,
+            aim - at.room * at.slack - bold.room * bold.slack,
+        )
+        at = at.moved(corrected, CAUTION)
+    return None
+
+
+class _Newton:
+    """The optimality conditions, linearised at one point."""
+
+    def __init__(
+        self, problem: MarginProblem, A: Floats, B: Floats, pull: Floats, at: _Point
+    ) -> None:
+        self.problem, self.A, self.at = problem, A, at
+        self.imbalance = A.T @ at.alpha - B.T @ (B @ at.z) - pull
+        self.shortfall = problem.margins - (A @ at.z + at.slack - at.excess)
+        self.stiffness = 1 / (at.excess / at.alpha + at.slack / at.room)
+        self.R = np.linalg.qr(np.vstack([np.sqrt(self.stiffness)[:, None] * A, B]), mode="r")
+
+    def is_settled(self) -> bool:
+        at, unit = self.at, self.problem.unit
+        undecided = max(
+            np.minimum(at.alpha / at.alpha.max(), at.excess / unit).max(),
+            np.minimum(at.room / self.problem.C, at.slack / unit).max(),
+        )
+        is_balanced = np.abs(self.imbalance).max() <= SETTLED * np.linalg.norm(at.alpha)
+        is_feasible = (np.abs(self.shortfall) <= SETTLED * (unit + at.excess + at.slack)).all()
+        return bool(undecided <= SETTLED and is_balanced and is_feasible)
+
+    def step(self, first: Floats, second: Floats) -> _Point:
+        """The step that changes α·excess by `first` and room·ξ by `second`."""
+        from scipy.linalg import cho_solve
+
+        A, at = self.A, self.at
+        wanted = self.shortfall + first / at.alpha - second / at.room
+        force = self.imbalance + A.T @ (self.stiffness * wanted)
+        z = cho_solve((self.R, False), force, check_finite=False)
+        alpha = self.stiffness * (wanted - A @ z)
+        excess = (first - at.excess * alpha) / at.alpha
+        return _Point(z, alpha, -alpha, excess, (second + at.slack * alpha) / at.room)

@@ -1,0 +1,111 @@
+"""Solving margin problems by whichever solver can be trusted with them, and checking the answer."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.maths.arrays import EPSILON, Floats
+from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.grid.chebyshev import evaluate
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.centring import centred, centred_features, without_constant
+from kernelviz.maths.numerics.interior_point import solve_primal
+from kernelviz.maths.numerics.low_rank import low_rank_factor
+from kernelviz.maths.numerics.margin_problem import MarginProblem
+from kernelviz.maths.numerics.precision import some
+from kernelviz.maths.numerics.primal import FeatureMap, has_design, primal_expansion
+
+SINGLE = np.finfo(np.float32)  # how LIBSVM holds each kernel value
+HOPELESS = 10  # with this many times more noise than is allowed, LIBSVM is not worth trying first
+MANY_POINTS = 1000  # past this, a problem that is noisy for LIBSVM also takes it many seconds
+MOST_PRIMAL_WORK = 2e9  # points × features² for one Newton step, which then takes about a second
+MOST_FACTORED = 2000  # points whose Gram matrix is split into features for a second attempt
+
+
+class Machines(NamedTuple):
+    """One machine for each problem."""
+
+    weights: Floats  # (N, S): sign·α
+    scores: Expansion  # f, in a form that keeps its digits
+    converged: bool
+
+
+def solve_machines(
+    kernel: Kernel,
+    X: Floats,
+    problems: list[MarginProblem],
+    by_libsvm: Callable[[Kernel], Machines],
+) -> Machines:
+    """`by_libsvm` solves the same problems, with the kernel that it is given."""
+    if problems[0].total:  # the weights do not sum to 0, so the origin of feature space matters
+        stable = without_constant(kernel, X)
+        features = FeatureMap(stable) if has_design(stable, X) else None
+    else:
+        stable = centred(kernel, X)
+        features = centred_features(kernel, X)
+    first = problems[0]
+    largest = np.abs(stable.diag(X)).max()
+    rounding = max(float(SINGLE.eps) / 2 * largest, float(SINGLE.tiny))
+    noise = rounding * first.C * np.sqrt(len(X))  # in f, at the very most
+    if kernel.is_mercer and noise < first.tolerance / 10:
+        return by_libsvm(stable)  # whose own test of its answer then holds
+    attempts: list[Callable[[], Machines | None]] = [
+        lambda: by_libsvm(stable),
+        lambda: _in_primal(features, stable, X, problems),
+    ]
+    if features and (len(X) > MANY_POINTS or noise > HOPELESS * first.allowance * first.unit):
+        attempts.reverse()
+    for attempt in attempts:
+        if found := attempt():
+            machines = _checked(found, X, problems)
+            if machines.converged:
+                break
+    return machines
+
+
+def _in_primal(
+    features: FeatureMap | None, kernel: Kernel, X: Floats, problems: list[MarginProblem]
+) -> Machines | None:
+    """With the kernel's own features or, if it has none, with any Φ for which K = ΦΦᵀ."""
+    Phi = features.design(X) if features else _factor(kernel, X)
+    if Phi is None or sum(Phi.shape) * Phi.shape[1] ** 2 > MOST_PRIMAL_WORK:
+        return None
+    weights, W = np.zeros((len(X), len(problems))), np.zeros((Phi.shape[1], len(problems)))
+    biases = np.zeros(len(problems))
+    for index, problem in enumerate(problems):
+        if problem.constant_solution is not None:
+            biases[index] = problem.constant_solution
+        elif solution := solve_primal(problem, Phi):
+            np.add.at(weights[:, index], problem.points, problem.signs * solution.alpha)
+            W[:, index], biases[index] = solution.w, solution.b
+        else:
+            return None
+    if features:
+        return Machines(weights, primal_expansion(features, X.shape[1], W, biases), True)
+    return Machines(weights, Expansion.of(kernel, X, weights, biases), True)
+
+
+def _factor(kernel: Kernel, X: Floats) -> Floats | None:
+    if not kernel.is_mercer:
+        return None
+    if (L := low_rank_factor(kernel, X)) is not None or len(X) > MOST_FACTORED:
+        return L
+    eigenvalues, U = np.linalg.eigh(kernel.gram(X))
+    kept = eigenvalues > EPSILON * eigenvalues.max()
+    return np.asarray(U[:, kept] * np.sqrt(eigenvalues[kept]))
+
+
+def _checked(machines: Machines, X: Floats, problems: list[MarginProblem]) -> Machines:
+    """With large kernel values a solver can miss the optimum by far, and still report success."""
+    if not machines.converged:
+        return machines
+    scores, unit = machines.scores.pruned(), min(problem.unit for problem in problems)
+    f = evaluate(scores, X, typical=unit)
+    is_optimal = all(
+        problem.violation(weights, values) <= problem.allowance * problem.unit
+        for problem, weights, values in zip(problems, machines.weights.T, f, strict=True)
+    )
+    size = np.maximum(np.abs(scores(some(X))).max(axis=0), unit)
+    is_precise = (scores.rounding(some(X)) <= problems[0].tolerance / unit * size / 10).all()
+    return machines._replace(converged=is_optimal and bool(is_precise))

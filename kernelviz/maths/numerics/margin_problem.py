@@ -1,0 +1,54 @@
+"""The one problem behind all three support vector methods."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelviz.maths.arrays import Floats, Ints
+
+SOLVER_TOLERANCE = 1e-3  # LIBSVM's own: how far a point may lie on the wrong side of its margin
+
+
+@dataclass(frozen=True, eq=False)
+class MarginProblem:
+    """Minimise ½‖w‖² + C Σ ξ + total·b, where sign·f(x) ≥ margin − ξ and ξ ≥ 0 for each constraint.
+
+    In the dual each constraint has a multiplier 0 ≤ α ≤ C, and the weights sign·α sum to `total`.
+    """
+
+    points: Ints  # the training point of each constraint
+    signs: Floats
+    margins: Floats
+    C: float
+    total: float = 0
+    unit: float = 1  # the size of f that tolerances are relative to
+    allowance: float = 0.005  # the violation, in units, beyond which an answer is not optimal
+
+    @property
+    def tolerance(self) -> float:
+        return SOLVER_TOLERANCE * self.unit
+
+    @property
+    def _bias_range(self) -> tuple[float, float]:
+        """The constants f that would meet every constraint."""
+        low = self.margins[self.signs > 0].max(initial=-np.inf)
+        return float(low), float(-self.margins[self.signs < 0].max(initial=-np.inf))
+
+    @property
+    def constant_solution(self) -> float | None:
+        """A constant f that costs nothing, as when a tube holds every point, if there is one."""
+        low, high = self._bias_range
+        return (low + high) / 2 if low <= high and not self.total else None
+
+    def multipliers(self, weights: Floats) -> Floats:
+        return np.maximum(self.signs * weights[self.points], 0)
+
+    def violation(self, weights: Floats, f: Floats) -> float:
+        """How far from optimal these weights (N,) are, given f at all the training points.
+
+        At the optimum no point with α < C is within its margin, and none with α > 0 is beyond it.
+        """
+        alpha, excess = self.multipliers(weights), self.signs * f[self.points] - self.margins
+        within = np.where(alpha < self.C, -excess, 0)
+        beyond = np.where(alpha > 0, excess, 0)
+        return float(np.maximum(within, beyond).max())

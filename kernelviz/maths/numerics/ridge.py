@@ -1,0 +1,229 @@
+"""Solving (K + λI)a = t in whichever form keeps its digits, and checking the answer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from kernelviz.maths.arrays import EPSILON, Floats
+from kernelviz.maths.expansion import Expansion
+from kernelviz.maths.grid.chebyshev import evaluate
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.centring import Variation
+from kernelviz.maths.numerics.linear_system import System, regularised
+from kernelviz.maths.numerics.places import Places
+from kernelviz.maths.numerics.precision import TOLERANCE, OutOfReach, check_places, jittered
+from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, primal_expansion
+from kernelviz.maths.numerics.ridge_primal import PrimalRidge
+
+SAFE_CONDITION = 4e6  # of K + λI; up to here the dual keeps nine digits whatever the targets
+REMEDY = "regularise more or choose a simpler kernel"
+
+
+class Posterior(Protocol):
+    """The uncertainty of f, if the targets are f plus noise of variance λ."""
+
+    def variance(self, P: Floats) -> Floats: ...
+
+    def covariance(self, P: Floats) -> Floats: ...
+
+    def variance_error(self, P: Floats) -> Floats:
+        """About how much rounding changes `variance`."""
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeSolution:
+    """For S columns of targets at once."""
+
+    weights: Floats  # a = (K + λI)⁻¹t
+    scores: Expansion  # Σ aₙ k(x, xₙ), in a form that keeps its digits
+    misfit: Floats  # tᵀ(K + λI)⁻¹t
+    log_determinant: float  # of K + λI; NaN unless that is positive definite
+    posterior: Posterior
+
+
+def solve_ridge(kernel: Kernel, X: Floats, T: Floats, lam: float) -> RidgeSolution:
+    """n points in one place act as one point with their mean target and λ/n."""
+    places = Places.of(X)
+    means = places.sums(T) / places.counts
+    with np.errstate(all="ignore"):
+        merged = next(_precise_solutions(kernel, places, means, lam), None)
+    if merged is None:
+        raise OutOfReach(kernel, REMEDY)
+    weights = (merged.weights / places.counts)[places.of_point]
+    if (repeats := len(X) - len(places.X)) == 0:
+        return replace(merged, weights=weights)
+    if lam == 0:
+        return replace(merged, weights=weights, log_determinant=np.nan)
+    scatter = T - means[places.of_point]
+    return replace(
+        merged,
+        weights=weights + scatter / lam,
+        misfit=merged.misfit + (scatter**2).sum(axis=0) / lam,
+        log_determinant=merged.log_determinant
+        + np.log(places.counts).sum()
+        + repeats * np.log(lam),
+    )
+
+
+def is_dual_safe(kernel: Kernel, places: Places, lam: float) -> bool:
+    largest_eigenvalue = len(places.of_point) * kernel.diag(places.X).max()  # at the very most
+    return kernel.is_mercer and bool(largest_eigenvalue < SAFE_CONDITION * lam)
+
+
+def weighted_primal(
+    kernel: Kernel, places: Places, means: Floats, lam: float
+) -> tuple[PrimalRidge, PrimalRidge]:
+    """The primal solved twice, with Φ rounded in two ways. What differs is rounding error."""
+    root = np.sqrt(places.counts)
+    Phi = root * kernel.design(places.X)
+    kernel.require_finite(Phi)
+    return PrimalRidge(Phi, root * means, lam), PrimalRidge(jittered(Phi), root * means, lam)
+
+
+def _precise_solutions(
+    kernel: Kernel, places: Places, means: Floats, lam: float
+) -> Iterator[RidgeSolution]:
+    """Those that pass their check, the best first."""
+    X, is_safe = places.X, is_dual_safe(kernel, places, lam)
+    if not is_safe and has_design(kernel, X):
+        with suppress(np.linalg.LinAlgError):
+            yield from _in_primal(kernel, places, means, lam)
+    diagonal = lam / places.counts
+    if (system := regularised(kernel, X, diagonal[:, 0])) is None:
+        return
+    a = system.solve(means)
+    scores = Expansion.of(kernel, X, a)
+    if is_safe or _is_precise(scores, _dual_error(scores, system, means, diagonal), X, means):
+        log_determinant, posterior = system.log_determinant, _DualPosterior(kernel, X, system)
+        yield RidgeSolution(a, scores, (means * a).sum(axis=0), log_determinant, posterior)
+
+
+def _in_primal(
+    kernel: Kernel, places: Places, means: Floats, lam: float
+) -> Iterator[RidgeSolution]:
+    primal, twin = weighted_primal(kernel, places, means, lam)
+    features, columns = FeatureMap(kernel), places.X.shape[1]
+    scores = primal_expansion(features, columns, primal.W)
+    if _is_precise(scores, primal_expansion(features, columns, twin.W - primal.W), places.X, means):
+        yield RidgeSolution(
+            primal.dual_weights * np.sqrt(places.counts),
+            scores,
+            primal.misfit,
+            primal.log_determinant - np.log(places.counts).sum(),
+            _PrimalPosterior(features, primal, twin),
+        )
+
+
+def _dual_error(scores: Expansion, system: System, T: Floats, diagonal: Floats) -> Expansion:
+    """What would change if the residual were solved for, and K were rounded another way."""
+    kernel, X, a = scores.kernel, scores.centres, scores.weights
+    residual = T - diagonal * a - evaluate(scores, X, typical=np.abs(T).max()).T
+    lengths = np.sqrt(np.abs(kernel.diag(X)))[:, None]
+    rounding = EPSILON * lengths * np.linalg.norm(lengths * a, axis=0)
+    signs = np.random.default_rng(0).standard_normal(T.shape)
+    return Expansion.of(kernel, X, system.solve(residual + signs * rounding))
+
+
+def _is_precise(scores: Expansion, error: Expansion, X: Floats, T: Floats) -> bool:
+    if not (np.isfinite(scores.weights).all() and np.isfinite(error.weights).all()):
+        return False
+    P = check_places(X)
+    size = np.maximum(np.abs(scores(P)), np.abs(T).max())
+    # Where a typed kernel is undefined, NaN compares as False.
+    return not (np.abs(error(P)) + scores.rounding(P) > TOLERANCE * size).any()
+
+
+def require_precise_std(solution: RidgeSolution, kernel: Kernel, X: Floats, t: Floats) -> None:
+    P = check_places(X) if kernel.is_mercer else X[:1]  # a typed one may be undefined elsewhere
+    std = np.sqrt(np.maximum(solution.posterior.variance(P), 0))
+    error = solution.posterior.variance_error(P)
+    if (np.sqrt(std**2 + error) - std > TOLERANCE * max(std.max(), np.abs(t).max() or 1)).any():
+        raise OutOfReach(kernel, REMEDY)
+
+
+@dataclass(frozen=True, eq=False)
+class _DualPosterior:
+    """k(x, x) − kᵀ(K + λI)⁻¹k."""
+
+    kernel: Kernel
+    X: Floats
+    system: System
+
+    def variance(self, P: Floats) -> Floats:
+        variance = self.kernel.diag(P)
+        for rows in chunks(len(P), len(self.X), numbers=2**20):
+            k = self.kernel.gram(self.X, P[rows])
+            variance[rows] -= (k * self.system.solve(k)).sum(axis=0)
+        return variance
+
+    def covariance(self, P: Floats) -> Floats:
+        k = self.kernel.gram(self.X, P)
+        return np.asarray(self.kernel.gram(P) - k.T @ self.system.solve(k))
+
+    def variance_error(self, P: Floats) -> Floats:
+        influence = self.system.solve(self.kernel.gram(self.X, P))
+        size = np.abs(self.kernel.diag(P)) + np.abs(self.kernel.diag(self.X)) @ influence**2
+        return np.asarray(self.system.accuracy * size)
+
+
+@dataclass(frozen=True, eq=False)
+class _PrimalPosterior:
+    """λ φᵀ(ΦᵀΦ + λI)⁻¹φ, a sum of squares in which nothing cancels."""
+
+    kernel: Kernel
+    primal: PrimalRidge
+    twin: PrimalRidge
+
+    def variance(self, P: Floats) -> Floats:
+        return np.asarray((self.primal.uncertainty(self.kernel.design(P)) ** 2).sum(axis=1))
+
+    def covariance(self, P: Floats) -> Floats:
+        rows = self.primal.uncertainty(self.kernel.design(P))
+        return rows @ rows.T
+
+    def variance_error(self, P: Floats) -> Floats:
+        return np.abs(replace(self, primal=self.twin).variance(P) - self.variance(P))
+
+
+def contest(solution: RidgeSolution, kernel: Kernel, X: Floats, T: Floats, lam: float) -> Expansion:
+    """Scores with the same winner, in a form that also keeps the digits of small leads."""
+    variation = Variation.of(kernel, X)
+    if variation and 0 < len(X) * variation.size(X) < lam:
+        return _nearly_constant_contest(variation, X, solution.weights, T, lam)
+    if is_primal(solution.scores):
+        return solution.scores
+    return _with_shared_places_resolved(solution.scores, Places.of(X), T, lam)
+
+
+def _nearly_constant_contest(
+    variation: Variation, X: Floats, a: Floats, T: Floats, lam: float
+) -> Expansion:
+    """With k = c + v, a score is c·Σa + Σ aₙ v(x, xₙ). Adding up the weights would lose Σa in
+    rounding, so it comes from adding up the rows of (K + λI)a = t."""
+    varying = Expansion.of(variation, X, a).times(lam / variation.size(X))
+    totals = (T.sum(axis=0) - T.sum(axis=0).max()) * lam / variation.size(X)
+    at_points = evaluate(varying, X, typical=1).sum(axis=1)
+    return varying.shifted((totals - at_points) / (len(X) + lam / variation.constant))
+
+
+def _with_shared_places_resolved(
+    scores: Expansion, places: Places, T: Floats, lam: float
+) -> Expansion:
+    """A lone place that two classes share has a target of 0, and a weight that may be smaller than
+    the solver's rounding. It is taken again from its own row of (K + λI)a = t."""
+    kernel, a = scores.kernel, scores.weights.copy()
+    faint = (places.sums(T) == 0) & (np.abs(a) < 1e-9 * np.abs(a).max())
+    a[faint] = 0
+    for place in np.flatnonzero(faint.any(axis=1)):
+        with np.errstate(all="ignore"):
+            values = kernel.values(places.X[place, None], places.X)[0]
+        k, columns = values.plain(), faint[place]
+        if not values.is_plain and np.abs(np.delete(k, place)).max() < 1e-290:
+            raise OutOfReach(kernel, "widen the kernel")
+        own = k[place] + lam / places.counts[place, 0]
+        a[place, columns] = -(k @ a[:, columns]) / (own or 1)
+    return replace(scores, weights=a)
