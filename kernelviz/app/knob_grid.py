@@ -40,7 +40,7 @@ class KnobGrid(QWidget):
         is_combined = len([*scene.kernel.parts()]) > 1
         for knob in knobs(scene.setting):
             owner = knob.owner.split("_")[0] if is_combined and knob.owner != "constant" else ""
-            self._add_knob(grid, knob, f"{knob.spec.symbol} {owner}".strip())
+            self._add_knob(grid, knob, f"{knob.symbol} {owner}".strip())
             if knob.spec.is_length and scene.scaling.standard:
                 self._add_in_file_units(grid, knob, scene.columns[0])
         self._column.replaceWidget(old, self._rows)
@@ -53,7 +53,7 @@ class KnobGrid(QWidget):
             is_there = knob in knobs(scene.setting)  # a box can lose the focus as it is removed
             return edits.use(scene, knob.turned(scene.setting, value)) if is_there else scene
 
-        self._document.apply(Edit(f"Set {knob.spec.symbol}", change, gesture))
+        self._document.apply(Edit(f"Set {knob.symbol}", change, gesture))
 
     def _box(self, knob: Knob, name: str, unit: Callable[[Scene], float]) -> NumberBox:
         box = NumberBox(name, knob.spec.effect, digits=5)

@@ -14,6 +14,7 @@ from kernelviz.maths.arrays import Ints
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.methods import RidgeRegression, as_method
 from kernelviz.scene.box import Box
+from kernelviz.scene.knobs import knobs
 from kernelviz.scene.points import Category, Points, Scaling, categories
 from kernelviz.scene.scene import MAX_PINNED, Scene, Setting
 
@@ -64,7 +65,20 @@ def restyle(scene: Scene, index: int, name: str, colour: str) -> Scene:
 
 
 def rescale(scene: Scene, rule: str) -> Scene:
-    return replace(scene, scaling=Scaling.choose(scene.points.xy[~scene.points.held_out], rule))
+    """Take the scale afresh. A length, such as a period, keeps its value in the file's units."""
+    old, new = scene.scaling, Scaling.choose(scene.points.xy[~scene.points.held_out], rule)
+
+    def converted(setting: Setting) -> Setting:
+        for knob in knobs(setting):
+            # A default is a length for unit-sized points, which is what standardising asks for.
+            is_unset = knob.value(setting) == knob.default(setting) and old.standard != new.standard
+            if knob.spec.is_length and not is_unset and old.spread[0] != new.spread[0]:
+                length = knob.value(setting) * old.spread[0] / new.spread[0]
+                setting = knob.turned(setting, float(np.clip(length, *knob.spec.allowed)))
+        return setting
+
+    pinned = tuple(map(converted, scene.pinned))
+    return replace(use(scene, converted(scene.setting)), scaling=new, pinned=pinned)
 
 
 def hold_out(scene: Scene, share: float) -> Scene:
@@ -128,5 +142,5 @@ def with_data(
         method = Scene().method if class_names else RidgeRegression()
     classes = categories(*class_names or ["points"])
     scene = replace(scene, points=points, classes=classes, columns=columns, method=method)
-    scene = fit_view(rescale(scene, scale))
+    scene = fit_view(replace(scene, scaling=Scaling.choose(points.xy[~points.held_out], scale)))
     return replace(scene, probe=scene.view.centre)

@@ -1,9 +1,11 @@
 """The parameters of a kernel and a method as one flat list, for sliders and for searches."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.parameters import Parameter
+from kernelviz.maths.notation import subscript
+from kernelviz.maths.parameters import Parameter, Parameterised
 from kernelviz.scene.scene import Setting
 
 
@@ -13,14 +15,28 @@ class Knob:
     owner: str
     name: str
     spec: Parameter
+    number: int | None = None  # tells it from other parameters with the same symbol
+
+    @property
+    def symbol(self) -> str:
+        return self.spec.symbol + (subscript(self.number) if self.number else "")
+
+    @property
+    def latex(self) -> str:
+        return f"{{{self.spec.symbol}_{{{self.number}}}}}" if self.number else self.spec.symbol
 
     @property
     def label(self) -> str:
-        return f"{self.spec.symbol} ({self.owner.split('_')[0]})"
+        return f"{self.symbol} ({self.owner.split('_')[0]})"
 
     def value(self, setting: Setting) -> float:
-        owner = setting.method if self.part is None else [*setting.kernel.parts()][self.part]
-        return float(getattr(owner, self.name))
+        return float(getattr(self._owner_in(setting), self.name))
+
+    def default(self, setting: Setting) -> float:
+        return float(getattr(type(self._owner_in(setting)), self.name))
+
+    def _owner_in(self, setting: Setting) -> Parameterised:
+        return setting.method if self.part is None else [*setting.kernel.parts()][self.part]
 
     def turned(self, setting: Setting, value: float) -> Setting:
         if self.part is None:
@@ -33,8 +49,38 @@ class Knob:
 def knobs(setting: Setting) -> tuple[Knob, ...]:
     """The kernel's, left to right, and then the method's."""
     owners = [*enumerate(setting.kernel.parts()), (None, setting.method)]
-    return tuple(
-        Knob(part, owner.name, name, spec)
-        for part, owner in owners
-        for name, spec in owner.specs().items()
+    totals = Counter(spec.symbol for _, owner in owners for spec in owner.specs().values())
+    seen: Counter[str] = Counter()
+    found = []
+    for part, owner in owners:
+        for name, spec in owner.specs().items():
+            seen[spec.symbol] += 1
+            number = seen[spec.symbol] if totals[spec.symbol] > 1 else None
+            found.append(Knob(part, owner.name, name, spec, number))
+    return tuple(found)
+
+
+@dataclass(frozen=True)
+class _Typeset(Kernel):
+    """Stands in for a part of a kernel while the whole is typeset."""
+
+    text: str
+    part: Kernel
+
+    @property
+    def template(self) -> str:
+        return self.text
+
+    @property
+    def is_sum(self) -> bool:
+        return self.part.is_sum
+
+
+def latex_terms(setting: Setting) -> list[str]:
+    """The terms of the kernel's formula, with the symbols that the sliders have."""
+    every = knobs(setting)
+    parts = (
+        _Typeset(part.latex({k.name: k.latex for k in every if k.part == index}), part)
+        for index, part in enumerate(setting.kernel.parts())
     )
+    return [term.latex() for term in setting.kernel.with_parts(parts).terms()]

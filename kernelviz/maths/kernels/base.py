@@ -1,8 +1,9 @@
 """What every kernel can do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
+from string import Template
 from typing import ClassVar
 
 import numpy as np
@@ -18,13 +19,19 @@ from kernelviz.maths.wide import Wide
 class Kernel(Parameterised):
     """k(x, y) = ⟨φ(x), φ(y)⟩. A subclass must give `values`; the rest makes it faster or richer."""
 
-    formula: ClassVar[str]  # LaTeX, the right-hand side of k(x, y) =
+    formula: ClassVar[str]  # LaTeX for k(x, y), with $name for each parameter
 
     def values(self, X: Floats, Y: Floats) -> Wide:
         """k for each row of X (n, d) with each row of Y (m, d), as (n, m)."""
         raise NotImplementedError
 
-    def latex(self) -> str:
+    def latex(self, symbols: Mapping[str, str] | None = None) -> str:
+        """The formula, with these symbols for the parameters or else their usual ones."""
+        usual = {name: spec.symbol for name, spec in self.specs().items()}
+        return Template(self.template).safe_substitute(symbols or usual)
+
+    @property
+    def template(self) -> str:
         return self.formula
 
     def terms(self) -> list["Kernel"]:

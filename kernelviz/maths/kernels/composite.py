@@ -22,15 +22,13 @@ class Constant(Kernel):
 
     name = "constant"
     title = "Constant"
+    formula = "$weight"
     is_mercer = True
 
     weight: float = parameter(1, WEIGHT)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
         return Wide(np.broadcast_to(float(self.weight), (len(X), len(Y))))
-
-    def latex(self) -> str:
-        return "s"
 
     def nodes(self, width: float) -> float:
         return 1
@@ -105,7 +103,8 @@ class Sum(Pair):
     def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
         return self.left.variation(X, Y, centre) + self.right.variation(X, Y, centre)
 
-    def latex(self) -> str:
+    @property
+    def template(self) -> str:
         return f"{self.left.latex()} + {self.right.latex()}"
 
     def terms(self) -> list[Kernel]:
@@ -153,7 +152,8 @@ class Product(Pair):
         first = self.left.variation(X, Y, centre) * self.right.values(X, Y)
         return first + Wide(self.left.level(centre)) * self.right.variation(X, Y, centre)
 
-    def latex(self) -> str:
+    @property
+    def template(self) -> str:
         factors = (self.left, self.right)
         return r" \cdot ".join(
             rf"\left({k.latex()}\right)" if k.is_sum else k.latex() for k in factors

@@ -58,7 +58,7 @@ class Linear(Kernel):
 class Polynomial(Kernel):
     name = "poly"
     title = "Polynomial"
-    formula = r"(x^\top y + c)^d"
+    formula = r"(x^\top y + $c)^{$degree}"
 
     degree: float = parameter(2, DEGREE)
     c: float = parameter(1, OFFSET)
@@ -141,7 +141,7 @@ def _directions(X: Floats) -> Floats:
 class Sigmoid(Kernel):
     name = "sigmoid"
     title = "Sigmoid"
-    formula = r"\tanh(\gamma\, x^\top y + c)"
+    formula = r"\tanh($gamma\, x^\top y + $c)"
 
     gamma: float = parameter(1, SLOPE)
     c: float = parameter(0, SHIFT)

@@ -107,7 +107,8 @@ class Formula(Kernel):
     def is_sum(self) -> bool:
         return isinstance(self.tree, ast.BinOp) and not isinstance(self.tree.op, ast.Pow)
 
-    def latex(self) -> str:
+    @property
+    def template(self) -> str:
         return to_latex(self.tree)
 
     def __str__(self) -> str:

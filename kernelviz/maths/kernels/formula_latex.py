@@ -20,10 +20,16 @@ def to_latex(node: ast.expr, at_least: int = SUM) -> str:
     return text if tightness >= at_least else rf"\left({text}\right)"
 
 
+def _number(value: float) -> str:
+    return rf"{{\left(\text{{{value:g}}}\right)}}"
+
+
 def _form(node: ast.expr) -> tuple[str, int]:
     name = name_of(node) or ""
     if name in KERNELS:
-        return construct(KERNELS[name], node).latex(), PRODUCT
+        kernel = construct(KERNELS[name], node)  # it has no sliders here, so it shows its numbers
+        numbers = {key: _number(getattr(kernel, key)) for key in kernel.specs()}
+        return kernel.latex(numbers), PRODUCT
     upright = rf"\mathrm{{{name}}}"
     match node:
         case ast.BinOp(left=a, op=ast.Add(), right=b):

@@ -28,7 +28,7 @@ RIPPLE = Parameter("ℓ", "A shorter ℓ allows finer detail within one period."
 class RBF(Stationary):
     name = "rbf"
     title = "RBF (Gaussian)"
-    formula = r"\exp({-}\gamma\,\|x-y\|^2)"
+    formula = r"\exp({-}$gamma\,\|x-y\|^2)"
     separable = is_gaussian = True
 
     gamma: float = parameter(0.5, GAMMA)
@@ -47,7 +47,7 @@ class RBF(Stationary):
 class Exponential(Stationary):
     name = "exponential"
     title = "Exponential"
-    formula = r"\exp({-}\gamma\,\|x-y\|)"
+    formula = r"\exp({-}$gamma\,\|x-y\|)"
 
     gamma: float = parameter(1, GAMMA)
 
@@ -77,8 +77,9 @@ class Matern(Stationary):
             shortfall += r * r / 6 * np.exp(-r)
         return Wide(-shortfall)
 
-    def latex(self) -> str:
-        r = r"\frac{\sqrt{2\nu}\,\|x-y\|}{\ell}"
+    @property
+    def template(self) -> str:
+        r = r"\frac{\sqrt{2 $nu}\,\|x-y\|}{$length}"
         polynomial = {0.5: "", 1.5: "(1+r)", 2.5: "(1+r+r^2/3)"}[self.nu]
         return rf"{polynomial}\,e^{{-r}}\big|_{{\,r={r}}}"
 
@@ -87,7 +88,7 @@ class Matern(Stationary):
 class RationalQuadratic(Stationary):
     name = "rational_quadratic"
     title = "Rational quadratic"
-    formula = r"\left(1+\frac{\|x-y\|^2}{2\alpha\ell^2}\right)^{-\alpha}"
+    formula = r"\left(1+\frac{\|x-y\|^2}{2 $alpha\,$length^2}\right)^{-$alpha}"
 
     alpha: float = parameter(1, MIXTURE)
     length: float = parameter(1, LENGTH)
@@ -108,7 +109,7 @@ class Periodic(Stationary):
 
     name = "periodic"
     title = "Periodic"
-    formula = r"\prod_i \exp\left({-}\frac{2\sin^2(\pi(x_i-y_i)/p)}{\ell^2}\right)"
+    formula = r"\prod_i \exp\left({-}\frac{2\sin^2(\pi(x_i-y_i)/$period)}{$length^2}\right)"
     separable = True
 
     period: float = parameter(1, PERIOD)

@@ -32,7 +32,7 @@ def _at_edge(found: Landscape) -> str:
         is_first = index == 0 and values[0] > min(possible)
         is_last = index == len(values) - 1 and values[-1] < max(possible)
         if is_first or is_last:
-            symbols.append(knob.spec.symbol)
+            symbols.append(knob.symbol)
     return " and ".join(symbols)
 
 
@@ -198,7 +198,7 @@ class TuningFigure(Figure):
         if (cell := hovered or found.best) is None:
             return ""
         where = ", ".join(
-            f"{k.spec.symbol} = {v[i]:g}"
+            f"{k.symbol} = {v[i]:g}"
             for k, v, i in zip(found.knobs, found.values, cell, strict=False)
         )
         error = self._errors(found)[cell]
