@@ -86,6 +86,8 @@ def _render(arguments: argparse.Namespace, wishes: Wishes) -> None:
     export.render(export.Export(panel, source.scene, page), arguments.output)
     if source.skipped_rows:
         print(f"Skipped {source.skipped_rows:,} of the rows for a missing value.")
+    if source.note:
+        print(source.note)
 
 
 def _window(arguments: argparse.Namespace, wishes: Wishes) -> None:

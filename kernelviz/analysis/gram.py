@@ -11,6 +11,7 @@ from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.interrupt import linger
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
 from kernelviz.maths.numerics.low_rank import low_rank_factor
+from kernelviz.maths.numerics.places import Places
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 2000
@@ -24,6 +25,7 @@ class Matrix:
     scale: ColourScale
     pixels: Pixels
     block_means: Floats
+    greatest_rank: float  # the number of different points, or of features
     eigenvalues: Floats | None = None  # descending, with what is only rounding set to 0
 
     @property
@@ -32,11 +34,8 @@ class Matrix:
 
     @property
     def fades_out(self) -> bool:
-        """Whether the eigenvalues sink into rounding, so that the true rank may be higher."""
-        if self.eigenvalues is None or self.rank in (0, len(self.values)):
-            return False
-        sizes = np.abs(self.eigenvalues[self.eigenvalues != 0])
-        return bool(sizes.min() < 1e-10 * sizes.max())
+        """Whether the true rank may be higher, with its further eigenvalues lost in rounding."""
+        return self.eigenvalues is not None and self.rank < self.greatest_rank
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,8 @@ def _matrix(kernel: Kernel, X: Floats, edges: Ints) -> Matrix:
     K, sizes = kernel.gram(X), np.diff(edges)
     sums = np.add.reduceat(np.add.reduceat(K, edges[:-1], axis=1), edges[:-1], axis=0)
     scale = ColourScale(K)
-    return Matrix(kernel, K, scale, scale.heat(K), sums / np.outer(sizes, sizes))
+    greatest_rank = min(len(Places.of(X).X), kernel.feature_count(X.shape[1]))
+    return Matrix(kernel, K, scale, scale.heat(K), sums / np.outer(sizes, sizes), greatest_rank)
 
 
 def spectrum(matrix: Matrix, X: Floats) -> Floats:

@@ -11,7 +11,7 @@ from kernelviz.maths.arrays import Ints
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.scene.points import Points
-from kernelviz.scene.scene import Problem
+from kernelviz.scene.scene import Problem, Scene
 
 MERCER_POINTS = 250
 
@@ -74,6 +74,16 @@ class MercerRequest(Request):
             f"The {counted(min(count, len(K)), 'marked point')} alone would give a negative one."
         )
         return Mercer(verdict, indexes[order[:count]])
+
+
+def what_was_fitted(scene: Scene, label: str = "") -> str:
+    """For a regression on points that have classes, which are in the column `label`."""
+    x, y, own_label = scene.columns
+    source = f" in “{label or own_label}”" if label or own_label else ""
+    return (
+        f"{scene.method.name} is a regression: it fits “{y}” as a function of “{x}”, "
+        f"and does not use the classes{source}."
+    )
 
 
 def headline(figures: dict[str, float], points: Points, brief: bool = False) -> str:

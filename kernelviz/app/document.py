@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, Signal
 
 from kernelviz.errors import InputError
-from kernelviz.files.atomic import digest_of
 from kernelviz.files.sources import Source
 from kernelviz.plots.intents import Edit, Focus
 from kernelviz.scene.history import History, differs
@@ -19,11 +18,10 @@ from kernelviz.scene.scene import Scene
 
 
 class Work:
-    def __init__(self, source: Source, is_saved: bool = True, digest: str = "") -> None:
+    def __init__(self, source: Source, is_saved: bool = True) -> None:
         self.source = source
         self.history = History(source.scene)
         self.saved = source.scene if is_saved else None  # what it would cost nothing to drop
-        self.digest = digest  # of its file, when that was last read or written
         # The points, with their classes, that were handed to the user and not made by them.
         self._given = WeakKeyDictionary[Points, tuple[Category, ...]]()
         if is_saved:
@@ -65,8 +63,7 @@ class Document(QObject):
 
     def __init__(self, source: Source) -> None:
         super().__init__()
-        digest = digest_of(source.path) if source.path else ""
-        self.own = Work(source, digest=digest)  # the user's; a lesson only ever covers it
+        self.own = Work(source)  # the user's; a lesson only ever covers it
         self.shown = self.own
         self.focus = Focus()
 
@@ -104,8 +101,8 @@ class Document(QObject):
         self.focus = focus if known.all() else replace(focus, selection=focus.selection[known])
         self.changed.emit()
 
-    def open(self, source: Source, is_saved: bool = True, digest: str = "") -> None:
-        self.own = Work(source, is_saved, digest)
+    def open(self, source: Source, is_saved: bool = True) -> None:
+        self.own = Work(source, is_saved)
         self._show(self.own)
 
     def cover(self, source: Source) -> None:
@@ -117,9 +114,8 @@ class Document(QObject):
     def mark_saved(self, work: Work, scene: Scene, path: Path, digest: str) -> None:
         if work is not self.own and self.own.is_kept_in(path):
             self.own.saved = None  # a lesson's scene has taken its place on disk
-        work.source = replace(work.source, title=path.name, path=path)
+        work.source = replace(work.source, title=path.name, path=path, digest=digest)
         work.saved = scene
-        work.digest = digest
         self.changed.emit()
 
     def _show(self, work: Work) -> None:

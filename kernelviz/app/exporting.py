@@ -12,6 +12,7 @@ from kernelviz.app.panel import Context
 from kernelviz.errors import InputError
 from kernelviz.files import report
 from kernelviz.files.scene_file import has_text_form
+from kernelviz.files.script import as_python
 from kernelviz.plots.export import Export, Page
 from kernelviz.plots.figures import FIGURES
 from kernelviz.scene.scene import Scene
@@ -65,7 +66,7 @@ class Exporting:
 
         scene = self._document.scene
         if has_text_form(scene.kernel):
-            self._filing.chore("copy", lambda: report.as_python(scene), copy)
+            self._filing.chore("copy", lambda: as_python(scene), copy)
         else:
             self._document.refused.emit(
                 "A kernel given as a Python function cannot be copied: type it as a formula."

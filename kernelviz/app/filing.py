@@ -17,7 +17,6 @@ from kernelviz.app.preferences import Preferences
 from kernelviz.app.recovery import Recovery, discard, origin_of
 from kernelviz.app.saving import Saving, Then
 from kernelviz.files import tables
-from kernelviz.files.atomic import digest_of
 from kernelviz.files.scene_file import load_scene
 from kernelviz.files.sources import Source, Wishes, is_table, open_source
 from kernelviz.plots.intents import Edit
@@ -80,19 +79,14 @@ class Filing:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
-        def read_scene() -> tuple[str, Source]:
-            digest = digest_of(path)  # first, so that a change during the read counts as one
-            return digest, open_source(str(path.absolute()), Wishes())
-
-        def adopt(reading: tuple[str, Source]) -> None:
-            digest, source = reading
-            self._document.open(source, digest=digest)
+        def adopt(source: Source) -> None:
+            self._document.open(source)
             self._preferences.remember(path)
 
         if is_table(str(path.absolute())):
             self._preview(lambda sheet: tables.read_table(path, sheet), path)
         else:
-            self._replace_work(read_scene, adopt)
+            self._replace_work(lambda: open_source(str(path.absolute()), Wishes()), adopt)
 
     def _replace_work(self, read: Callable[[], T], adopt: Callable[[T], None]) -> None:
         """Ask about unsaved work, and only then read, since the answer may write that very file."""
@@ -175,8 +169,8 @@ class Filing:
         answer = dialogs.ask(self._window, question, "Recover", "Discard", "Later")
 
         def recover(scene: Scene) -> None:
-            source = Source(scene, origin.name, origin if origin.is_absolute() else None)
-            self._document.open(source, is_saved=False, digest=digest)
+            path = origin if origin.is_absolute() else None
+            self._document.open(Source(scene, origin.name, path, digest=digest), is_saved=False)
             self.recovery.adopt(orphan)
 
         if answer == "Recover":

@@ -117,8 +117,8 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
             window.reveal("regions")
         if not window.panels["regions"].isHidden():
             window.panels["regions"].take_focus()
-        if source.skipped_rows:
-            window.toast.tell(skipped_text(source))
+        if source.skipped_rows or source.note:
+            window.toast.tell(f"{skipped_text(source)} {source.note}".strip())
         QTimer.singleShot(0, window, window.filing.offer_recovery)
         watch = QTimer(window, interval=100)
         watch.timeout.connect(lambda: window.interrupt() if interrupted.is_set() else None)

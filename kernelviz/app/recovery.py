@@ -108,7 +108,9 @@ class Recovery(QObject):
     def _backup(self) -> Backup:
         work = self._document.own
         scene = _savable(work.history.scene) if work.is_modified else None
-        return Backup(scene, self.path, str(work.source.path or work.source.title), work.digest)
+        return Backup(
+            scene, self.path, str(work.source.path or work.source.title), work.source.digest
+        )
 
     def _report(self, result: Notice | None) -> None:
         if result and not self._has_warned:

@@ -96,7 +96,7 @@ class Saving:
         if path is None:
             self._end(is_saved=False)
         else:
-            self._write(path, save.work.digest if save.work.is_kept_in(path) else None)
+            self._write(path, save.work.source.digest if save.work.is_kept_in(path) else None)
 
     def _write(self, path: Path, expected: str | None) -> None:
         save = self._saves[0]

@@ -1,6 +1,5 @@
-"""A fit's numbers for other programs: JSON figures, CSV tables and a Python script."""
+"""A fit's numbers for other programs: JSON figures and CSV tables."""
 
-import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +12,6 @@ from kernelviz.analysis.fitting import Fit, fit
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.sources import Source
-from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.methods.pca import ComponentModel
 from kernelviz.scene.points import Points
@@ -40,6 +38,8 @@ def figures(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
         "method": str(scene.method),
         **fitted.figures(),
     }
+    if source.note:
+        report["note"] = source.note
     if isinstance(fitted.model, ComponentModel):
         report["eigenvalues"] = fitted.model.eigenvalues.tolist()
     return report | (_tested(source, fitted, test) if test else {})
@@ -108,41 +108,3 @@ def write_gram(scene: Scene, path: Path) -> None:
             yield from scene.kernel.gram(X[some], X).tolist()
 
     tables.write_csv(path, [f"point {n + 1}" for n in scene.problem.training], rows())
-
-
-def as_python(scene: Scene) -> str:
-    """A script that prints the scene's figures. Users' text enters it only through repr."""
-    problem, points, scaling = scene.problem, scene.points, scene.scaling
-    lines = ["import numpy as np", "import kernelviz as kv", "", _array("xy", points.xy)]
-    if scaling.standard:
-        lines.append(f"xy = (xy - {scaling.centre}) / {scaling.spread}  # standardise")
-    if problem.is_regression:
-        lines.append("X, y = xy[:, :1], xy[:, 1]")
-    else:
-        lines.append(f"names = {[category.name for category in scene.classes]!r}")
-        lines += ["X = xy", _array("y", points.labels) + "  # indexes into names"]
-    splits = {"train": ("X", "y")}
-    if points.held_out.any():
-        lines.append(_array("test", points.held_out.astype(int)) + " == 1")
-        lines.append("X, y, X_test, y_test = X[~test], y[~test], X[test], y[test]")
-        splits["test"] = ("X_test", "y_test")
-    lines += [
-        "",
-        f"model = kv.fit(X, y, kernel={str(scene.kernel)!r}, method={str(scene.method)!r})",
-    ]
-    for name, (X, y) in splits.items():
-        if problem.is_regression:
-            rmse = f"np.sqrt(np.mean((model.predict({X}) - {y}) ** 2))"
-            lines.append(f"print('{name}_rmse', {rmse} * {scaling.spread[1]})")
-        elif scene.method.task == "classification":
-            lines.append(f"print('{name}_errors', model.errors({X}, {y}))")
-    if scene.method.task == "description":
-        lines.append("print(model.predict(X))")
-    return "\n".join(lines) + "\n"
-
-
-def _array(name: str, values: Floats | Any) -> str:
-    items = repr(values.tolist())[1:-1].replace(", ", ",").replace("],[", "], [")
-    items = items if values.ndim == 2 else items.replace(",", ", ")
-    body = textwrap.fill(items, 96, initial_indent="    ", subsequent_indent="    ")
-    return f"{name} = np.array([\n{body}\n])"

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kernelviz.analysis.summary import what_was_fitted
 from kernelviz.errors import InputError
 from kernelviz.files import tables
+from kernelviz.files.atomic import digest_of
 from kernelviz.files.lessons import Lesson, lesson
 from kernelviz.files.scene_file import SUFFIX, load_scene
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
+from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
@@ -35,6 +38,15 @@ class Source:
     is_sample: bool = False
     skipped_rows: int = 0
     lesson: Lesson | None = None
+    digest: str = ""  # of the scene file, as it was read
+    unused_label: str = ""  # the table's column of classes, if a regression left it out
+
+    @property
+    def note(self) -> str:
+        """What the user might otherwise get wrong about the fit."""
+        if self.unused_label or self.scene.ignores_classes:
+            return what_was_fitted(self.scene, self.unused_label)
+        return ""
 
     @classmethod
     def first(cls) -> "Source":
@@ -54,6 +66,8 @@ def open_source(name: str, wishes: Wishes) -> Source:
         if wishes.sheet and not table.sheets:
             raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
         source = from_table(table, choose(table, wishes), start, wishes.scale or "auto")
+        if start.problem.is_regression:
+            source = replace(source, unused_label=_label_of(table, wishes))
     else:
         if wishes.x or wishes.y or wishes.label or wishes.sheet:
             raise InputError(
@@ -62,7 +76,17 @@ def open_source(name: str, wishes: Wishes) -> Source:
         source = _ready_made(name)
         if wishes.scale:
             source = replace(source, scene=edits.rescale(source.scene, wishes.scale))
+    require_in_range(source.scene)
     return replace(source, scene=edits.use_text(source.scene, wishes.kernel, wishes.method))
+
+
+def _label_of(table: tables.Table, wishes: Wishes) -> str:
+    """The column that would have been the label, had no method been named."""
+    try:
+        label = choose(table, replace(wishes, method=None)).label
+    except InputError:
+        return ""
+    return "" if label is None else table.columns[label].name
 
 
 def choose(table: tables.Table, wishes: Wishes) -> tables.Choice:
@@ -88,4 +112,6 @@ def _ready_made(name: str) -> Source:
         return Source(example(key).scene())
     if kind == "lesson":
         return Source(lesson(key).steps[0].scene(), lesson(key).title, lesson=lesson(key))
-    return Source(load_scene(Path(name)), Path(name).name, Path(name).absolute())
+    path = Path(name)
+    digest = digest_of(path)  # first, so that a change during the read counts as one
+    return Source(load_scene(path), path.name, path.absolute(), digest=digest)

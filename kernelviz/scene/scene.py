@@ -104,6 +104,12 @@ class Scene:
     def setting(self) -> Setting:
         return Setting(self.kernel, self.method)
 
+    @property
+    def ignores_classes(self) -> bool:
+        """Whether a regression is being fitted to points that come in several classes."""
+        labels = self.points.labels
+        return self.problem.is_regression and bool((labels != labels[:1]).any())
+
     @cached_property
     def problem(self) -> Problem:
         return self.problem_with(self.setting)

@@ -10,6 +10,7 @@ from kernelviz.analysis.fitting import fit
 from kernelviz.errors import InputError
 from kernelviz.files import report
 from kernelviz.files.scene_file import dumps, load_scene, save_scene
+from kernelviz.files.script import as_python
 from kernelviz.files.sources import Wishes, open_source
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
@@ -88,10 +89,25 @@ def test_exported_points_open_again_with_their_names(tmp_path):
 def test_the_python_script_reproduces_the_figures(capsys, method):
     scene = replace(example("several-blobs").scene(noise=1.5), classes=categories(*NAMES))
     scene = edits.use_text(edits.hold_out(edits.rescale(scene, "standard"), 0.3), None, method)
-    exec(report.as_python(scene), {})
+    exec(as_python(scene), {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
     figures = fit(scene.problem).figures()
     assert len(printed) == 2
     assert {n: float(v) for n, v in printed.items()} == pytest.approx(
         {n: figures[n] for n in printed}
     )
+
+
+@pytest.mark.parametrize("method", ["svm", "gp"])
+def test_the_python_script_predicts_in_the_files_units_and_labels(method):
+    scene = example("several-blobs").scene(noise=1.5)
+    scene = edits.move(scene, range(len(scene.points)), scene.points.xy * (50, 0.1) + (2000, 7))
+    scene = replace(edits.rescale(scene, "standard"), classes=categories(*NAMES))
+    scene, script = edits.use_text(scene, None, method), {}
+    exec(as_python(scene), script)
+    xy = np.random.default_rng(0).normal((2000, 7), (100, 0.2), (50, 2))
+    shown = fit(scene.problem).predict(xy)
+    if method == "gp":
+        assert script["predict"](xy[:, :1]) == pytest.approx(shown)
+    else:
+        assert script["predict"](xy).tolist() == [NAMES[label] for label in shown]

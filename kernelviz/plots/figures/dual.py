@@ -164,6 +164,12 @@ class DualFigure(Figure):
                 f"{counted(M, 'feature')}. Of {MAP_SIDE**2:,} pixels, "
                 f"{found.maps.differing:,} differ."
             )
+        elif found.cancels:
+            sheet.formula(r"w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
+            sheet.text(
+                "Here the terms of Φᵀa cancel to less than their rounding, so the model is solved "
+                "in the primal, and w is from there."
+            )
         elif found.primal and found.w is not None:
             sheet.formula(
                 r"w = (\Phi^\top\Phi + \lambda I)^{-1}\Phi^\top t \qquad a = (K + \lambda I)^{-1} t"
@@ -186,7 +192,7 @@ class DualFigure(Figure):
 
     def _write_weights(self, sheet: Sheet) -> None:
         found: Duality = self.outcome()
-        if found.primal and found.w is not None:
+        if found.primal and found.w is not None and not found.cancels:
             weights = zip(found.feature_names, found.primal.w, found.w, strict=True)
             rows = [(name, fixed(own, 6), fixed(derived, 6)) for name, own, derived in weights]
             sheet.table([("feature", "w, solved alone", "Φᵀa"), *rows[:MAX_WEIGHTS]], first=0.26)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.request import Notice, Request
-from kernelviz.analysis.summary import MercerRequest, Summary, SummaryRequest
+from kernelviz.analysis.summary import MercerRequest, Summary, SummaryRequest, what_was_fitted
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.methods.pca import ComponentModel
 from kernelviz.maths.notation import fixed
@@ -13,6 +13,7 @@ from kernelviz.plots.ink import Ink
 from kernelviz.plots.markers import Marker
 from kernelviz.plots.sheet import Sheet, draw_sheet
 from kernelviz.plots.text import named
+from kernelviz.scene.knobs import latex_terms
 
 NAMES = {
     "train_errors": "Training errors",
@@ -41,6 +42,7 @@ class ModelFigure(Figure):
         scene = self.current
         confusion = min(len(scene.classes), MAX_CONFUSION) + 3 if scene.points.held_out.any() else 0
         rows = confusion + 4 * (not scene.kernel.is_mercer) + 6 * (scene.method.name == "pca")
+        rows += 3 * scene.ignores_classes
         return (95 + 28 * len(scene.kernel.terms()) + 15 * rows) * self.theme.scale
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
@@ -48,7 +50,7 @@ class ModelFigure(Figure):
 
     def _write(self, sheet: Sheet) -> None:
         scene = self.current
-        terms = [term.latex() for term in scene.kernel.terms()]
+        terms = latex_terms(scene.setting)
         terms = [" + ".join(terms)] if sum(map(len, terms)) < 45 else terms
         for index, term in enumerate(terms):
             sheet.formula(("+\\ " if index else "k(x,y) = ") + term)
@@ -58,6 +60,8 @@ class ModelFigure(Figure):
             sheet.note(summary.text)
         elif summary:
             self._write_figures(sheet, summary)
+        if scene.ignores_classes:
+            sheet.note(what_was_fitted(scene))
         if mercer := self.outcome("mercer"):
             sheet.rule()
             sheet.text(

@@ -1,0 +1,87 @@
+"""A scene as a Python script. Users' text enters it only through repr."""
+
+import textwrap
+from typing import Any
+
+from numpy.typing import NDArray
+
+from kernelviz.scene.scene import Scene
+
+
+def as_python(scene: Scene) -> str:
+    """A script that defines `predict`, in the file's units and labels, and prints the errors."""
+    parts = [
+        "import numpy as np\nimport kernelviz as kv",
+        _data(scene),
+        _model(scene),
+        f"\n{_predict(scene)}\n",
+        _report(scene),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _data(scene: Scene) -> str:
+    points = scene.points
+    lines = [f"# The columns are {scene.columns[0]!r} and {scene.columns[1]!r}."]
+    lines.append(_array("xy", points.xy))
+    if scene.problem.is_regression:
+        lines.append("X, y = xy[:, :1], xy[:, 1]")
+    else:
+        lines.append(f"names = np.array({[category.name for category in scene.classes]!r})")
+        lines += [_array("numbers", points.labels), "X, y = xy, names[numbers]"]
+    if points.held_out.any():
+        lines.append(_array("test", points.held_out.astype(int)) + " == 1")
+        lines.append("X, y, X_test, y_test = X[~test], y[~test], X[test], y[test]")
+    return "\n".join(lines)
+
+
+def _model(scene: Scene) -> str:
+    setting = f"kernel={str(scene.kernel)!r}, method={str(scene.method)!r}"
+    lines, targets = [], "y"
+    if scene.scaling.standard:
+        inputs = 1 if scene.problem.is_regression else 2
+        lines.append(f"centre = {list(scene.scaling.centre[:inputs])}")
+        lines.append(f"spread = {list(scene.scaling.spread[:inputs])}")
+        if scene.problem.is_regression:
+            lines.append(
+                f"y_centre, y_spread = {scene.scaling.centre[1]}, {scene.scaling.spread[1]}"
+            )
+            targets = "(y - y_centre) / y_spread"
+    lines.append(f"model = kv.fit({_scaled(scene, 'X')}, {targets}, {setting})")
+    return "\n".join(lines)
+
+
+def _scaled(scene: Scene, rows: str) -> str:
+    return f"(np.asarray({rows}) - centre) / spread" if scene.scaling.standard else rows
+
+
+def _predict(scene: Scene) -> str:
+    answer = f"model.predict({_scaled(scene, 'P')})"
+    if scene.problem.is_regression and scene.scaling.standard:
+        answer += " * y_spread + y_centre"
+    return f'def predict(P):\n    """For rows in the file\'s units."""\n    return {answer}'
+
+
+def _report(scene: Scene) -> str:
+    if scene.method.task == "description":
+        return "print(predict(X))"
+    splits = [("train", "X", "y")]
+    if scene.points.held_out.any():
+        splits.append(("test", "X_test", "y_test"))
+    if scene.problem.is_regression:
+        lines = [
+            f"print('{n}_rmse', np.sqrt(np.mean((predict({X}) - {y}) ** 2)))" for n, X, y in splits
+        ]
+    else:
+        lines = [
+            f"print('{n}_errors', model.errors({_scaled(scene, X)}, {y}))" for n, X, y in splits
+        ]
+    return "\n".join(lines)
+
+
+def _array(name: str, values: NDArray[Any]) -> str:
+    items = repr(values.tolist())[1:-1]
+    if values.ndim == 2:  # so that a line breaks only between rows
+        items = items.replace(", ", ",").replace("],[", "], [")
+    body = textwrap.fill(items, 96, initial_indent="    ", subsequent_indent="    ")
+    return f"{name} = np.array([\n{body}\n])"
