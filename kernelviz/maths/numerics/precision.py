@@ -14,10 +14,10 @@ SAMPLE = 24  # points that a check looks at
 class OutOfReach(InputError):
     """Rounding would change the answer, so none is given."""
 
-    def __init__(self, kernel: Kernel, remedy: str = "choose another kernel") -> None:
+    def __init__(self, kernel: Kernel, remedy: str = "or choose another kernel") -> None:
         super().__init__(
             f"Double precision cannot give this answer with {kernel}: "
-            f"standardise the points, or {remedy}."
+            f"standardise the points, {remedy}."
         )
 
 
@@ -60,7 +60,7 @@ def require_steady(kernel: Kernel, X: Floats) -> None:
         nearby = points * (1 + EPSILON)
         jumps = np.abs(kernel.values(nearby, nearby).plain() - K) > TOLERANCE * np.abs(K).max()
     if jumps.mean() > 0.1:  # a few may be true steps, as in sign(x − 1)
-        raise OutOfReach(kernel, "write the formula so that it subtracts x and y first")
+        raise OutOfReach(kernel, "or write the formula so that it subtracts x and y first")
 
 
 def require_decidable(decision: Decision, kernel: Kernel, X: Floats) -> None:

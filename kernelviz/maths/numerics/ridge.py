@@ -20,7 +20,7 @@ from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, p
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 
 SAFE_CONDITION = 4e6  # of K + λI; up to here the dual keeps nine digits whatever the targets
-REMEDY = "regularise more or choose a simpler kernel"
+REMEDY = "regularise more, or choose a simpler kernel"
 
 
 class Posterior(Protocol):
@@ -223,7 +223,7 @@ def _with_shared_places_resolved(
             values = kernel.values(places.X[place, None], places.X)[0]
         k, columns = values.plain(), faint[place]
         if not values.is_plain and np.abs(np.delete(k, place)).max() < 1e-290:
-            raise OutOfReach(kernel, "widen the kernel")
+            raise OutOfReach(kernel, "or widen the kernel")
         own = k[place] + lam / places.counts[place, 0]
         a[place, columns] = -(k @ a[:, columns]) / (own or 1)
     return replace(scores, weights=a)
