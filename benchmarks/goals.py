@@ -157,7 +157,7 @@ app.exec()
 OURS = """
 import os, time
 from kernelviz.cli import main
-from kernelviz.plots.figures.regions import RegionsFigure
+from kernelviz.panels.regions.figure import RegionsFigure
 paint = RegionsFigure.paintEvent
 def paint_and_note(self, event):
     paint(self, event)

@@ -20,14 +20,14 @@ from benchmarks.window import bench
 from kernelviz.analysis.fitting import forget_fits
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.request import Notice
-from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.app.dialogs.table import TableDialog
+from kernelviz.drawing.intents import Edit
 from kernelviz.files.report import write_points
-from kernelviz.files.sources import Wishes, open_source
+from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.methods import METHODS
-from kernelviz.plots.figures import FIGURES
-from kernelviz.plots.intents import Edit
+from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.scene import edits
 from kernelviz.scene.arrays import scene_of_arrays
 from kernelviz.scene.knobs import knobs
@@ -241,7 +241,7 @@ def tuning():
 def public():
     def row(path):
         try:
-            ms, source = timed(lambda: open_source(str(path), Wishes()))
+            ms, source = timed(lambda: open_source(str(path), OpenOptions()))
         except kv.InputError:
             return [path.name, "refused", "", "", "", ""]
         scene = source.scene

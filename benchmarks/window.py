@@ -10,8 +10,8 @@ from PySide6.QtGui import QMouseEvent
 
 from kernelviz.app.launch import sharing_with_workers
 from kernelviz.app.window import MainWindow
+from kernelviz.drawing.theme import application
 from kernelviz.files.sources import Source
-from kernelviz.plots.theme import application
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 

@@ -10,22 +10,22 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from kernelviz.app.launch import sharing_with_workers
 from kernelviz.app.window import MainWindow
-from kernelviz.files.sources import Wishes, open_source
-from kernelviz.plots.intents import Edit
-from kernelviz.plots.theme import application
+from kernelviz.drawing.intents import Edit
+from kernelviz.drawing.theme import application
+from kernelviz.files.sources import OpenOptions, open_source
 
-CIRCLES = Wishes(kernel="poly(degree=2, c=0)", method="svm")
+CIRCLES = OpenOptions(kernel="poly(degree=2, c=0)", method="svm")
 SHOTS = {
-    "start": ("example:two-blobs", Wishes(), ("vectors", "regions", "model"), "light"),
-    "explain": ("example:several-blobs", Wishes(), ("explain", "regions", "model"), "light"),
+    "start": ("example:two-blobs", OpenOptions(), ("vectors", "regions", "model"), "light"),
+    "explain": ("example:several-blobs", OpenOptions(), ("explain", "regions", "model"), "light"),
     "features": ("example:circles", CIRCLES, ("features", "regions", "model"), "dark"),
 }
 
 
-def shoot(path, source, wishes, columns, scheme):
+def shoot(path, source, options, columns, scheme):
     app = application()
     with tempfile.TemporaryDirectory() as folder, sharing_with_workers():
-        window = MainWindow(open_source(source, wishes), Path(folder))
+        window = MainWindow(open_source(source, options), Path(folder))
         window.resize(1280, 690)
         window.show()
         window.use_scheme(scheme)

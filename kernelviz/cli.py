@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from kernelviz.errors import InputError
-from kernelviz.files.sources import Wishes, open_source
+from kernelviz.files.sources import OpenOptions, open_source
 
 FILE_HELP = "a table, a .kviz scene, example:NAME or lesson:NAME"
 
@@ -58,23 +58,23 @@ def _parser(command: str) -> Parser:
     return parser
 
 
-def _fit(arguments: argparse.Namespace, wishes: Wishes) -> None:
+def _fit(arguments: argparse.Namespace, options: OpenOptions) -> None:
     from kernelviz.files.report import figures
     from kernelviz.files.tables import read_table
 
-    source = open_source(arguments.file, wishes)
-    test = read_table(arguments.test, wishes.sheet) if arguments.test else None
+    source = open_source(arguments.file, options)
+    test = read_table(arguments.test, options.sheet) if arguments.test else None
     print(json.dumps(figures(source, test), indent=2))
 
 
-def _render(arguments: argparse.Namespace, wishes: Wishes) -> None:
+def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from kernelviz.plots import export
-    from kernelviz.plots.figures import FIGURES
-    from kernelviz.plots.theme import application
+    from kernelviz.drawing.theme import application
+    from kernelviz.panels import export
+    from kernelviz.panels.figures import FIGURES
 
     is_png = export.check_format(arguments.output) == ".png"
-    source = open_source(arguments.file, wishes)
+    source = open_source(arguments.file, options)
     panel = arguments.panel or (source.lesson.steps[0].panels[0] if source.lesson else "regions")
     if panel not in FIGURES:
         raise InputError(f"There is no plot panel {panel!r}: try {', '.join(FIGURES)}.")
@@ -90,10 +90,10 @@ def _render(arguments: argparse.Namespace, wishes: Wishes) -> None:
         print(source.note)
 
 
-def _window(arguments: argparse.Namespace, wishes: Wishes) -> None:
+def _window(arguments: argparse.Namespace, options: OpenOptions) -> None:
     from kernelviz.app.launch import launch
 
-    source = open_source(arguments.file or "example:two-blobs", wishes)
+    source = open_source(arguments.file or "example:two-blobs", options)
     launch(source, is_given=bool(arguments.file), owns_process=True)
 
 
@@ -102,8 +102,10 @@ def main(argv: list[str] | None = None) -> int:
     command = words[0] if words[:1] in (["fit"], ["render"]) else ""
     try:
         arguments = _parser(command).parse_args(words[bool(command) :])
-        wishes = Wishes(**{field.name: getattr(arguments, field.name) for field in fields(Wishes)})
-        {"fit": _fit, "render": _render, "": _window}[command](arguments, wishes)
+        options = OpenOptions(
+            **{field.name: getattr(arguments, field.name) for field in fields(OpenOptions)}
+        )
+        {"fit": _fit, "render": _render, "": _window}[command](arguments, options)
     except InputError as error:
         print("kernelviz:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2

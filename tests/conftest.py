@@ -20,8 +20,8 @@ def open_app(qtbot, tmp_path, monkeypatch):
 
     drivers = []
 
-    def open_one(*arguments, **wishes):
-        drivers.append(Driver(qtbot, tmp_path, monkeypatch, *arguments, **wishes))
+    def open_one(*arguments, **options):
+        drivers.append(Driver(qtbot, tmp_path, monkeypatch, *arguments, **options))
         return drivers[-1]
 
     with sharing_with_workers():

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.window import MainWindow
-from kernelviz.files.sources import Source, Wishes, open_source
-from kernelviz.plots.intents import Edit
+from kernelviz.drawing.intents import Edit
+from kernelviz.files.sources import OpenOptions, Source, open_source
 from kernelviz.scene import edits
 
 LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
@@ -30,14 +30,14 @@ def pump():
 
 
 class Driver:
-    def __init__(self, qtbot, folder, monkeypatch, source="example:two-blobs", **wishes):
+    def __init__(self, qtbot, folder, monkeypatch, source="example:two-blobs", **options):
         self.folder, self.errors, self.answers, self.questions = folder, [], [], []
         self.path_to_choose = ""
         monkeypatch.setattr(dialogs, "ask", self._answer)
         for name in ("getSaveFileName", "getOpenFileName"):
             monkeypatch.setattr(QFileDialog, name, lambda *_: (str(self.path_to_choose), ""))
         if not isinstance(source, Source):
-            source = open_source(str(source), Wishes(**wishes))
+            source = open_source(str(source), OpenOptions(**options))
         self.window = MainWindow(source, folder / "profile")
         self.window.jobs.failed.connect(self.errors.append)
         self.document = self.window.document

@@ -20,7 +20,7 @@ PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.gl
 MANUAL = "\n".join(PAGES.values())
 CLOSE_THE_WINDOW = """
 from PySide6.QtCore import QTimer
-from kernelviz.plots.theme import application
+from kernelviz.drawing.theme import application
 app, closer = application(), QTimer(interval=300)
 closer.timeout.connect(app.closeAllWindows)
 closer.start()

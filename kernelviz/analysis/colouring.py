@@ -36,11 +36,13 @@ def _region_table(colours: tuple[str, ...]) -> Pixels:
     return np.concatenate([*rows, np.zeros(SHADES)]).astype(np.uint32)  # a tie, −1, is left clear
 
 
-def shade_regions(labels: Ints, margin: Floats, colours: tuple[str, ...], plenty: float) -> Pixels:
-    """Each class in its colour ("" for none), at full strength where the margin is `plenty`."""
+def shade_regions(
+    labels: Ints, margin: Floats, colours: tuple[str, ...], full_margin: float
+) -> Pixels:
+    """Each class in its colour ("" for none), strongest from a margin of `full_margin`."""
     labels, margin = labels[::-1], margin[::-1]  # an image's first row is its top
     table, pixels = _region_table(colours), np.empty(labels.shape, np.uint32)
-    gain = np.float32((SHADES - 1) / min(max(plenty, 1e-12), 1e30))
+    gain = np.float32((SHADES - 1) / min(max(full_margin, 1e-12), 1e30))
     with np.errstate(all="ignore"):
         for rows in chunks(len(labels), labels.shape[1], numbers=2**16):
             shade = margin[rows] * gain

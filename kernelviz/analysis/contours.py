@@ -6,9 +6,9 @@ import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.decision import Decision, Verdict
-from kernelviz.maths.grid.canvas import Canvas, changes, places
-from kernelviz.maths.grid.trace import trace
+from kernelviz.maths.numerics.decision import Decision, Verdict
+from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
+from kernelviz.maths.numerics.grid.trace import trace
 
 Lines = list[Floats]  # each (n, 2)
 
@@ -33,9 +33,9 @@ def contour(field: Floats, xs: Floats, ys: Floats, *levels: float) -> Lines:
     return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
 
-def boundaries(canvas: Canvas, xs: Floats, ys: Floats) -> Lines:
+def boundaries(grid: PixelGrid, xs: Floats, ys: Floats) -> Lines:
     """The outlines of the regions, placed between pixels by the margins on either side."""
-    labels = np.ascontiguousarray(canvas.labels)
+    labels = np.ascontiguousarray(grid.labels)
     lines: Lines = []
     rows, columns = places(changes(labels))
     met = labels[rows, columns]
@@ -46,7 +46,7 @@ def boundaries(canvas: Canvas, xs: Floats, ys: Floats) -> Lines:
             slice(max(0, c.min() - 1), c.max() + 2)
             for c in (rows[met == label], columns[met == label])
         )
-        signed = canvas.margin[up, across] + np.float32(1e-37)
+        signed = grid.margin[up, across] + np.float32(1e-37)
         np.negative(signed, out=signed, where=labels[up, across] != label)
         lines += contour(signed, xs[across], ys[up], 0)
     return lines
@@ -59,11 +59,11 @@ class _BeyondMargin(Decision):
         return Verdict((excess > 0).astype(np.int16), np.abs(excess) + 1e-30)
 
 
-def margin_lines(canvas: Canvas, decision: Decision, xs: Floats, ys: Floats) -> Lines:
+def margin_lines(grid: PixelGrid, decision: Decision, xs: Floats, ys: Floats) -> Lines:
     """Where the winner's weakest score is 1: the margins of a support vector machine."""
-    if not canvas.was_traced:
-        return contour(canvas.margin, xs, ys, 1)
-    band = Canvas.blank(canvas.xs, canvas.ys)
+    if not grid.was_traced:
+        return contour(grid.margin, xs, ys, 1)
+    band = PixelGrid.blank(grid.xs, grid.ys)
     beyond = _BeyondMargin(decision.expansion, decision.classes, decision.pairwise)
     with np.errstate(all="ignore"):
         trace(band, beyond, decision.expansion.centres)

@@ -10,7 +10,7 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.methods import SVR, GaussianProcess
 from kernelviz.maths.methods.gp import ProcessModel, samples
 from kernelviz.scene.box import Box
-from kernelviz.scene.scene import Options, Pair
+from kernelviz.scene.scene import Options, Position
 
 MAX_BUMPS = 60
 SAMPLES = 4
@@ -32,7 +32,7 @@ class Curve:
     layer: Floats | None  # k(probe, ·)
 
 
-def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Pair | None) -> Curve:
+def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position | None) -> Curve:
     problem, model = fitted.problem, fitted.model
     scaling, kernel = problem.scaling, problem.kernel
     x, sketch_x = (

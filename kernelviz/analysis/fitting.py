@@ -8,9 +8,9 @@ import numpy as np
 from kernelviz.analysis.request import NO_POINTS
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
-from kernelviz.maths.decision import TIE
 from kernelviz.maths.methods.gp import ProcessModel
 from kernelviz.maths.models import GAVE_UP, Classifier, Model
+from kernelviz.maths.numerics.decision import TIE
 from kernelviz.scene.scene import Problem
 
 

@@ -12,13 +12,13 @@ from kernelviz.analysis.curve import Curve, curve
 from kernelviz.analysis.fitting import Fit, fit
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid.canvas import Canvas
-from kernelviz.maths.grid.chebyshev import evaluate_grid
 from kernelviz.maths.methods import SVM
 from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.grid.chebyshev import evaluate_grid
+from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.scene.box import Box
-from kernelviz.scene.scene import Options, Pair, Problem, Scene, Setting
+from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
 INSIDE = "#009e73"  # the one-class region
 FRAME_WORK = 4e6  # kernel values that take about a frame
@@ -47,7 +47,7 @@ class PictureRequest(Request):
     size: tuple[int, int]  # pixels across and up
     colours: tuple[str, ...]
     options: Options
-    probe: Pair | None  # given when k(probe, ·) is to be shown
+    probe: Position | None  # given when k(probe, ·) is to be shown
     slot: object = None
     is_draft: bool = False
 
@@ -111,32 +111,32 @@ class PictureRequest(Request):
     def _regions(self, fitted: Fit, model: Classifier) -> Picture:
         xs, ys = self.box.pixel_centres(*self.size)
         scaling = self.problem.scaling
-        canvas = model.canvas(scaling.forward(xs, 0), scaling.forward(ys, 1), self.is_draft)
+        grid = model.pixel_grid(scaling.forward(xs, 0), scaling.forward(ys, 1), self.is_draft)
         colours = tuple(self.colours[c] for c in model.classes) if fitted.classifies else None
         # Measured at the points, so that panning does not change the shading.
         typical = model.decision(self.problem.X[:: 1 + len(self.problem.X) // 32]).margin
-        plenty = float(np.sort(typical)[len(typical) * 9 // 10]) * 1.3
-        pixels = shade_regions(canvas.labels, canvas.margin, colours or ("", INSIDE), plenty)
-        every = slice(None, None, self._outline_step(canvas, model))
-        outlined, xs, ys = canvas[every, every], xs[every], ys[every]
+        full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * 1.3
+        pixels = shade_regions(grid.labels, grid.margin, colours or ("", INSIDE), full_margin)
+        every = slice(None, None, self._outline_step(grid, model))
+        outlined, xs, ys = grid[every, every], xs[every], ys[every]
         has_margins = isinstance(self.problem.method, SVM) and not (
-            self.is_draft and canvas.was_traced
+            self.is_draft and grid.was_traced
         )
         return Picture(
             fitted,
             self.box,
             pixels=pixels,
-            labels=canvas.labels,
+            labels=grid.labels,
             boundary=boundaries(outlined, xs, ys),
             margins=margin_lines(outlined, model.decision, xs, ys) if has_margins else [],
         )
 
-    def _outline_step(self, canvas: Canvas, model: Classifier) -> int:
+    def _outline_step(self, grid: PixelGrid, model: Classifier) -> int:
         """Pixels between the boundary's vertices: more if it can have no corner or small loop."""
         if min(self.size) <= 200:
             return 1
-        detail = model.kernel.nodes(float(canvas.xs[-1] - canvas.xs[0]))
-        return 4 if len(model.classes) == 2 and 16 * detail < len(canvas.xs) else 2
+        detail = model.kernel.nodes(float(grid.xs[-1] - grid.xs[0]))
+        return 4 if len(model.classes) == 2 and 16 * detail < len(grid.xs) else 2
 
     def _field(self, fitted: Fit, score: Expansion) -> Picture:
         """One score as a tint with contour lines, the zero line among them as the boundary."""

@@ -7,10 +7,10 @@ import numpy as np
 
 from kernelviz.analysis.fitting import Fit
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.methods import Ridge
 from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import some
 from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.scene.scene import Problem, Scene

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.filing import Filing
-from kernelviz.app.panel import Context
 from kernelviz.errors import InputError
 from kernelviz.files import report
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
-from kernelviz.plots.export import Export, Page
-from kernelviz.plots.figures import FIGURES
+from kernelviz.panels.export import Export, Page
+from kernelviz.panels.figures import FIGURES
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.panel import Context
 
 CLIPBOARD_DPI = 192
 

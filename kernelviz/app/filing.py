@@ -8,21 +8,21 @@ from typing import Any, TypeVar
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from kernelviz.analysis.request import Notice
-from kernelviz.app.columns import skipped_text
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.table import Reader, Reading, TableDialog, read
-from kernelviz.app.jobs import Chore, SceneChore
-from kernelviz.app.panel import Context
 from kernelviz.app.preferences import Preferences
 from kernelviz.app.recovery import Recovery, discard, origin_of
 from kernelviz.app.saving import Saving, Then
+from kernelviz.drawing.intents import Edit
 from kernelviz.files import tables
 from kernelviz.files.scene_file import load_scene
-from kernelviz.files.sources import Source, Wishes, is_table, open_source
-from kernelviz.plots.intents import Edit
+from kernelviz.files.sources import OpenOptions, Source, is_table, open_source
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.history import differs
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.columns import skipped_text
+from kernelviz.workbench.jobs import Chore, SceneChore
+from kernelviz.workbench.panel import Context
 
 T = TypeVar("T")
 
@@ -86,7 +86,7 @@ class Filing:
         if is_table(str(path.absolute())):
             self._preview(lambda sheet: tables.read_table(path, sheet), path)
         else:
-            self._replace_work(lambda: open_source(str(path.absolute()), Wishes()), adopt)
+            self._replace_work(lambda: open_source(str(path.absolute()), OpenOptions()), adopt)
 
     def _replace_work(self, read: Callable[[], T], adopt: Callable[[T], None]) -> None:
         """Ask about unsaved work, and only then read, since the answer may write that very file."""

@@ -91,10 +91,10 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
     from PySide6.QtCore import QEvent, QEventLoop, QTimer
     from threadpoolctl import threadpool_limits
 
-    from kernelviz.app.columns import skipped_text
     from kernelviz.app.preferences import data_folder
     from kernelviz.app.window import MainWindow, log
-    from kernelviz.plots.theme import application
+    from kernelviz.drawing.theme import application
+    from kernelviz.workbench.columns import skipped_text
 
     app = application()
     with (

@@ -9,18 +9,18 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
-from kernelviz.app.appearance import SCHEMES, icon
 from kernelviz.app.dialogs.classes import ClassesDialog
 from kernelviz.app.dialogs.examples import ExampleDialog
 from kernelviz.app.dialogs.shortcuts import ShortcutsDialog
 from kernelviz.app.layouts import LAYOUTS
 from kernelviz.app.swatches import Swatches
-from kernelviz.app.widgets import on
+from kernelviz.drawing.intents import Edit
 from kernelviz.files.lessons import LESSONS, lesson
-from kernelviz.plots.intents import Edit
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.appearance import SCHEMES, icon
+from kernelviz.workbench.widgets import on
 
 if TYPE_CHECKING:
     from kernelviz.app.window import MainWindow

@@ -13,11 +13,11 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from kernelviz.analysis.request import Notice, Request
-from kernelviz.app.document import Document
-from kernelviz.app.jobs import Jobs
 from kernelviz.files.atomic import replacing
 from kernelviz.files.scene_file import SUFFIX, has_text_form, save_scene
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.document import Document
+from kernelviz.workbench.jobs import Jobs
 
 DELAY_MS = 700
 ORIGIN = ".origin"

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.app.dialogs import base as dialogs
-from kernelviz.app.document import Work
-from kernelviz.app.panel import Context
 from kernelviz.app.preferences import Preferences
 from kernelviz.errors import InputError
 from kernelviz.files.atomic import ChangedOnDisk
 from kernelviz.files.scene_file import SUFFIX, require_savable, save_scene
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.document import Work
+from kernelviz.workbench.panel import Context
 
 Then = Callable[[], object]
 

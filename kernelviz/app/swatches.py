@@ -6,12 +6,12 @@ from html import escape
 from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
-from kernelviz.app.appearance import Appearance
-from kernelviz.app.document import Document
-from kernelviz.app.widgets import described, on
-from kernelviz.plots.markers import swatch
+from kernelviz.drawing.markers import swatch
 from kernelviz.scene import edits
 from kernelviz.scene.points import MAX_CLASSES
+from kernelviz.workbench.appearance import Appearance
+from kernelviz.workbench.document import Document
+from kernelviz.workbench.widgets import described, on
 
 ON_TOOLBAR, ON_KEYS = 6, 9
 

@@ -17,29 +17,29 @@ from PySide6.QtWidgets import (
 
 from kernelviz.analysis.fitting import forget_fits
 from kernelviz.app import layouts
-from kernelviz.app.appearance import SCHEMES, Appearance, icon
-from kernelviz.app.document import Document
 from kernelviz.app.exporting import Exporting
 from kernelviz.app.filing import Filing
-from kernelviz.app.jobs import Jobs
 from kernelviz.app.menus import Menus
-from kernelviz.app.notices import Activity, Toast
-from kernelviz.app.panel import Context, FigurePanel, Panel
-from kernelviz.app.panels.compare import ComparePanel
-from kernelviz.app.panels.dual import DualPanel
-from kernelviz.app.panels.explain import ExplainPanel
-from kernelviz.app.panels.features import FeaturesPanel
-from kernelviz.app.panels.gram import GramPanel
-from kernelviz.app.panels.lesson import LessonPanel
-from kernelviz.app.panels.model import ModelPanel
-from kernelviz.app.panels.points import PointsPanel
-from kernelviz.app.panels.regions import RegionsPanel
-from kernelviz.app.panels.tuning import TuningPanel
-from kernelviz.app.panels.vectors import VectorsPanel
 from kernelviz.app.preferences import Preferences
-from kernelviz.app.widgets import on, plain_label
 from kernelviz.files.sources import Source
-from kernelviz.plots.figures import FIGURES
+from kernelviz.panels.compare.controls import ComparePanel
+from kernelviz.panels.dual.controls import DualPanel
+from kernelviz.panels.explain.controls import ExplainPanel
+from kernelviz.panels.features.controls import FeaturesPanel
+from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.gram.controls import GramPanel
+from kernelviz.panels.lesson.controls import LessonPanel
+from kernelviz.panels.model.controls import ModelPanel
+from kernelviz.panels.points.controls import PointsPanel
+from kernelviz.panels.regions.controls import RegionsPanel
+from kernelviz.panels.tuning.controls import TuningPanel
+from kernelviz.panels.vectors.controls import VectorsPanel
+from kernelviz.workbench.appearance import SCHEMES, Appearance, icon
+from kernelviz.workbench.document import Document
+from kernelviz.workbench.jobs import Jobs
+from kernelviz.workbench.notices import Activity, Toast
+from kernelviz.workbench.panel import Context, FigurePanel, Panel
+from kernelviz.workbench.widgets import on, plain_label
 
 PANELS: tuple[type[Panel], ...] = (
     RegionsPanel,  # first, so that its worker starts before the others are told of an edit

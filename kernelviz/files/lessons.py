@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from kernelviz.analysis.goals import Goal
 from kernelviz.errors import InputError
 from kernelviz.files.resources import RESOURCES
 from kernelviz.files.scene_file import scene_from, settings
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.scene import Scene
+
+Goal = tuple[tuple[str, float, float], ...]  # measure, least, most
 
 LESSONS = (
     "angle",

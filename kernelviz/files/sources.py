@@ -17,7 +17,7 @@ from kernelviz.scene.scene import Scene
 
 
 @dataclass(frozen=True)
-class Wishes:
+class OpenOptions:
     """What the user asked for. The rest is guessed, or kept from the scene."""
 
     x: str | None = None
@@ -57,42 +57,42 @@ def is_table(name: str) -> bool:
     return not name.startswith(("example:", "lesson:")) and not name.lower().endswith(SUFFIX)
 
 
-def open_source(name: str, wishes: Wishes) -> Source:
+def open_source(name: str, options: OpenOptions) -> Source:
     start = edits.use_text(
-        Scene(), wishes.kernel, wishes.method
+        Scene(), options.kernel, options.method
     )  # bad text fails before a long read
     if is_table(name):
-        table = tables.read_table(Path(name), wishes.sheet, lambda head: choose(head, wishes))
-        if wishes.sheet and not table.sheets:
+        table = tables.read_table(Path(name), options.sheet, lambda head: choose(head, options))
+        if options.sheet and not table.sheets:
             raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
-        source = from_table(table, choose(table, wishes), start, wishes.scale or "auto")
+        source = from_table(table, choose(table, options), start, options.scale or "auto")
         if start.problem.is_regression:
-            source = replace(source, unused_label=_label_of(table, wishes))
+            source = replace(source, unused_label=_label_of(table, options))
     else:
-        if wishes.x or wishes.y or wishes.label or wishes.sheet:
+        if options.x or options.y or options.label or options.sheet:
             raise InputError(
                 f"--x, --y, --label and --sheet are for tables, and {name} is not one."
             )
         source = _ready_made(name)
-        if wishes.scale:
-            source = replace(source, scene=edits.rescale(source.scene, wishes.scale))
+        if options.scale:
+            source = replace(source, scene=edits.rescale(source.scene, options.scale))
     require_in_range(source.scene)
-    return replace(source, scene=edits.use_text(source.scene, wishes.kernel, wishes.method))
+    return replace(source, scene=edits.use_text(source.scene, options.kernel, options.method))
 
 
-def _label_of(table: tables.Table, wishes: Wishes) -> str:
+def _label_of(table: tables.Table, options: OpenOptions) -> str:
     """The column that would have been the label, had no method been named."""
     try:
-        label = choose(table, replace(wishes, method=None)).label
+        label = choose(table, replace(options, method=None)).label
     except InputError:
         return ""
     return "" if label is None else table.columns[label].name
 
 
-def choose(table: tables.Table, wishes: Wishes) -> tables.Choice:
-    task = wishes.method and edits.use_text(Scene(), None, wishes.method).method.task
+def choose(table: tables.Table, options: OpenOptions) -> tables.Choice:
+    task = options.method and edits.use_text(Scene(), None, options.method).method.task
     labelled = {"classification": True, "regression": False}.get(task or "")
-    return tables.choose_columns(table, wishes.x, wishes.y, wishes.label, labelled=labelled)
+    return tables.choose_columns(table, options.x, options.y, options.label, labelled=labelled)
 
 
 def from_table(

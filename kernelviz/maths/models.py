@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.checks import as_numbers, as_points, as_targets
-from kernelviz.maths.decision import Decision, Verdict
-from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid import decide_grid, decide_points
-from kernelviz.maths.grid.canvas import Canvas
-from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.decision import Decision, Verdict
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.grid import decide_grid, decide_points
+from kernelviz.maths.numerics.grid.chebyshev import evaluate
+from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.maths.numerics.precision import require_decidable, some
 from kernelviz.maths.numerics.primal import is_primal
 
@@ -109,7 +109,7 @@ class Classifier(Model):
         winner, margin = self.decide(P)
         return int(((self.classes[winner] != as_targets(y, len(winner))) | ~(margin > 0)).sum())
 
-    def canvas(self, xs: Floats, ys: Floats, draft: bool = False) -> Canvas:
+    def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
         return decide_grid(self.decision, xs, ys, None if draft else self.points)
 
     def regions(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
@@ -122,6 +122,6 @@ class Classifier(Model):
         if x.size == 0 or y.size == 0:
             return np.empty((len(y), len(x)), np.int16)
         if (np.diff(x) > 0).all() and (np.diff(y) > 0).all():
-            return self.canvas(x, y).labels
+            return self.pixel_grid(x, y).labels
         (x, columns), (y, rows) = np.unique(x, return_inverse=True), np.unique_inverse(y)
-        return self.canvas(x, y).labels[np.ix_(rows, columns)]
+        return self.pixel_grid(x, y).labels[np.ix_(rows, columns)]

@@ -9,7 +9,7 @@ MAX_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     label: str
     other: Scene  # the scene on the far side of this step
     moves_view: bool  # looking around is no edit, so other steps leave the view where it is
@@ -18,8 +18,8 @@ class Step:
 class History:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.past: list[Step] = []
-        self.future: list[Step] = []
+        self.past: list[UndoStep] = []
+        self.future: list[UndoStep] = []
         self._gesture: object = None
 
     def record(self, scene: Scene, label: str, gesture: object = None) -> None:
@@ -28,7 +28,7 @@ class History:
             self.scene = scene
             return
         if gesture is None or gesture != self._gesture:
-            self.past.append(Step(label, self.scene, scene.view != self.scene.view))
+            self.past.append(UndoStep(label, self.scene, scene.view != self.scene.view))
             self._forget_middle()
         self.scene, self._gesture = scene, gesture
         self.future.clear()
@@ -39,7 +39,7 @@ class History:
     def redo(self) -> None:
         self._travel(self.future, self.past)
 
-    def _travel(self, source: list[Step], destination: list[Step]) -> None:
+    def _travel(self, source: list[UndoStep], destination: list[UndoStep]) -> None:
         if source:
             step = source.pop()
             destination.append(replace(step, other=self.scene))
@@ -51,7 +51,7 @@ class History:
         while len(self.past) > MAX_STEPS or self._bytes() > MAX_BYTES:
             first, second = self.past[:2]
             self.past[:2] = [
-                Step("Earlier edits", first.other, first.moves_view | second.moves_view)
+                UndoStep("Earlier edits", first.other, first.moves_view | second.moves_view)
             ]
 
     def _bytes(self) -> int:

@@ -12,15 +12,15 @@ from kernelviz.maths.methods import Centroid, Method
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Category, Points, Scaling, categories
 
-Pair = tuple[float, float]
+Position = tuple[float, float]
 MAX_PINNED = 6
 
 
 @dataclass(frozen=True)
 class Vectors:
-    x: Pair = (3.0, 1.0)
-    y: Pair = (1.0, 2.0)
-    matrix: tuple[Pair, Pair] = ((2.0, 0.5), (0.5, 1.0))
+    x: Position = (3.0, 1.0)
+    y: Position = (1.0, 2.0)
+    matrix: tuple[Position, Position] = ((2.0, 0.5), (0.5, 1.0))
     product: Literal["dot", "matrix", "kernel"] = "dot"
     figure: Literal["angle", "projection", "pythagoras", "cauchy-schwarz"] = "angle"
     snap: bool = True
@@ -95,7 +95,7 @@ class Scene:
     kernel: Kernel = field(default_factory=RBF)
     method: Method = field(default_factory=Centroid)
     pinned: tuple[Setting, ...] = ()
-    probe: Pair = (0.0, 0.0)
+    probe: Position = (0.0, 0.0)
     view: Box = field(default_factory=lambda: Box.about(0, 0, 8, 8))
     vectors: Vectors = field(default_factory=Vectors)
     options: Options = field(default_factory=Options)

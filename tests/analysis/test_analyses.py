@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 import kernelviz as kv
-from kernelviz.analysis.duality import DualityRequest
-from kernelviz.analysis.embedding import EmbeddingRequest
-from kernelviz.analysis.explanation import ExplanationRequest
 from kernelviz.analysis.fitting import fit
-from kernelviz.analysis.gram import GramRequest
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.summary import MercerRequest, SummaryRequest
-from kernelviz.analysis.tuning import LikelihoodRequest, TuningRequest
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.validation import Validator
+from kernelviz.panels.dual.analysis import DualityRequest
+from kernelviz.panels.explain.analysis import ExplanationRequest
+from kernelviz.panels.features.analysis import EmbeddingRequest
+from kernelviz.panels.gram.analysis import GramRequest
+from kernelviz.panels.tuning.analysis import LikelihoodRequest, TuningRequest
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import Points

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QTableView
 
 import kernelviz as kv
 from kernelviz.app.dialogs.classes import ClassesDialog
+from kernelviz.drawing.markers import Marker
 from kernelviz.files.sources import Source
-from kernelviz.plots.markers import Marker
 from kernelviz.scene.arrays import scene_of_arrays
 from tests.data import public, two_blobs
 from tests.driver import RIGHT, SHIFT

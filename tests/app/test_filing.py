@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.dialogs.table import TableDialog
+from kernelviz.drawing.intents import Edit
 from kernelviz.files.scene_file import dumps, load_scene
-from kernelviz.plots.intents import Edit
 from kernelviz.scene import edits
 from tests.driver import LEFT, PLAIN
 
@@ -121,13 +121,13 @@ CRASH = """
 import os, sys
 from pathlib import Path
 from kernelviz.app.window import MainWindow
-from kernelviz.files.sources import Wishes, open_source
-from kernelviz.plots.intents import Edit
-from kernelviz.plots.theme import application
+from kernelviz.files.sources import OpenOptions, open_source
+from kernelviz.drawing.intents import Edit
+from kernelviz.drawing.theme import application
 from kernelviz.scene import edits
 
 app, folder = application(), Path(sys.argv[1])
-window = MainWindow(open_source(str(folder / "mine.kviz"), Wishes()), folder / "profile")
+window = MainWindow(open_source(str(folder / "mine.kviz"), OpenOptions()), folder / "profile")
 window.document.apply(Edit("Add", lambda scene: edits.add(scene, (7, 7), 1)))
 while not window.filing.recovery.path.exists():
     app.processEvents()
@@ -179,7 +179,7 @@ import sys
 from PySide6.QtCore import QTimer
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.cli import main
-from kernelviz.plots.theme import application
+from kernelviz.drawing.theme import application
 import time
 
 # A library call that cannot be interrupted, and would outlast the test.

@@ -9,10 +9,10 @@ from PySide6.QtGui import QDropEvent
 
 from kernelviz.app import filing
 from kernelviz.app.dialogs.table import TableDialog
+from kernelviz.drawing.intents import Edit
 from kernelviz.files.scene_file import load_scene, save_scene
 from kernelviz.maths.interrupt import checkpoint
-from kernelviz.plots.export import Batch
-from kernelviz.plots.intents import Edit
+from kernelviz.panels.export import Batch
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from tests.driver import LEFT, PLAIN, pump

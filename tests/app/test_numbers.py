@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
+from kernelviz.drawing.intents import Edit
 from kernelviz.files.scene_file import dumps
 from kernelviz.files.sources import Source
-from kernelviz.plots.intents import Edit
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene

@@ -17,7 +17,7 @@ from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.layouts import LAYOUTS
 from kernelviz.files.scene_file import dumps, load_scene, save_scene
 from kernelviz.files.sources import Source
-from kernelviz.plots.figures import FIGURES
+from kernelviz.panels.figures import FIGURES
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, pump

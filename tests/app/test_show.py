@@ -13,7 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.files.scene_file import load_scene, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.maths.methods import METHODS
-from kernelviz.plots.figures import FIGURES
+from kernelviz.panels.figures import FIGURES
 from kernelviz.scene.arrays import scene_of_arrays
 
 X = [[0, 0], [1, 0.5], [0.5, 2], [2, 2.5], [3, 1], [2.5, 3]]
@@ -72,9 +72,9 @@ from PySide6.QtCore import QTimer
 import kernelviz as kv
 from kernelviz.app import preferences
 from kernelviz.app.window import MainWindow
-from kernelviz.maths.apart import call_apart
-from kernelviz.plots.intents import Edit
-from kernelviz.plots.theme import application
+from kernelviz.maths.numerics.child_process import call_in_child_process
+from kernelviz.drawing.intents import Edit
+from kernelviz.drawing.theme import application
 from kernelviz.scene import edits
 
 preferences.data_folder = lambda: Path(sys.argv[1])
@@ -88,12 +88,12 @@ def edit_and_interrupt():
     if sys.argv[2] == "in a question":
         window.close()
 
-assert call_apart(pow, 2, 3) == 8
+assert call_in_child_process(pow, 2, 3) == 8
 QTimer.singleShot(0, edit_and_interrupt)
 kv.show([[0, 0], [1, 1]], [0, 1])
 assert not [w for w in app.topLevelWidgets() if w.isVisible()]
 assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-print(call_apart(pow, 2, 5))
+print(call_in_child_process(pow, 2, 5))
 """
 
 

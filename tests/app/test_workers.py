@@ -5,12 +5,12 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from kernelviz.analysis.request import Request
-from kernelviz.app.jobs import Chore
 from kernelviz.files.sources import Source
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.jobs import Chore
 
 
 @dataclass(frozen=True)

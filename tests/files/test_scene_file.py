@@ -11,7 +11,7 @@ from kernelviz.errors import InputError
 from kernelviz.files import report
 from kernelviz.files.scene_file import dumps, load_scene, save_scene
 from kernelviz.files.script import as_python
-from kernelviz.files.sources import Wishes, open_source
+from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import categories
@@ -76,7 +76,7 @@ def test_any_wrong_value_is_refused_or_harmless(tmp_path):
 def test_exported_points_open_again_with_their_names(tmp_path):
     scene = replace(example("several-blobs").scene(), classes=categories(*NAMES))
     report.write_points(replace(scene, columns=("=x", "y", "+kind")), tmp_path / "p.csv")
-    again = open_source(str(tmp_path / "p.csv"), Wishes()).scene
+    again = open_source(str(tmp_path / "p.csv"), OpenOptions()).scene
     assert again.columns == ("=x", "y", "+kind")
     np.testing.assert_array_equal(again.points.xy, scene.points.xy)
     assert [again.classes[i].name for i in again.points.labels] == [

@@ -7,7 +7,7 @@ import pytest
 
 from kernelviz.cli import main
 from kernelviz.files.scene_file import dumps
-from kernelviz.files.sources import Wishes, open_source
+from kernelviz.files.sources import OpenOptions, open_source
 
 SIZES = [1e-320, 1e-160, 1e-100, 1e-39, 1, 1, 1, 1, 1, 1e39, 1e100, 1e103]
 MODELS = [
@@ -20,8 +20,8 @@ PANELS = ["regions", "explain", "gram", "dual", "features", "model"]
 
 
 def saved_scene(example="cloud", method="centroid", kernel="rbf"):
-    wishes = Wishes(method=method, kernel=kernel)
-    return json.loads(dumps(open_source(f"example:{example}", wishes).scene))
+    options = OpenOptions(method=method, kernel=kernel)
+    return json.loads(dumps(open_source(f"example:{example}", options).scene))
 
 
 def status_of(saved, command, tmp_path, capsys):

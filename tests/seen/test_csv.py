@@ -37,7 +37,7 @@ def test_csv_of_one_class(show):
     scores = fitted(ONE_CLASS).scores(ONE_CLASS.xy)
     predicted = np.array(table["predicted"])
     assert set(predicted[scores < -0.01]) == {"outside"}
-    assert set(predicted[scores > 0.01]) == {"inside"}
+    assert set(predicted[scores > -0.001]) == {"inside"}
 
 
 def test_csv_of_principal_components(show):

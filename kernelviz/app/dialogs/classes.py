@@ -12,12 +12,12 @@ from PySide6.QtWidgets import (
 )
 
 from kernelviz.app.dialogs.base import Dialog
-from kernelviz.app.document import Document
-from kernelviz.app.widgets import described, on, row
-from kernelviz.plots.intents import Edit
-from kernelviz.plots.markers import swatch
-from kernelviz.plots.theme import Theme
+from kernelviz.drawing.intents import Edit
+from kernelviz.drawing.markers import swatch
+from kernelviz.drawing.theme import Theme
 from kernelviz.scene import edits
+from kernelviz.workbench.document import Document
+from kernelviz.workbench.widgets import described, on, row
 
 
 class ClassesDialog(Dialog):

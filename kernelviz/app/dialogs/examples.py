@@ -4,9 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from kernelviz.app.dialogs.base import Dialog
-from kernelviz.app.widgets import Combo, on
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.points import MAX_POINTS
+from kernelviz.workbench.widgets import Combo, on
 
 
 class ExampleDialog(Dialog):

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBo
 
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.base import Button, Dialog
-from kernelviz.app.jobs import Jobs
-from kernelviz.app.widgets import Combo, on, plain_label, row
 from kernelviz.errors import InputError
-from kernelviz.plots.export import DPIS, FORMATS, LAYOUT_DPI, SIDES, Export, Page
-from kernelviz.plots.figures import FIGURES
+from kernelviz.panels.export import DPIS, FORMATS, LAYOUT_DPI, SIDES, Export, Page
+from kernelviz.panels.figures import FIGURES
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.jobs import Jobs
+from kernelviz.workbench.widgets import Combo, on, plain_label, row
 
 PREVIEW = (560, 420)
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from kernelviz.app.dialogs.base import Dialog
-from kernelviz.app.widgets import row
+from kernelviz.workbench.widgets import row
 
 GESTURES = {
     "Mouse, on the canvas": {

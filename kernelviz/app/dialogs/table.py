@@ -6,15 +6,15 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
 
 from kernelviz.analysis.request import Notice
-from kernelviz.app.columns import ColumnChooser, skipped_text
 from kernelviz.app.dialogs.base import Button, Dialog
-from kernelviz.app.jobs import Chore, Jobs
-from kernelviz.app.widgets import Combo, plain_label, row
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.sources import Source, from_table
 from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.columns import ColumnChooser, skipped_text
+from kernelviz.workbench.jobs import Chore, Jobs
+from kernelviz.workbench.widgets import Combo, plain_label, row
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
 Reader = Callable[[str | None], tables.Table]  # given a sheet

@@ -11,8 +11,8 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameterised
-from kernelviz.maths.wide import Wide
 
 
 @dataclass(frozen=True)

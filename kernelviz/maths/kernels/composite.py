@@ -9,8 +9,8 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels.base import Kernel
+from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, number_text, parameter
-from kernelviz.maths.wide import Wide
 
 WEIGHT = Parameter("s", "A larger weight gives this part more say.", (0.001, 100), (0, 1e12))
 MAX_FEATURES = 2000
@@ -59,7 +59,7 @@ class Constant(Kernel):
 
 
 @dataclass(frozen=True)
-class Pair(Kernel):
+class Combination(Kernel):
     left: Kernel
     right: Kernel
 
@@ -76,7 +76,7 @@ class Pair(Kernel):
 
 
 @dataclass(frozen=True)
-class Sum(Pair):
+class Sum(Combination):
     is_sum = True
 
     def values(self, X: Floats, Y: Floats) -> Wide:
@@ -116,7 +116,7 @@ class Sum(Pair):
 
 
 @dataclass(frozen=True)
-class Product(Pair):
+class Product(Combination):
     def values(self, X: Floats, Y: Floats) -> Wide:
         return self.left.values(X, Y) * self.right.values(X, Y)
 

@@ -11,8 +11,8 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels.base import Kernel
 from kernelviz.maths.notation import subscript, superscript
+from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, parameter
-from kernelviz.maths.wide import Wide
 
 DEGREE = Parameter(
     "d", "A higher degree lets the boundary bend more often.", (1, 10), choices=(*range(1, 31),)

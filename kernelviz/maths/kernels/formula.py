@@ -20,8 +20,8 @@ from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels.base import Kernel
 from kernelviz.maths.kernels.formula_latex import to_latex
 from kernelviz.maths.kernels.named import KERNELS
+from kernelviz.maths.numerics.wide import Wide, exp
 from kernelviz.maths.syntax import construct, mistake, name_of
-from kernelviz.maths.wide import Wide, exp
 
 Term = Callable[[Floats, Floats], Wide]
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels.base import Stationary, distances, squared_distances
+from kernelviz.maths.numerics.wide import Wide, exp
 from kernelviz.maths.parameters import Parameter, parameter
-from kernelviz.maths.wide import Wide, exp
 
 GAMMA = Parameter(
     "γ", "A larger γ narrows each point's reach, so the picture hugs the points.", (0.01, 100)

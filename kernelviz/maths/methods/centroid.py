@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.models import Classifier, Model
 from kernelviz.maths.numerics.centring import centred, dual_form, far_form, magnified
 from kernelviz.maths.numerics.centroid_norms import CentroidNorms
+from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 
 

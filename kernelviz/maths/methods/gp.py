@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method
 from kernelviz.maths.models import Regressor
+from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 from kernelviz.maths.numerics.ridge import Posterior, require_precise_std, solve_ridge
 from kernelviz.maths.parameters import Parameter, parameter

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.models import Classifier, Regressor
 from kernelviz.maths.numerics.centring import Variation
+from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 from kernelviz.maths.numerics.ridge import contest, solve_ridge
 from kernelviz.maths.parameters import Parameter, parameter

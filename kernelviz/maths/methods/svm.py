@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
-from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.models import Classifier, Regressor
 from kernelviz.maths.numerics import libsvm
 from kernelviz.maths.numerics.centring import dual_form, far_form, without_constant
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.machines import Machines, solve_machines
 from kernelviz.maths.numerics.margin_problem import MarginProblem
 from kernelviz.maths.numerics.precision import TOLERANCE, OutOfReach, some

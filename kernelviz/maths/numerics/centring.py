@@ -10,12 +10,12 @@ from functools import reduce
 import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.composite import Constant, Product, Sum
+from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.precision import TOLERANCE, resolution, some
 from kernelviz.maths.numerics.primal import FeatureMap, has_design
-from kernelviz.maths.wide import Wide
+from kernelviz.maths.numerics.wide import Wide
 
 FLAT = 1e-4  # with a finer resolution than this, a kernel is worth centring
 SMALLEST = 1e-100  # a variation below this has no room left to be squared

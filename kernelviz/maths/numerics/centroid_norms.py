@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid.chebyshev import interpolate_at
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.wide import Wide
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.grid.chebyshev import interpolate_at
+from kernelviz.maths.numerics.wide import Wide
 
 
 class SquaredNorm(NamedTuple):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.centring import centred, centred_features
+from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.linear_system import dense_gram
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.precision import OutOfReach, resolution

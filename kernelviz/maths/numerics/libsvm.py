@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.maths.apart import call_apart
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, watcher
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
+from kernelviz.maths.numerics.child_process import call_in_child_process
 from kernelviz.maths.numerics.linear_system import dense_gram
 from kernelviz.maths.numerics.primal import FeatureMap
 
@@ -39,7 +39,7 @@ def solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: float) 
         solution = run(*problem, int(QUICK_WORK / (len(X) + 100)))
         if solution.converged:
             return solution
-    return call_apart(run, *problem, MAX_ITERATIONS)
+    return call_in_child_process(run, *problem, MAX_ITERATIONS)
 
 
 def run(

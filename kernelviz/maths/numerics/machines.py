@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.centring import centred, centred_features, without_constant
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.margin_problem import MarginProblem

@@ -4,8 +4,8 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.decision import Decision
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.decision import Decision
 
 TOLERANCE = 1e-5  # the most that rounding may change an answer, as a share of its size
 SAMPLE = 24  # points that a check looks at

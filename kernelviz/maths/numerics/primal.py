@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.expansion import Expansion
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.composite import MAX_FEATURES
-from kernelviz.maths.wide import Wide
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.wide import Wide
 
 MAX_ENTRIES = 2e7  # of Φ; it then takes 160 MB
 

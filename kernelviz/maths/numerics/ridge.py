@@ -8,11 +8,11 @@ from typing import Protocol
 import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.expansion import Expansion
-from kernelviz.maths.grid.chebyshev import evaluate
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.centring import Variation
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.linear_system import System, regularised
 from kernelviz.maths.numerics.places import Places
 from kernelviz.maths.numerics.precision import TOLERANCE, OutOfReach, check_places, jittered

@@ -1,1 +1,0 @@
-"""The dockable panels, a file each."""

@@ -1,0 +1,122 @@
+"""The legend: rows of markers with their names."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.curve import MAX_BUMPS
+from kernelviz.drawing.ink import Ink
+from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, LINE, OUTER_BAND, Marker
+from kernelviz.drawing.text import fitted, named
+from kernelviz.drawing.theme import Theme
+from kernelviz.maths.methods import SVM, SVR, GaussianProcess, Method, OneClass
+from kernelviz.maths.notation import counted
+from kernelviz.scene.scene import Scene
+
+Entry = tuple[Marker | None, str]
+ROW, MAX_ROWS = 19, 4
+SWATCH, GAP, LONGEST_NAME = 18, 12, 170
+
+
+class Spot(NamedTuple):
+    entry: Entry
+    x: float
+    row: int
+    room: float  # for the name
+
+
+@dataclass(frozen=True)
+class Legend:
+    spots: tuple[Spot, ...]
+    theme: Theme
+
+    @classmethod
+    def of(cls, scene: Scene, keys: Sequence[Entry], width: float, theme: Theme) -> "Legend":
+        """The scene's classes, and then the `keys` to whatever else is drawn."""
+        used = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
+        classes = tuple(
+            (Marker.of(scene, label, theme), named(scene.classes[label].name))
+            for label in ([] if scene.problem.is_regression else used)
+        )
+        return cls(_arranged(classes, tuple(keys), width, theme.scale), theme)
+
+    @property
+    def height(self) -> float:
+        rows = self.spots[-1].row + 1 if self.spots else 1
+        return (rows * ROW + 3) * self.theme.scale
+
+    def draw(self, ink: Ink, left: float, top: float) -> None:
+        scale = self.theme.scale
+        for (marker, name), x, row, room in self.spots:
+            y = top + (row + 0.45) * ROW * scale
+            if marker is None:
+                ink.text((left + x, y), name, self.theme.muted, room=room)
+            else:
+                marker.draw(ink, (left + x + 7 * scale, y))
+                ink.text((left + x + SWATCH * scale, y), name, room=room)
+
+
+@lru_cache(maxsize=16)
+def _arranged(
+    classes: tuple[Entry, ...], keys: tuple[Entry, ...], width: float, scale: float
+) -> tuple[Spot, ...]:
+    """All the keys, and as many classes as MAX_ROWS leaves room for. The others are counted."""
+
+    def flow(shown: int) -> Iterator[Spot]:
+        others = len(classes) - shown
+        count: list[Entry] = [(None, f"and {counted(others, 'more class')}")] if others else []
+        x, row = 0.0, 0
+        for index, (marker, name) in enumerate((*classes[:shown], *count, *keys)):
+            swatch = SWATCH * scale if marker else 0
+            room = min(width - swatch, LONGEST_NAME * scale if index < shown else width)
+            needed = swatch + fitted(name, int(room) + 1, scale).width
+            if x and x + needed > width:
+                x, row = 0, row + 1
+            yield Spot((marker, name), x, row, room)
+            x += needed + GAP * scale
+
+    for shown in range(len(classes), 2, -1):
+        if (spots := tuple(flow(shown)))[-1].row < MAX_ROWS:
+            return spots
+    return tuple(flow(len(classes) if len(classes) <= 3 else 2))
+
+
+def canvas_keys(
+    scene: Scene, methods: Sequence[Method], theme: Theme, has_markers: bool
+) -> list[Entry]:
+    """What the canvases of these methods draw. Without markers, points are plain dots."""
+    point = replace(Marker.of(scene, 0, theme), shape=0, colour=theme.muted)
+    keys: list[Entry] = []
+    for method in methods:
+        if method.task == "regression":
+            keys += _curve_keys(scene, method, theme)
+        if isinstance(method, SVM):
+            keys.append((Marker(DASHES, theme.ink), "margin"))
+        if isinstance(method, SVM | SVR | OneClass) and has_markers:
+            heaviest = replace(point, radius=HEAVIEST * point.radius, outlined=True)
+            keys.append((heaviest, "support vector"))
+        if method.task == "classification" and has_markers:
+            keys.append((replace(point, radius=3.4, ringed=1), "misclassified"))
+    if scene.points.held_out.any():
+        keys.append((replace(point, hollow=True), "held out"))
+    return list(dict.fromkeys(keys))
+
+
+def _curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
+    options, is_gp = scene.options, isinstance(method, GaussianProcess)
+    prior = "prior " if is_gp and options.samples == "prior" else ""
+    yield Marker(LINE, theme.first), f"{prior}mean" if is_gp else "fit"
+    if is_gp:
+        yield Marker(BAND, theme.first), f"{prior}95% band of f"
+        yield Marker(OUTER_BAND, theme.first), f"{prior}95% band of a new observation"
+    if isinstance(method, SVR):
+        yield Marker(BAND, theme.first), "ε-tube"
+    if options.bumps and len(scene.problem.training) <= MAX_BUMPS and not prior:
+        yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
+    if is_gp and options.samples != "none":
+        yield Marker(LINE, theme.third), f"{options.samples} samples"
+    if options.kernel_layer:
+        yield Marker(LINE, theme.good), "k(probe, ·)"

@@ -1,0 +1,170 @@
+"""Point markers: one shape and colour for each class, with rings and outlines for their roles."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import ceil
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from shiboken6 import Shiboken
+
+from kernelviz.drawing.ink import Ink, bounded, colour
+from kernelviz.drawing.theme import Theme, marker_path
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.scene.scene import Scene
+
+SHEET_COLUMNS = 16
+LINE, DASHES, BAND, OUTER_BAND = -1, -2, -3, -4  # shapes that only a legend uses
+BAND_OPACITY, OUTER_BAND_OPACITY = 0.17, 0.09
+HEAVIEST = 1.25  # the size of the support vector with the most weight, beside a plain marker
+
+
+@dataclass(frozen=True)
+class Marker:
+    shape: int
+    colour: str
+    radius: float = 4.2
+    hollow: bool = False  # held out
+    ringed: float = 0  # misclassified; the ring's opacity
+    outlined: bool = False  # a support vector
+
+    @classmethod
+    def of(cls, scene: Scene, label: int, theme: Theme) -> "Marker":
+        if scene.problem.is_regression or not 0 <= label < len(scene.classes):
+            return cls(0, theme.muted, 3.7)
+        return cls(label, theme.readable(scene.classes[label].colour))
+
+    def paint(self, painter: QPainter, theme: Theme) -> None:
+        """Centred on the painter's origin."""
+        radius, fill = self.radius * theme.scale, QColor(self.colour)
+        if self.shape < 0:
+            self._paint_sample(painter, theme.scale)
+            return
+        edge = QColor(theme.background) if theme.is_dark else fill.darker(165)
+        width = min(0.8, self.radius / 5)
+        if self.hollow:
+            fill, edge, width, radius = QColor(theme.background), fill, 1.4, radius * 0.85
+        elif self.outlined:
+            edge, width = QColor(theme.ink), min(1.4, self.radius / 3)
+        pen = QPen(edge, width * theme.scale)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        painter.setBrush(fill)
+        painter.drawPath(marker_path(self.shape, radius))
+        if self.ringed:
+            painter.setPen(
+                QPen(colour(theme.bad, self.ringed), min(1.3, self.radius / 3) * theme.scale)
+            )
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            ring = 1.4 * self.radius * theme.scale + 2
+            painter.drawEllipse(QPointF(), ring, ring)
+
+    def _paint_sample(self, painter: QPainter, scale: float) -> None:
+        """A short piece of a line or a band."""
+        height, opacity = {
+            LINE: (2.2, 1),
+            DASHES: (1.2, 0.7),
+            BAND: (9, BAND_OPACITY + OUTER_BAND_OPACITY),
+            OUTER_BAND: (9, OUTER_BAND_OPACITY),
+        }[self.shape]
+        lefts, width = ((-7, -1.7, 3.6), 3.4) if self.shape == DASHES else ((-7,), 14)
+        for left in lefts:
+            piece = QRectF(left * scale, -height * scale / 2, width * scale, height * scale)
+            painter.fillRect(piece, colour(self.colour, opacity))
+
+    def draw(self, ink: Ink, at: ArrayLike) -> None:
+        if not ink.still:
+            stamp = sprite(self, ink.theme, ink.painter.device().devicePixelRatioF())
+            half = stamp.deviceIndependentSize().width() / 2
+            ink.painter.drawPixmap(QPointF(*(bounded(at) - half).tolist()), stamp)
+            return
+        ink.painter.save()
+        ink.painter.translate(*bounded(at))
+        self.paint(ink.painter, ink.theme)
+        ink.painter.restore()
+
+
+@lru_cache(maxsize=2048)
+def sprite(marker: Marker, theme: Theme, ratio: float) -> QPixmap:
+    side = 2 * ceil((1.5 * marker.radius * theme.scale + 3.5) * ratio)
+    pixmap = QPixmap(side, side)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / ratio / 2, side / ratio / 2)
+        marker.paint(painter, theme)
+    return pixmap
+
+
+def swatch(label: int, shade: str, theme: Theme, hollow: bool = False) -> QPixmap:
+    """A class's marker as an icon."""
+    return sprite(Marker(label, theme.readable(shade), 8, hollow), replace(theme, scale=1), 3)
+
+
+def draw_points(
+    ink: Ink,
+    scene: Scene,
+    indexes: Ints,
+    at: Floats,
+    radius: float,
+    ringed: ArrayLike = False,
+    weight: ArrayLike = 0.0,
+) -> None:
+    """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1."""
+    steps = np.ceil(4 * np.sqrt(np.asarray(weight))).astype(int)
+    roles = (scene.points.labels[indexes], scene.points.held_out[indexes], ringed, steps)
+    shape = (len(scene.classes), 2, 2, 5)
+    codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)
+    used, kinds = np.unique(codes, return_inverse=True)
+    shrink = 0.8 if np.any(steps) else 1
+    firmness = 1 if np.count_nonzero(ringed) < 150 else 0.35  # a crowd of rings would be a blot
+    markers = []
+    for label, hollow, ring, step in np.transpose(np.unravel_index(used, shape)).tolist():
+        marker = Marker.of(scene, label, ink.theme)
+        size = round(marker.radius * radius * (HEAVIEST - 0.1 * (4 - step) if step else shrink), 1)
+        markers.append(Marker(marker.shape, marker.colour, size, hollow, ring * firmness, step > 0))
+    if ink.still:
+        for kind, centre in zip(kinds.tolist(), at, strict=True):
+            markers[kind].draw(ink, centre)
+        return
+    if markers:
+        _stamp(ink, tuple(markers), kinds, at)
+
+
+def _stamp(ink: Ink, markers: tuple[Marker, ...], kinds: Ints, at: Floats) -> None:
+    """All the points in one call, in their own order, from one sheet of sprites."""
+    ratio = ink.painter.device().devicePixelRatioF()
+    sheet, side = _sprite_sheet(markers, ink.theme, ratio)
+    # Each row is laid out as a PixmapFragment: centre, source corner, source size, scale,
+    # rotation and opacity. Qt takes the first one and a count.
+    fields = np.empty((len(at), 10))
+    fields[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+    fields[:, :2] = np.round(bounded(at) * ratio) / ratio
+    fields[:, 3], fields[:, 2] = np.multiply(np.divmod(kinds, SHEET_COLUMNS), side)
+    first: Any = Shiboken.wrapInstance(fields.ctypes.data, QPainter.PixmapFragment)
+    ink.painter.drawPixmapFragments(first, len(fields), sheet)
+
+
+@lru_cache(maxsize=32)
+def _sprite_sheet(markers: tuple[Marker, ...], theme: Theme, ratio: float) -> tuple[QPixmap, int]:
+    sprites = [sprite(marker, theme, ratio) for marker in markers]
+    side = max(each.width() for each in sprites)
+    sheet = QPixmap(side * SHEET_COLUMNS, side * ceil(len(sprites) / SHEET_COLUMNS))
+    sheet.fill(Qt.GlobalColor.transparent)
+    with QPainter(sheet) as painter:
+        for index, each in enumerate(sprites):
+            row, column = divmod(index, SHEET_COLUMNS)
+            inset = (side - each.width()) // 2
+            painter.drawPixmap(
+                each.rect().translated(column * side + inset, row * side + inset), each
+            )
+    return sheet, side
+
+
+def marker_scale(count: int, area: float) -> float:
+    """Markers shrink as they crowd a plot of this many square pixels."""
+    return round(float(np.clip((area / max(count, 1) / 1300) ** 0.28, 0.45, 1)), 1)

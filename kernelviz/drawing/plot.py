@@ -1,0 +1,167 @@
+"""A pyqtgraph view with axes, placed by hand so that its pixels are known exactly."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from kernelviz.analysis.colouring import Pixels
+from kernelviz.drawing.axis import Axis, Ticks
+from kernelviz.drawing.ink import Ink, as_image
+from kernelviz.drawing.text import named
+from kernelviz.drawing.theme import Theme
+from kernelviz.maths.arrays import Bools, Floats
+from kernelviz.scene.box import Box
+
+GRID_OPACITY = 0.07
+TICK_SIZE = 0.9
+
+
+def within(rect: QRectF, pixels: Floats) -> Bools:
+    x, y = pixels.T
+    return np.asarray(
+        (rect.left() <= x) & (x <= rect.right()) & (rect.top() <= y) & (y <= rect.bottom())
+    )
+
+
+class Raster(pg.ImageItem):
+    """An ImageItem for pixels that a worker has already coloured."""
+
+    def __init__(self) -> None:
+        super().__init__(axisOrder="row-major")
+        self.pixels: Pixels | None = None
+
+    def display(self, pixels: Pixels | None, box: Box) -> None:
+        self.setVisible(pixels is not None)
+        if pixels is not None and pixels is not self.pixels:
+            rect = QRectF(box.left, box.top, box.width, -box.height)  # upright, so Qt only copies
+            self.setImage(pixels, autoLevels=False, rect=rect)
+        self.pixels = pixels
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self.pixels is not None:
+            painter.drawImage(self.boundingRect(), as_image(self.pixels))
+
+
+class Plot:
+    def __init__(self, scene: Any, theme: Theme) -> None:
+        self.theme = theme
+        self.view = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.view.disableAutoRange()
+        self.area, self.box, self.gutter = QRectF(), Box(0, 1, 0, 1), 0.0
+        self.titles: tuple[str, str] | None = None
+        self.x_axis: Axis | None = None  # None for round numbers
+        self.y_axis: Axis | None = None
+        self.is_shown = False
+        scene.addItem(self.view)
+
+    def hide(self) -> None:
+        self.is_shown = False
+        self.view.hide()
+
+    def place(
+        self,
+        rect: QRectF,
+        box: Box,
+        titles: tuple[str, str] | None,
+        ratio: float | None = None,
+        gutter: float = 40,
+    ) -> None:
+        """Show at least `box`. With a `ratio`, that many x units are as long as one y unit.
+
+        `titles` of None leaves the axes out.
+        """
+        scale, self.titles, self.gutter = self.theme.scale, titles, gutter
+        left = (gutter + 16 * bool(titles[1])) * scale if titles else 0
+        below = (19 + 17 * bool(titles[0])) * scale if titles else 0
+        area = QRectF(rect.adjusted(left, 0, 0, -below).toRect())
+        area.setSize(area.size().expandedTo(QRectF(0, 0, 16, 16).size()))
+        box = box if ratio is None else box.widened(ratio * area.width() / area.height())
+        if self.is_shown and (area, box) == (self.area, self.box):
+            return
+        self.area, self.box, self.is_shown = area, box, True
+        self.view.setGeometry(area)
+        self.view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
+        self.view.show()
+
+    def set_ticks(self, x: Ticks | None, y: Ticks | None) -> None:
+        self.x_axis, self.y_axis = (None if ticks is None else Axis(ticks) for ticks in (x, y))
+
+    @property
+    def unit(self) -> Floats:
+        """The size of one pixel, in x and in y."""
+        return np.array([self.box.width / self.area.width(), self.box.height / self.area.height()])
+
+    def pixels(self, xy: ArrayLike) -> Floats:
+        from_corner = np.asarray(xy, dtype=float) - (self.box.left, self.box.top)
+        return np.asarray(from_corner / (self.unit * (1, -1)) + self.area.topLeft().toTuple())
+
+    def data(self, at: QPointF) -> Floats:
+        from_corner = np.array((at - self.area.topLeft()).toTuple())
+        return np.asarray(from_corner * self.unit * (1, -1) + (self.box.left, self.box.top))
+
+    def contains(self, at: QPointF) -> bool:
+        return self.is_shown and self.area.contains(at)
+
+    def inside(self, at: QPointF) -> QPointF:
+        """The nearest place in the plot."""
+        area = self.area.adjusted(1, 1, -1, -1)
+        x, y = (
+            min(max(at.x(), area.left()), area.right()),
+            min(max(at.y(), area.top()), area.bottom()),
+        )
+        return QPointF(x, y)
+
+    def draw_axes(self, ink: Ink) -> None:
+        """The frame and, unless the plot has none, the grid, the numbers and the titles."""
+        ink.box(self.area.adjusted(-0.5, -0.5, 0.5, 0.5), edge=self.theme.rule)
+        if self.titles is not None:
+            self._draw_y_axis(ink, self.titles[1])
+            self._draw_x_axis(ink, self.titles[0])
+
+    def _draw_y_axis(self, ink: Ink, name: str) -> None:
+        area, shade, scale = self.area, self.theme.muted, self.theme.scale
+        axis = self.y_axis or Axis.between(*self.box[2:], area.height() / (44 * scale))
+        title = axis.titled(named(name or "up"))
+        if name:
+            room = area.height() + 16 * scale
+            ink.upright_text(
+                (area.left() - (self.gutter + 8) * scale, area.center().y()), title, room
+            )
+        else:
+            room = area.width() - 12
+            if axis.needs_title:
+                ink.text((area.left() + 6, area.top() + 4), title, shade, anchor=(0, 0), room=room)
+        is_explained = not axis.needs_title or ink.fitted(title, room).is_complete
+        gutter = (self.gutter - 4 if name else self.gutter + 4) * scale
+        sizes = [ink.fitted(words, gutter, TICK_SIZE).size / scale for _, words in axis.ticks]
+        for value, words in axis.ticks:
+            y = int(area.top() + (self.box.top - value) / self.box.height * area.height())
+            ink.fill(QRectF(area.left(), y, area.width(), 1), self.theme.ink, GRID_OPACITY)
+            if is_explained:
+                at = (area.left() - 4 * scale, y)
+                ink.text(
+                    at, words, shade, anchor=(1, 0.5), size=min(sizes), room=gutter, optional=True
+                )
+
+    def _draw_x_axis(self, ink: Ink, name: str) -> None:
+        area, shade, scale = self.area, self.theme.muted, self.theme.scale
+        axis = self.x_axis or Axis.between(*self.box[:2], area.width() / (56 * scale))
+        title = axis.titled(named(name or "across"))
+        if name:
+            room, at = area.width(), (area.center().x(), area.bottom() + 28 * scale)
+            ink.text(at, title, shade, anchor=(0.5, 0.5), room=room)
+        else:
+            room, at = area.width() - 12, (area.right() - 6, area.bottom() - 4)
+            if axis.needs_title:
+                ink.text(at, title, shade, anchor=(1, 1), room=room)
+        is_explained = not axis.needs_title or ink.fitted(title, room).is_complete
+        for value, words in axis.ticks:
+            x = int(area.left() + (value - self.box.left) / self.box.width * area.width())
+            ink.fill(QRectF(x, area.top(), 1, area.height()), self.theme.ink, GRID_OPACITY)
+            if is_explained:
+                at = (x, area.bottom() + 10 * scale)
+                ink.text(at, words, shade, anchor=(0.5, 0.5), size=TICK_SIZE, optional=True)

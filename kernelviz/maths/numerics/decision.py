@@ -1,0 +1,141 @@
+"""From scores to a class: the one rule behind colour, hover text, explanations and error counts."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.maths.arrays import EPSILON, Bools, Floats, Ints
+from kernelviz.maths.numerics.expansion import Expansion, Scores
+
+TIE = -1
+DOUBT = 1e-13  # a lead below this share of the terms' size is looked at again, pair by pair
+FAINTEST = 1e-11  # margins are not scaled down past this, so that they still locate a boundary
+
+
+class Verdict(NamedTuple):
+    winner: Ints
+    margin: Floats  # the winner's lead: 0 for a tie, and NaN where the kernel is undefined
+
+    @property
+    def labels(self) -> Ints:
+        return np.where(self.margin > 0, self.winner, TIE).astype(np.int16)
+
+
+def largest(scores: Floats) -> Verdict:
+    """The class with the top score. A running maximum is 3× faster than argmax."""
+    best, runner_up = scores[0].copy(), np.full_like(scores[0], -np.inf)
+    winner = np.zeros(best.shape, np.int16)
+    for index in range(1, len(scores)):
+        np.maximum(runner_up, np.minimum(best, scores[index]), out=runner_up)
+        np.maximum(winner, (scores[index] > best) * np.int16(index), out=winner)
+        np.maximum(best, scores[index], out=best)
+    return Verdict(winner, best - runner_up)
+
+
+def most_votes(duels: Floats, classes: int) -> Verdict:
+    """One score per pair a < b, positive for b. Equal votes go to the larger sum of scores."""
+    if classes == 2:
+        return Verdict((duels[0] > 0).view(np.int8), np.abs(duels[0]))
+    weakest = np.full((classes, *duels.shape[1:]), np.inf, duels.dtype)  # each class's worst duel
+    for a, against_later in enumerate(np.split(duels, np.cumsum(np.arange(classes - 1, 1, -1)))):
+        np.minimum(weakest[a], -against_later.max(axis=0), out=weakest[a])
+        np.minimum(weakest[a + 1 :], against_later, out=weakest[a + 1 :])
+    margin, winner = weakest.max(axis=0), np.zeros(duels.shape[1:], np.int16)
+    for index in range(1, classes):
+        winner[weakest[index] > 0] = index
+    if (split := margin <= 0).any():
+        winner[split], margin[split] = _count_votes(duels[:, split], classes)
+    return Verdict(winner, margin)
+
+
+def _count_votes(duels: Floats, classes: int) -> Verdict:
+    """For places where no class beats all the others."""
+    first, second = (np.eye(classes)[side].T for side in np.triu_indices(classes, 1))
+    votes, totals = first @ (duels < 0) + second @ (duels > 0), (second - first) @ duels
+    winner, lead = largest(np.where(votes == votes.max(axis=0), totals, -1e300))
+    closest = np.where(duels != 0, np.abs(duels), np.inf).min(axis=0)
+    return Verdict(winner, np.minimum(lead / classes, closest))
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    expansion: Expansion
+    classes: int
+    pairwise: bool  # one score for each pair of classes, not for each class
+    fallback: "Decision | None" = None  # the same contest in a form that is sure in other places
+    _duels: dict[tuple[int, int], Expansion] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, expansion: Expansion, classes: int, pairwise: bool, fallback: Expansion | None = None
+    ) -> "Decision":
+        second = cls.of(fallback, classes, pairwise) if fallback else None
+        if classes == 2 and not pairwise:  # one score does the work of two
+            expansion, pairwise = expansion.difference(1, 0), True
+        return cls(expansion.pruned(), classes, pairwise, second)
+
+    @cached_property
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(combinations(range(self.classes), 2))
+
+    def rule(self, scores: Floats) -> Verdict:
+        return most_votes(scores, self.classes) if self.pairwise else largest(scores)
+
+    def judge(self, scores: Scores, error: float = 0) -> tuple[Verdict, Bools]:
+        """The verdict, with the common factor put back, and where rounding could overturn it."""
+        winner, margin = self.rule(scores.values)
+        doubtful = margin <= DOUBT * scores.size + error
+        return Verdict(winner, margin * _factor(scores)), doubtful
+
+    def __call__(self, P: Floats) -> Verdict:
+        """The exact verdict at each row of P."""
+        with np.errstate(all="ignore"):
+            scores = self.expansion.scores(P)
+            verdict, doubtful = self.judge(scores)
+            if self.fallback and doubtful.any():
+                second, unsure = self.fallback.judge(self.fallback.expansion.scores(P[doubtful]))
+                settled = np.flatnonzero(doubtful)[~unsure]
+                verdict.winner[settled] = second.winner[~unsure]
+                verdict.margin[settled] = second.margin[~unsure]
+                doubtful[settled] = False
+            if doubtful.any():
+                close = Scores(*(part[..., doubtful] for part in scores))
+                verdict.winner[doubtful], verdict.margin[doubtful] = self._play(P[doubtful], close)
+        return verdict
+
+    def _play(self, P: Floats, rough: Scores) -> Verdict:
+        """Settle close calls pair by pair, where all that two classes share cancels exactly."""
+        values, slack = rough.values, 2 * DOUBT * rough.size
+        if self.pairwise:
+            open_duels = np.abs(values) <= slack
+        else:
+            first, second = np.transpose(self.pairs)
+            contends = values >= values.max(axis=0) - slack
+            open_duels = contends[first] & contends[second]
+            values = values[second] - values[first]
+        duels = values * _factor(rough)
+        for index in np.flatnonzero(open_duels.any(axis=1)).tolist():
+            exact = self._duel(index).scores(P[open_duels[index]])
+            is_tie = np.abs(exact.values[0]) <= 2 * EPSILON * exact.size
+            duels[index, open_duels[index]] = np.where(is_tie, 0, exact.values[0] * _factor(exact))
+        winner, margin = most_votes(duels, self.classes)
+        rivals = np.array(self.pairs)[:, :, None] == winner
+        drawn = (rivals.any(axis=1) & (duels == 0)).any(axis=0)
+        beaten = ((rivals[:, 0] & (duels > 0)) | (rivals[:, 1] & (duels < 0))).any(axis=0)
+        return Verdict(winner, np.where(drawn & ~beaten, 0, margin))
+
+    def _duel(self, index: int) -> Expansion:
+        a, b = self.pairs[index]
+        if (a, b) not in self._duels:
+            scores = self.expansion
+            duel = scores.column(index) if self.pairwise else scores.difference(b, a)
+            self._duels[a, b] = duel.merged()
+        return self._duels[a, b]
+
+
+def _factor(scores: Scores) -> Floats:
+    factor = np.exp(np.minimum(scores.exponent, 600))
+    return np.asarray(np.maximum(factor, FAINTEST / (scores.size + 1e-290)))

@@ -1,0 +1,1 @@
+"""A folder for each panel: `analysis` computes without Qt, `figure` draws, `controls` edit."""

@@ -1,0 +1,62 @@
+"""Several models on the same points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.colouring import Pixels, pack, rgb
+from kernelviz.analysis.picture import Picture, PictureRequest
+from kernelviz.analysis.request import Notice, Request
+from kernelviz.panels.gram.analysis import trio
+from kernelviz.scene.scene import MAX_PINNED, Scene, Setting
+
+HATCH = "#c2185b"
+
+
+def compared(scene: Scene) -> tuple[Setting, ...]:
+    """The pinned models, or three kernels if there are none; then the current one, if it fits."""
+    others = scene.pinned or [Setting(kernel, scene.method) for kernel in trio(scene.kernel)]
+    return tuple(dict.fromkeys([*others, scene.setting]))[:MAX_PINNED]
+
+
+class Disagreement(NamedTuple):
+    pixels: Pixels
+    share: float  # of the view
+
+
+class Comparison(NamedTuple):
+    pictures: list[Picture | Notice]
+    disagreement: Disagreement | None
+
+
+@dataclass(frozen=True)
+class ComparisonRequest(Request):
+    pictures: tuple[PictureRequest, ...]
+    pair: tuple[int, int]
+    hatch_spacing: int  # pixels
+
+    @property
+    def subject(self) -> object:
+        return [request.problem for request in self.pictures]
+
+    def steps(self) -> Iterator[Comparison]:
+        runs = [request.results() for request in self.pictures]
+        pictures = [next(run) for run in runs]
+        for index, run in enumerate(runs):
+            if isinstance(pictures[index], Picture) and not pictures[index].is_exact:
+                yield Comparison(list(pictures), None)
+                *_, pictures[index] = run
+        yield Comparison(pictures, self._disagreement(pictures))
+
+    def _disagreement(self, pictures: list[Picture | Notice]) -> Disagreement | None:
+        two = [pictures[i] for i in set(self.pair) if 0 <= i < len(pictures)]
+        labels = [p.labels for p in two if isinstance(p, Picture) and p.fit.classifies]
+        if len(labels) < 2:
+            return None
+        differ = np.asarray(labels[0] != labels[1])[::-1]
+        diagonal = np.add.outer(*(np.arange(n, dtype=np.int16) for n in differ.shape))
+        stripe = diagonal % self.hatch_spacing < max(1, self.hatch_spacing // 4)
+        pixels = np.where(stripe, pack(rgb(HATCH), 0.6), pack(rgb(HATCH), 0.1)) * differ
+        return Disagreement(np.ascontiguousarray(pixels, np.uint32), float(differ.mean()))

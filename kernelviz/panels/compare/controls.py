@@ -1,0 +1,46 @@
+"""The `compare` panel."""
+
+from itertools import combinations
+
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from kernelviz.panels.compare.analysis import compared
+from kernelviz.panels.compare.figure import CompareFigure
+from kernelviz.scene import edits
+from kernelviz.scene.scene import Scene, Setting
+from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.widgets import described, on, row
+
+
+def _pairs(scene: Scene) -> list[tuple[tuple[int, int], str]]:
+    classifiers = [i for i, s in enumerate(compared(scene)) if s.method.task == "classification"]
+    pairs = [((a, b), f"Hatch where {a + 1} ≠ {b + 1}") for a, b in combinations(classifiers, 2)]
+    return [((0, 0), "No hatching"), *pairs]
+
+
+class ComparePanel(FigurePanel):
+    figure_type = CompareFigure
+
+    def controls(self) -> list[QWidget]:
+        pin = self.button(
+            "Pin model",
+            "Keep the current kernel and method here",
+            lambda: self.edit("Pin", edits.pin),
+        )
+        pinned, self.menu = QPushButton("Pinned"), QMenu(self)
+        described(pinned, "Pinned models", "Unpin a model, or make it the current one")
+        pinned.setMenu(self.menu)
+        self.menu.aboutToShow.connect(self._list_pinned)
+        self.follow(lambda scene: pinned.setEnabled(bool(scene.pinned)))
+        return [row(pin, pinned, self.option_choice("Disagreement", "disagreement", _pairs), None)]
+
+    def _list_pinned(self) -> None:
+        self.menu.clear()
+        for number, setting in enumerate(self.document.scene.pinned, 1):
+            self._offer(f"{number}  {str(setting)[:70]}", setting)
+
+    def _offer(self, name: str, setting: Setting) -> None:
+        use, unpin = self.menu.addAction(f"Use {name}"), self.menu.addAction(f"Unpin {name}")
+        self.menu.addSeparator()
+        on(use.triggered, lambda: self.edit("Use", lambda scene: edits.use(scene, setting)))
+        on(unpin.triggered, lambda: self.edit("Unpin", lambda scene: edits.unpin(scene, setting)))

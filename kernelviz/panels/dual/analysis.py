@@ -1,0 +1,117 @@
+"""One model twice over: as weights a on the points, and as weights w on the features."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.colouring import Pixels, shade_regions
+from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.request import Request, sample
+from kernelviz.analysis.score import Score, followed_score
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats, grid_points
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.methods import GaussianProcess, ridge
+from kernelviz.maths.methods.centroid import CentroidModel
+from kernelviz.maths.numerics.decision import largest
+from kernelviz.maths.numerics.grid.chebyshev import evaluate
+from kernelviz.maths.numerics.precision import TOLERANCE
+from kernelviz.maths.numerics.primal import is_primal
+from kernelviz.maths.numerics.ridge_primal import PrimalRidge
+from kernelviz.scene.box import Box
+from kernelviz.scene.scene import Problem
+
+MAX_SHOWN = 60
+MAX_ENTRIES = 1e7  # of Φ
+MAP_SIDE = 120
+
+
+class Primal(NamedTuple):
+    w: Floats
+    primal_cost: float
+    dual_cost: float
+
+
+class TwoMaps(NamedTuple):
+    by_kernel: Pixels
+    by_features: Pixels
+    differing: int
+
+
+@dataclass(frozen=True, eq=False)
+class Duality:
+    """The matrices and `a` hold the rows of at most MAX_SHOWN points; w is from all of them."""
+
+    fit: Fit
+    score: Score
+    K: Floats
+    a: Floats
+    no_features: str = ""  # why there is no Φ
+    feature_names: tuple[str, ...] = ()
+    Phi: Floats | None = None
+    w: Floats | None = None
+    primal: Primal | None = None
+    maps: TwoMaps | None = None
+    cancels: bool = False  # adding up Φᵀa would lose w in rounding, so w is from the primal
+
+
+@dataclass(frozen=True)
+class DualityRequest(Request):
+    problem: Problem
+    score: int
+    colours: tuple[str, ...]
+
+    def compute(self) -> Duality:
+        problem, fitted = self.problem, fit(self.problem)
+        score, rows = followed_score(fitted, self.score), sample(problem, MAX_SHOWN)
+        a, K = score.expansion.weights[:, 0], problem.kernel.gram(problem.X[rows])
+        try:
+            names = tuple(problem.kernel.features(problem.X[:1]))
+            if len(names) * len(a) > MAX_ENTRIES:
+                raise InputError(f"Φ would be {len(a):,} × {len(names):,}: too large to show.")
+        except InputError as reason:
+            return Duality(fitted, score, K, a[rows], no_features=str(reason))
+        Phi, w = problem.kernel.design(problem.X), score.primal_weights()
+        cancels = np.abs(Phi.T @ a - w).max() > TOLERANCE * np.abs(w).max()
+        cancels = bool(cancels and is_primal(score.precise))
+        w = w if cancels or not is_primal(score.precise) else Phi.T @ a
+        primal, maps = self._primal(Phi, score), self._maps(fitted, Phi)
+        return Duality(fitted, score, K, a[rows], "", names, Phi[rows], w, primal, maps, cancels)
+
+    def _primal(self, Phi: Floats, score: Score) -> Primal | None:
+        """Ridge solved again, from the features alone."""
+        method, y = self.problem.method, self.problem.y
+        if isinstance(method, ridge.Ridge | ridge.RidgeRegression):
+            lam = method.lam
+        elif isinstance(method, GaussianProcess):
+            lam = method.noise**2
+        else:
+            return None
+        t = np.where(y == score.sides[0], 1.0, -1.0) if score.sides else y.astype(float)
+        a, Ka = (
+            score.expansion.weights[:, 0],
+            evaluate(score.precise, self.problem.X, np.abs(t).max())[0],
+        )
+        try:
+            w = PrimalRidge(Phi, t[:, None], lam).W[:, 0]
+        except np.linalg.LinAlgError:
+            return None
+        return Primal(w, ridge.primal_cost(Phi, w, t, lam), ridge.dual_cost(Ka, a, t, lam))
+
+    def _maps(self, fitted: Fit, Phi: Floats) -> TwoMaps | None:
+        """The nearest centroid found again, from explicit centroids and plain distances."""
+        model = fitted.model
+        if not isinstance(model, CentroidModel):
+            return None
+        centroids = np.array([Phi[self.problem.y == c].mean(axis=0) for c in model.classes])
+        xs, ys = Box.around(self.problem.X).widened(1).pixel_centres(MAP_SIDE, MAP_SIDE)
+        grid = grid_points(xs, ys)
+        explicit = np.empty(len(grid), np.int16)
+        for rows in chunks(len(grid), centroids.size, numbers=2**20):
+            distances = ((model.kernel.design(grid[rows]) - centroids[:, None]) ** 2).sum(axis=2)
+            explicit[rows] = largest(-distances).labels
+        maps = model.regions(xs, ys), explicit.reshape(MAP_SIDE, MAP_SIDE)
+        colours = tuple(self.colours[c] for c in model.classes)
+        first, second = (shade_regions(m, np.ones(m.shape), colours, 1) for m in maps)
+        return TwoMaps(first, second, int((maps[0] != maps[1]).sum()))

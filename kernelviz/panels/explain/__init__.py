@@ -1,0 +1,1 @@
+"""One prediction, term by term."""

@@ -1,0 +1,104 @@
+"""Why the probe gets its prediction, term by term."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.request import Request
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.methods.centroid import CentroidModel
+from kernelviz.maths.methods.gp import ProcessModel
+from kernelviz.maths.models import Classifier
+from kernelviz.scene.scene import Position, Problem
+
+LISTED = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """One score, Σ aₙ k(x, xₙ) + b, taken apart. Classes are the scene's."""
+
+    fit: Fit
+    probe: Position
+    prediction: float  # a class (−1 for a tie), a target, or a component
+    sides: tuple[int, ...]  # the class that the score speaks for, then the one it speaks against
+    leaders: Ints  # the scene points with the largest terms
+    weights: Floats
+    kernel_values: Floats
+    rest: float  # the sum of all other terms
+    bias: float
+    total: float
+    is_far: bool  # the kernel has died away
+    standings: Floats | None = None  # each class's score, or its votes
+    distance_terms: Floats | None = None  # the centroid's (3, classes)
+    std: float | None = None
+
+
+@dataclass(frozen=True)
+class ExplanationRequest(Request):
+    problem: Problem
+    probe: Position
+    component: int
+
+    def compute(self) -> Explanation:
+        fitted, xy = fit(self.problem), np.array([self.probe])
+        model, x = fitted.model, self.problem.inputs(xy)
+        scores = model.precise(x)[:, 0]
+        column, sign, standings = self.component % len(scores), 1, None
+        sides: tuple[int, ...] = ()
+        if isinstance(model, Classifier) and fitted.classifies:
+            winner = int(model.decide(x).winner[0])
+            column, sides, standings = winner, (winner,), scores
+            if model.pairwise:
+                column, sign, rival, standings = _closest_duel(scores, len(model.classes), winner)
+                sides = (winner, rival)
+            sides = tuple(int(model.classes[side]) for side in sides)
+
+        a = sign * model.expansion.weights[:, column]
+        k = model.kernel.gram(x, model.points)[0]
+        leaders = _largest_terms(fitted, a, x)
+        bias = sign * float(model.expansion.bias[column].plain())
+        predicted = fitted.predict(xy)[0]
+        total = sign * float(scores[column])
+        others = np.delete(a * k, leaders)
+        # Where the terms cancel, their sum is known better from the total than by adding them.
+        is_cancelling = np.abs(others).sum() > 1e6 * abs(total) and not isinstance(
+            model, CentroidModel
+        )
+        rest = total - bias - a[leaders] @ k[leaders] if is_cancelling else others.sum()
+        return Explanation(
+            fitted,
+            self.probe,
+            prediction=float(predicted[column] if np.ndim(predicted) else predicted),
+            sides=sides,
+            leaders=self.problem.training[leaders],
+            weights=a[leaders],
+            kernel_values=k[leaders],
+            rest=float(rest),
+            bias=bias,
+            total=total,
+            is_far=bool(np.abs(k).max() < 0.02 * np.abs(model.kernel.diag(x)[0])),
+            standings=standings,
+            distance_terms=model.terms(x)[:, 0] if isinstance(model, CentroidModel) else None,
+            std=float(model.std(x)[0]) if isinstance(model, ProcessModel) else None,
+        )
+
+
+def _closest_duel(scores: Floats, classes: int, winner: int) -> tuple[int, int, int, Floats]:
+    """The winner's least convincing duel, the sign that favours it, the rival, and all votes."""
+    first, second = np.transpose([*combinations(range(classes), 2)])
+    signs = (second == winner).astype(int) - (first == winner)
+    duel = int(np.where(signs != 0, signs * scores, np.inf).argmin())
+    votes = np.bincount([*second[scores > 0], *first[scores < 0]], minlength=classes)
+    return duel, int(signs[duel]), int(first[duel] + second[duel] - winner), votes.astype(float)
+
+
+def _largest_terms(fitted: Fit, a: Floats, x: Floats) -> Ints:
+    """Ranked by logarithm, so that the order holds where every term underflows."""
+    used = np.flatnonzero(a)
+    with np.errstate(all="ignore"):
+        k = fitted.model.kernel.values(x, fitted.model.points[used])[0]
+        sizes = np.log(np.abs(a[used] * k.mantissa)) + k.exponent
+    return np.asarray(used[np.argsort(-sizes, kind="stable")[:LISTED]])

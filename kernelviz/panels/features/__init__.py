@@ -1,0 +1,1 @@
+"""Feature space in three dimensions."""

@@ -1,0 +1,139 @@
+"""Feature space in three dimensions."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.request import Request, sample
+from kernelviz.analysis.score import Score, followed_score
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.methods.pca import ComponentModel
+from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.centring import centred
+from kernelviz.maths.numerics.components import centred_gram, leading
+from kernelviz.maths.numerics.grid.chebyshev import evaluate
+from kernelviz.maths.numerics.primal import FeatureMap
+from kernelviz.scene.box import Box
+from kernelviz.scene.scene import Problem
+
+MAX_SHOWN = 500
+MESH_LINES, MESH_POINTS = 13, 36
+
+Chart = Callable[[Floats], Floats]  # inputs (n, d) to coordinates (n, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """Each `flat` array is in the input plane, and its `lifted` twin in feature space."""
+
+    problem: Problem
+    shown: Ints  # scene points
+    flat: Floats
+    lifted: Floats
+    flat_mesh: Floats  # (lines, points, 3)
+    lifted_mesh: Floats
+    axes: dict[str, Floats]  # the named directions
+    hidden_variance: float | None  # None for the true φ
+    sides: tuple[int, ...]
+    plane: tuple[Floats, float] | None  # w and b of w·z + b = 0
+
+
+@dataclass(frozen=True)
+class EmbeddingRequest(Request):
+    problem: Problem
+    score: int
+
+    def compute(self) -> Embedding:
+        problem, fitted = self.problem, fit(self.problem)
+        rows, score = sample(problem, MAX_SHOWN), followed_score(fitted, self.score)
+        X, hidden = problem.X[rows], None
+        if names := _true_axes(fitted):
+            chart, normal, frame = _true_chart(problem, score)
+            axes = dict(zip(names, frame, strict=False))
+        else:
+            chart, normal, hidden = _projection(fitted, score, X)
+            axes = {"z₁" if isinstance(fitted.model, ComponentModel) else "w": np.eye(3)[2]}
+        has_plane = isinstance(fitted.model, Classifier) and normal.any()
+        bias = float(score.precise(X[:1])[0, 0] - normal @ chart(X[:1])[0])
+        mesh = _mesh(X)
+        return Embedding(
+            problem,
+            problem.training[rows],
+            _padded(X),
+            chart(X),
+            _padded(mesh),
+            chart(mesh.reshape(-1, X.shape[1])).reshape(*mesh.shape[:2], 3),
+            axes,
+            hidden,
+            score.sides,
+            (normal, bias) if has_plane else None,
+        )
+
+
+def _true_axes(fitted: Fit) -> tuple[str, ...]:
+    with suppress(InputError):
+        names = tuple(fitted.problem.kernel.features(fitted.problem.X[:1]))
+        return names if len(names) <= 3 else ()
+    return ()
+
+
+def _true_chart(problem: Problem, score: Score) -> tuple[Chart, Floats, Floats]:
+    """φ itself and w. A φ of three coordinates is turned, rigidly, so that w points up."""
+    features, w = FeatureMap.centred_on(problem.kernel, problem.X), _padded(score.primal_weights())
+    frame: Floats = np.eye(3)
+    if w.any() and len(problem.kernel.features(problem.X[:1])) == 3:
+        frame = upright_frame(w)
+    return lambda P: _padded(features.design(P)) @ frame, w @ frame, frame
+
+
+def upright_frame(w: Floats) -> Floats:
+    """Orthonormal columns, the last along w."""
+    up = w / np.linalg.norm(w)
+    across = np.cross(up, (0, 1, 0) if abs(up[1]) < 0.99 else (1, 0, 0))
+    side = across / np.linalg.norm(across)
+    return np.column_stack([side, np.cross(up, side), up])
+
+
+def _projection(fitted: Fit, score: Score, X: Floats) -> tuple[Chart, Floats, float]:
+    """Height is along w, which keeps the plane true; the floor takes the most of what is left."""
+    kernel, length = centred(fitted.problem.kernel, X), score.length()
+    at_points = score.precise(X)[0]
+    middle, typical = at_points.mean(), float(np.ptp(at_points))
+
+    def height(P: Floats) -> Floats:
+        f = evaluate(score.precise.pruned(), P, typical)[0]
+        return np.asarray((f - middle) / length) if length else np.zeros(len(P))
+
+    K, h = kernel.gram(X), height(X)
+    rest = K - np.outer(h, h)
+    eigenvalues, U = leading(centred_gram(rest), 2, float(np.abs(K.diagonal()).sum()))
+    floor = (U - U.mean(axis=0)) * (eigenvalues > 0) / np.sqrt(eigenvalues + (eigenvalues == 0))
+    # Turning the floor to face the input plane keeps the lift, and a drag, from spinning it.
+    left, _, right = np.linalg.svd((rest @ floor).T @ _padded(X - X.mean(axis=0))[:, :2])
+    floor = floor @ left @ right
+
+    def chart(P: Floats) -> Floats:
+        up = height(P)
+        return np.column_stack([kernel.gram(P, X) @ floor - np.outer(up, h @ floor), up])
+
+    total, seen = float(centred_gram(K).trace()), eigenvalues.sum() + len(h) * h.var()
+    hidden = float(np.clip(1 - seen / total, 0, 1)) if total > 0 else 0.0
+    return chart, np.array([0, 0, length]), hidden
+
+
+def _padded(points: Floats) -> Floats:
+    return np.pad(points, [(0, 0)] * (points.ndim - 1) + [(0, 3 - points.shape[-1])])
+
+
+def _mesh(X: Floats) -> Floats:
+    """Grid lines over the inputs, to show what becomes of the plane itself."""
+    box = Box.around(_padded(X)[:, :2], margin=0.02)
+    if X.shape[1] == 1:
+        return np.linspace(box.left, box.right, 8 * MESH_POINTS)[None, :, None]
+    grid = np.stack(np.meshgrid(np.linspace(0, 1, MESH_POINTS), np.linspace(0, 1, MESH_LINES)), -1)
+    lines = np.concatenate([grid, grid[..., ::-1]])
+    return np.asarray(lines * (box.width, box.height) + (box.left, box.bottom))

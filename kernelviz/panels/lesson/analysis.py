@@ -1,0 +1,96 @@
+"""A lesson's task is a range for each of a few measures of the scene."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelviz.analysis.fitting import fit
+from kernelviz.analysis.request import Request
+from kernelviz.analysis.summary import MercerRequest
+from kernelviz.errors import InputError
+from kernelviz.files.lessons import Goal
+from kernelviz.maths.methods.gp import ProcessModel
+from kernelviz.panels.explain.analysis import ExplanationRequest
+from kernelviz.panels.gram.analysis import GramRequest
+from kernelviz.panels.vectors.analysis import broken_axioms, geometry
+from kernelviz.scene.scene import Scene
+
+
+def _figure(name: str) -> Callable[[Scene], float | None]:
+    return lambda scene: fit(scene.problem).figures().get(name)
+
+
+def _rank(scene: Scene) -> float:
+    *_, grams = GramRequest(scene.problem, side_by_side=False, by_class=False).steps()
+    return grams.matrices[0].rank
+
+
+def _block_contrast(scene: Scene) -> float | None:
+    """How many times the mean similarity within classes is that between them."""
+    means = next(GramRequest(scene.problem, False, True).steps()).matrices[0].block_means
+    return float(means.diagonal().min() / means[0, 1]) if len(means) > 1 and means[0, 1] else None
+
+
+def _uncertainty(scene: Scene) -> float | None:
+    """The largest standard deviation of a GP between its outermost points."""
+    model = fit(scene.problem).model
+    if not isinstance(model, ProcessModel):
+        return None
+    return float(model.std(np.linspace(model.points.min(), model.points.max(), 200)).max())
+
+
+def _explained(scene: Scene) -> tuple[float, bool]:
+    explanation = ExplanationRequest(scene.problem, scene.probe, 0).compute()
+    return explanation.prediction, explanation.is_far
+
+
+MEASURES: dict[str, Callable[[Scene], float | None]] = {
+    "cosine": lambda scene: geometry(scene).cosine,
+    "inner_product": lambda scene: geometry(scene).xy,
+    "norm_x": lambda scene: geometry(scene).norm_x,
+    "norm_y": lambda scene: geometry(scene).norm_y,
+    "distance": lambda scene: geometry(scene).distance,
+    "broken_axioms": lambda scene: len(broken_axioms(scene)),
+    "uses_matrix": lambda scene: scene.vectors.product == "matrix",
+    "rank": _rank,
+    "block_contrast": _block_contrast,
+    "probe_prediction": lambda scene: _explained(scene)[0],
+    "probe_is_far": lambda scene: _explained(scene)[1],
+    "largest_weight": lambda scene: float(np.abs(fit(scene.problem).model.expansion.weights).max()),
+    "witnesses": lambda scene: len(MercerRequest(scene.problem).compute().witnesses),
+    "uncertainty": _uncertainty,
+    "lift": lambda scene: scene.options.lift,
+    "points": lambda scene: len(scene.points),
+    **{
+        name: _figure(name)
+        for name in (
+            "train_errors",
+            "test_errors",
+            "train_rmse",
+            "support_vectors",
+            "log_marginal_likelihood",
+        )
+    },
+}
+
+
+@dataclass(frozen=True)
+class GoalRequest(Request):
+    scene: Scene
+    goal: Goal
+
+    @property
+    def subject(self) -> object:
+        return self.scene.problem
+
+    def compute(self) -> bool:
+        try:
+            measured = [MEASURES[name](self.scene) for name, _, _ in self.goal]
+        except InputError:
+            return False
+        return all(
+            value is not None and not math.isnan(value) and least <= value <= most
+            for value, (_, least, most) in zip(measured, self.goal, strict=True)
+        )

@@ -1,0 +1,121 @@
+"""The `lesson` panel. A lesson covers the user's scene, and gives it back on leaving."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from kernelviz.files.lessons import LESSONS, Lesson, lesson
+from kernelviz.files.sources import Source
+from kernelviz.panels.lesson.analysis import GoalRequest
+from kernelviz.panels.lesson.figure import LessonFigure
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.widgets import Combo, on, plain_label, row
+
+STRIP_HEIGHT = 92
+
+
+class LessonPanel(FigurePanel):
+    figure_type = LessonFigure
+    figure: LessonFigure
+
+    staged = Signal(object)  # the panels that the step needs
+
+    running: Lesson | None = None
+    index, is_done = 0, False
+
+    def build(self) -> QWidget:
+        body = super().build()
+        body.installEventFilter(self)
+        return body
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # a new font reaches the buttons only now
+            self._fit_height()
+        return False
+
+    def controls(self) -> list[QWidget]:
+        self.chooser, self.progress = Combo("Lesson"), plain_label()
+        self.chooser.activated.connect(lambda index: self.start(LESSONS[index]))
+        self.back = self.button("Back", "The previous step", lambda: self._go(self.index - 1))
+        self.next = self.button("Next", "The next step, or the next lesson", self._advance)
+        self.restart = self.button("Reset", "Set this step up again", lambda: self._go(self.index))
+        self.leave = self.button("Leave", "Go back to your own scene", self.document.uncover)
+        self.follow(self._display)
+        self.follow(lambda scene: self._fit_height())
+        for moved in (self.dockLocationChanged, self.topLevelChanged):
+            on(moved, self.sync)
+        self.document.replaced.connect(self._notice_leaving)
+        return [
+            row(self.chooser, self.progress, None, self.restart, self.back, self.next, self.leave)
+        ]
+
+    def _fit_height(self) -> None:
+        """As a strip it keeps to its text, since Qt would give it half of the window."""
+        window, areas = self.parentWidget(), Qt.DockWidgetArea
+        assert isinstance(window, QMainWindow)
+        is_strip = window.dockWidgetArea(self) in (
+            areas.TopDockWidgetArea,
+            areas.BottomDockWidgetArea,
+        )
+        height = round(STRIP_HEIGHT * self.appearance.theme.scale**1.5)
+        self.figure.setMinimumHeight(height)
+        least = self.widget().minimumSizeHint().height()
+        self.widget().setMaximumHeight(least if is_strip and not self.isFloating() else 2**20)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        if self.document.in_lesson:
+            QTimer.singleShot(0, self.document, self.document.uncover)  # it rearranges the docks
+
+    def take_focus(self) -> None:
+        self.ensure_built()
+        self.next.setFocus()
+
+    def start(self, name: str) -> None:
+        self.ensure_built()
+        self.running = lesson(name)
+        self._go(0)
+
+    def _advance(self) -> None:
+        if self.running is None:
+            self.start(LESSONS[0])
+        elif self.index + 1 < len(self.running.steps):
+            self._go(self.index + 1)
+        elif self.running.name != LESSONS[-1]:
+            self.start(LESSONS[LESSONS.index(self.running.name) + 1])
+        else:
+            self.document.uncover()
+
+    def _go(self, index: int) -> None:
+        if self.running:
+            self.index, self.is_done, step = index, False, self.running.steps[index]
+            self.jobs.cancel("goal")
+            self.document.cover(Source(step.scene(), self.running.title))
+            self.staged.emit(step.panels)
+
+    def _notice_leaving(self) -> None:
+        if not self.document.in_lesson:
+            self.running = None
+            self.jobs.cancel("goal")
+
+    def _display(self, scene: Scene) -> None:
+        running = self.running if self.document.in_lesson else None
+        titles = [f"{number}. {lesson(name).title}" for number, name in enumerate(LESSONS, 1)]
+        self.chooser.display(titles, LESSONS.index(running.name) if running else 0)
+        self.progress.setText(f"Step {self.index + 1} of {len(running.steps)}" if running else "")
+        self.back.setEnabled(bool(running and self.index))
+        self.restart.setEnabled(bool(running))
+        self.leave.setEnabled(bool(running))
+        is_last = running and self.index + 1 == len(running.steps)
+        onward = "Finish" if running and running.name == LESSONS[-1] else "Next lesson"
+        self.next.setText(onward if is_last else "Next" if running else "Start")
+        step = running.steps[self.index] if running else None
+        self.figure.tell(step, self.is_done)
+        if step:
+            self.jobs.submit("goal", GoalRequest(scene, step.goal), self._judged)
+
+    def _judged(self, is_met: object) -> None:
+        if self.is_done != (is_met is True):
+            self.is_done = is_met is True
+            self.sync()

@@ -1,0 +1,1 @@
+"""The method, the kernel, their parameters and the errors."""

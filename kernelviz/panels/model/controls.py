@@ -1,0 +1,144 @@
+"""The `model` panel: the method, the kernel and their parameters."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
+
+from kernelviz.analysis.request import Notice
+from kernelviz.maths.kernels import KERNELS, as_kernel
+from kernelviz.maths.kernels.base import Function
+from kernelviz.maths.kernels.composite import Combination
+from kernelviz.maths.methods import METHODS, GaussianProcess
+from kernelviz.panels.model.figure import ModelFigure
+from kernelviz.panels.model.kernel_text import KernelText
+from kernelviz.panels.model.knob_grid import KnobGrid
+from kernelviz.panels.tuning.analysis import LikelihoodRequest
+from kernelviz.scene import edits
+from kernelviz.scene.scene import Scene, Setting
+from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.widgets import row
+
+# Starting points for what has no single name.
+COMBINED, TYPED = "rbf(gamma=2) + 0.1*linear", "exp(-norm(x-y)^2) * (1 + dot(x,y))"
+KERNEL_ENTRIES = [(name, kind.title) for name, kind in KERNELS.items()]
+KERNEL_ENTRIES += [(COMBINED, "Sum or product"), (TYPED, "Typed formula")]
+SHARES = [
+    (0.0, "None"),
+    (0.2, "20% for testing"),
+    (0.3, "30% for testing"),
+    (0.5, "50% for testing"),
+]
+
+
+def _kernel_entry(scene: Scene) -> str:
+    if isinstance(scene.kernel, Combination):
+        return COMBINED
+    return scene.kernel.name if scene.kernel.name in (*KERNELS, Function.name) else TYPED
+
+
+def _share(scene: Scene) -> float:
+    if not scene.points.held_out.any():
+        return 0.0
+    return min(
+        (share for share, _ in SHARES[1:]), key=lambda s: abs(s - scene.points.held_out.mean())
+    )
+
+
+class ModelPanel(FigurePanel):
+    figure_type = ModelFigure
+
+    def build(self) -> QWidget:
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setWidget(super().build())
+        area.setMinimumWidth(15 * self.fontMetrics().height())
+        self.follow(lambda scene: self.figure.setMinimumHeight(round(self.figure.natural_height())))
+        return area
+
+    def controls(self) -> list[QWidget]:
+        self._last_used: dict[str, Setting] = {}  # so that switching away and back loses no slider
+        self.text, self.knobs = KernelText(self.document), KnobGrid(self.document)
+        self.document.replaced.connect(lambda: self._last_used.clear())
+        self.follow(self._remember)
+        self.follow(self.text.display)
+        self.follow(self.knobs.display)
+        methods = [(name, kind.title) for name, kind in METHODS.items()]
+        self.method = method = self.choice(
+            "Method", lambda s: methods, lambda s: s.method.name, self._use_method
+        )
+        kernel = self.choice("Kernel", self._kernel_entries, _kernel_entry, self._use_kernel)
+        held_out = self.choice(
+            "Held out",
+            lambda s: SHARES,
+            _share,
+            edits.hold_out,
+            "Keep some points from the fit, to test it on",
+        )
+        standardise = self.toggle(
+            "Standardise",
+            "The kernel sees each axis with mean 0 and deviation 1; the axes keep their units",
+            lambda scene: scene.scaling.standard,
+            lambda scene, on: edits.rescale(scene, "standard" if on else "none"),
+        )
+        maximise = self.button(
+            "Maximise likelihood", "Climb to the nearest best setting", self._maximise
+        )
+        maximise_row = self.only_if(
+            lambda scene: isinstance(scene.method, GaussianProcess), maximise
+        )
+        return [
+            _form(("Method", method), ("Kernel", kernel)),
+            self.text,
+            self.knobs,
+            maximise_row,
+            _form(("Held out", held_out)),
+            row(standardise, None),
+        ]
+
+    def take_focus(self) -> None:
+        self.ensure_built()
+        self.method.setFocus()
+
+    def _remember(self, scene: Scene) -> None:
+        self._last_used[scene.method.name] = self._last_used[_kernel_entry(scene)] = scene.setting
+
+    def _kernel_entries(self, scene: Scene) -> list[tuple[str, str]]:
+        """A Python function is on offer only to the scene that came with one."""
+        if isinstance(scene.kernel, Function) or Function.name in self._last_used:
+            return [*KERNEL_ENTRIES, (Function.name, Function.title)]
+        return KERNEL_ENTRIES
+
+    def _use_method(self, scene: Scene, name: str) -> Scene:
+        last = self._last_used.get(name)
+        return replace(scene, method=last.method if last else METHODS[name]())
+
+    def _use_kernel(self, scene: Scene, entry: str) -> Scene:
+        last = self._last_used.get(entry)
+        return replace(scene, kernel=last.kernel if last else as_kernel(entry))
+
+    def _maximise(self) -> None:
+        problem = self.document.scene.problem
+
+        def arrived(best: Setting | Notice) -> None:
+            if isinstance(best, Notice):
+                self.document.refused.emit(best.text)
+            elif self.document.scene.problem == problem:
+                self.edit("Maximise likelihood", lambda scene: edits.use(scene, best))
+            else:
+                self.document.noted.emit(
+                    "The scene changed during the search, so its result was dropped."
+                )
+
+        self.jobs.run("likelihood", LikelihoodRequest(problem), arrived)
+
+
+def _form(*rows: tuple[str, QWidget]) -> QWidget:
+    holder = QWidget()
+    form = QFormLayout(holder)
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setVerticalSpacing(5)
+    for name, widget in rows:
+        form.addRow(name, widget)
+    return holder

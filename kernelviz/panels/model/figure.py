@@ -1,0 +1,109 @@
+"""The model's formulas and figures."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from kernelviz.analysis.request import Notice, Request
+from kernelviz.analysis.summary import MercerRequest, Summary, SummaryRequest, what_was_fitted
+from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.ink import Ink
+from kernelviz.drawing.markers import Marker
+from kernelviz.drawing.sheet import Sheet, draw_sheet
+from kernelviz.drawing.text import named
+from kernelviz.maths.arrays import Ints
+from kernelviz.maths.methods.pca import ComponentModel
+from kernelviz.maths.notation import fixed
+from kernelviz.scene.knobs import latex_terms
+
+NAMES = {
+    "train_errors": "Training errors",
+    "test_errors": "Test errors",
+    "train_rmse": "Training RMSE",
+    "test_rmse": "Test RMSE",
+    "support_vectors": "Support vectors",
+    "outside": "Points outside",
+    "log_marginal_likelihood": "Log marginal likelihood",
+}
+MAX_CONFUSION = 8  # classes
+NAME_SHARE = 0.3  # of the confusion matrix's width
+
+
+class ModelFigure(Figure):
+    name = "model"
+    title = "Model"
+    export_size = (420, 320)
+
+    def requests(self) -> dict[str, Request]:
+        problem = self.current.problem
+        mercer = {} if problem.kernel.is_mercer else {"mercer": MercerRequest(problem)}
+        return {"summary": SummaryRequest(problem), **mercer}
+
+    def natural_height(self) -> float:
+        scene = self.current
+        confusion = min(len(scene.classes), MAX_CONFUSION) + 3 if scene.points.held_out.any() else 0
+        rows = confusion + 4 * (not scene.kernel.is_mercer) + 6 * (scene.method.name == "pca")
+        rows += 3 * scene.ignores_classes
+        return (95 + 28 * len(scene.kernel.terms()) + 15 * rows) * self.theme.scale
+
+    def draw(self, ink: Ink, rect: QRectF) -> None:
+        draw_sheet(ink, rect, self._write, least=230, most=1.25 if ink.still else 1)
+
+    def _write(self, sheet: Sheet) -> None:
+        scene = self.current
+        terms = latex_terms(scene.setting)
+        terms = [" + ".join(terms)] if sum(map(len, terms)) < 45 else terms
+        for index, term in enumerate(terms):
+            sheet.formula(("+\\ " if index else "k(x,y) = ") + term)
+        sheet.formula(scene.method.formula, size=0.92)
+        sheet.rule()
+        if isinstance(summary := self.results.get("summary"), Notice):
+            sheet.note(summary.text)
+        elif summary:
+            self._write_figures(sheet, summary)
+        if scene.ignores_classes:
+            sheet.note(what_was_fitted(scene))
+        if mercer := self.outcome("mercer"):
+            sheet.rule()
+            sheet.text(
+                mercer.verdict, self.theme.bad if len(mercer.witnesses) else self.theme.muted
+            )
+
+    def _write_figures(self, sheet: Sheet, summary: Summary) -> None:
+        problem, model = summary.fit.problem, summary.fit.model
+        for name, value in summary.figures.items():
+            trained = len(problem.training)
+            among = len(problem.points) - trained if name.startswith("test") else trained
+            words = f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
+            sheet.value(NAMES[name], words + f" ({value / among:.0%})" * name.endswith("errors"))
+        if isinstance(model, ComponentModel):
+            shares = model.eigenvalues / (model.total_variance or 1)
+            rows = [
+                (str(j), fixed(e, 3), f"{s:.1%}")
+                for j, (e, s) in enumerate(zip(model.eigenvalues, shares, strict=True), 1)
+            ]
+            sheet.table([("component", "eigenvalue", "variance"), *rows])
+        if summary.confusion is not None and len(summary.confusion) <= len(self.current.classes):
+            sheet.gap()
+            self._write_confusion(sheet, summary.confusion)
+
+    def _write_confusion(self, sheet: Sheet, counts: Ints) -> None:
+        """The whole matrix or, if there is no room for it, the commonest mistakes."""
+        names = [named(category.name) for category in self.current.classes]
+        used = np.flatnonzero(counts.sum(axis=1) + counts.sum(axis=0)[:-1]).tolist()
+        columns = [*used, -1] if counts[:, -1].any() else used
+        matrix = [
+            ["", *(names[j] if j >= 0 else "tie" for j in columns)],
+            *([names[i], *(str(counts[i, j]) for j in columns)] for i in used),
+        ]
+        is_hopeless = sheet.is_smallest and not sheet.has_room_for(matrix, NAME_SHARE)
+        if len(used) <= MAX_CONFUSION and not is_hopeless:
+            sheet.note("Held-out points: true class down, predicted across.")
+            markers = [Marker.of(self.current, i, self.theme) for i in used]
+            sheet.table(matrix, markers, NAME_SHARE, is_square=True)
+            return
+        mistakes = counts[:, :-1] * (1 - np.eye(len(counts), dtype=int))
+        worst = np.transpose(np.unravel_index(np.argsort(-mistakes, axis=None)[:5], mistakes.shape))
+        rows = [(names[i], names[j], str(mistakes[i, j])) for i, j in worst if mistakes[i, j]]
+        if rows:
+            sheet.note("The commonest mistakes on held-out points.")
+            sheet.table([("true", "taken for", "times"), *rows])

@@ -1,0 +1,89 @@
+"""A slider and a number box for every parameter of the kernel and the method."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+
+from kernelviz.drawing.intents import Edit
+from kernelviz.scene import edits
+from kernelviz.scene.knobs import Knob, knobs
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.document import Document
+from kernelviz.workbench.widgets import STEPS, NumberBox, Slider, plain_label
+
+
+class KnobGrid(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shape: object = None
+        self._followers: list[Callable[[Scene], None]] = []
+        self._column, self._rows = QVBoxLayout(self), QWidget()
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.addWidget(self._rows)
+
+    def display(self, scene: Scene) -> None:
+        shape = knobs(scene.setting), scene.scaling.standard, scene.columns[0]
+        if shape != self._shape:
+            self._shape = shape
+            self._rebuild(scene)
+        for follow in self._followers:
+            follow(scene)
+
+    def _rebuild(self, scene: Scene) -> None:
+        old, self._rows, self._followers = self._rows, QWidget(), []
+        grid = QGridLayout(self._rows)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(4)
+        grid.setColumnStretch(1, 1)
+        is_combined = len([*scene.kernel.parts()]) > 1
+        for knob in knobs(scene.setting):
+            owner = knob.owner.split("_")[0] if is_combined and knob.owner != "constant" else ""
+            self._add_knob(grid, knob, f"{knob.symbol} {owner}".strip())
+            if knob.spec.is_length and scene.scaling.standard:
+                self._add_in_file_units(grid, knob, scene.columns[0])
+        self._column.replaceWidget(old, self._rows)
+        old.hide()
+        old.setParent(None)
+        old.deleteLater()
+
+    def _turn(self, knob: Knob, value: float, gesture: object = None) -> None:
+        def change(scene: Scene) -> Scene:
+            is_there = knob in knobs(scene.setting)  # a box can lose the focus as it is removed
+            return edits.use(scene, knob.turned(scene.setting, value)) if is_there else scene
+
+        self._document.apply(Edit(f"Set {knob.symbol}", change, gesture))
+
+    def _box(self, knob: Knob, name: str, unit: Callable[[Scene], float]) -> NumberBox:
+        box = NumberBox(name, knob.spec.effect, digits=5)
+        box.refused.connect(self._document.refused)
+        box.entered.connect(lambda value: self._turn(knob, value / unit(self._document.scene)))
+        self._followers.append(lambda scene: box.display(knob.value(scene.setting) * unit(scene)))
+        return box
+
+    def _add_knob(self, grid: QGridLayout, knob: Knob, text: str) -> None:
+        spec, name, line = knob.spec, f"{knob.owner} {knob.name}", grid.rowCount()
+        steps = round(spec.usual[1] - spec.usual[0]) if spec.choices else STEPS
+        slider, box = Slider(name, spec.effect, steps), self._box(knob, name, lambda scene: 1)
+        slider.slid.connect(lambda fraction, gesture: self._turn(knob, spec.at(fraction), gesture))
+        box.stepped.connect(
+            lambda step: slider.setValue(slider.value() + step * slider.singleStep())
+        )
+        self._followers.append(
+            lambda scene: slider.display(spec.fraction(knob.value(scene.setting)))
+        )
+        label = plain_label(text)
+        label.setToolTip(f"{knob.name}: {spec.effect}")
+        for column, widget in enumerate((label, slider, box)):
+            grid.addWidget(widget, line, column)
+
+    def _add_in_file_units(self, grid: QGridLayout, knob: Knob, column: str) -> None:
+        line, label = grid.rowCount(), plain_label()
+        room = 10 * self.fontMetrics().height()
+        words = f"   in units of {column}"
+        label.setText(self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room))
+        label.setForegroundRole(label.palette().ColorRole.PlaceholderText)
+        name = f"{knob.owner} {knob.name} in the file's units"
+        grid.addWidget(label, line, 0, 1, 2)
+        grid.addWidget(self._box(knob, name, lambda scene: scene.scaling.spread[0]), line, 2)

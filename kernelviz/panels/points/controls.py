@@ -1,0 +1,109 @@
+"""The `points` panel: the exact way to edit, linked to the canvas's selection."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QVBoxLayout, QWidget
+
+from kernelviz.maths.arrays import Ints
+from kernelviz.panels.points.table_model import PointsModel
+from kernelviz.scene import edits
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.panel import Panel
+from kernelviz.workbench.widgets import row
+
+
+class _Table(QTableView):
+    def __init__(self, points: PointsModel) -> None:
+        super().__init__()
+        self._points = points
+        self.setModel(points)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setColumnWidth(2, 4 * self.fontMetrics().height())  # the least that it stretches from
+        self.horizontalHeader().setStretchLastSection(True)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        # Queued, since the model learns of a longer number while the table is being painted.
+        points.lengthened.connect(self.fit_columns, Qt.ConnectionType.QueuedConnection)
+
+    def fit_columns(self) -> None:
+        """A third each, unless the numbers need more. Measuring every row would be too slow."""
+        for column, length in enumerate(self._points.lengths):
+            needed = self.fontMetrics().horizontalAdvance("0" * length)
+            self.setColumnWidth(column, max(needed, self.viewport().width() // 3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            text = event.text()
+            if text.isalnum():  # typing starts an edit here, and is no shortcut
+                event.accept()
+        return super().event(event)
+
+
+class PointsPanel(Panel):
+    name = "points"
+    title = "Points"
+
+    def build(self) -> QWidget:
+        self.model = PointsModel(self.document, self.appearance)
+        self.table = _Table(self.model)
+        self.appearance.changed.connect(self.table.fit_columns)
+        self._selection: Ints | None = None
+        self._is_following = False
+        table = self.table
+        table.setAccessibleName("Points table")
+        table.setTabKeyNavigation(False)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        # Given a selection, a header asks the model about every row each time it is painted.
+        table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, table))
+        table.horizontalHeader().setSectionsClickable(False)
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        table.selectionModel().selectionChanged.connect(self._share_selection)
+        self.follow(self._display)
+        body = QWidget()
+        column = QVBoxLayout(body)
+        column.setContentsMargins(6, 6, 6, 6)
+        column.addWidget(
+            row(self.button("Add point", "Add one at the middle of the view", self._add), None)
+        )
+        column.addWidget(table)
+        return body
+
+    def take_focus(self) -> None:
+        self.ensure_built()
+        self.table.setFocus()
+
+    def _display(self, scene: Scene) -> None:
+        self._is_following = True
+        self.model.display(scene)
+        selection = self.document.focus.selection
+        if selection is not self._selection:
+            self._selection, ranges = selection, QItemSelection()
+            rows = np.sort(selection)
+            starts, ends = (
+                rows[np.diff(rows, prepend=-2) > 1],
+                rows[np.diff(rows, append=2**31) > 1],
+            )
+            for start, end in zip(starts[:1000].tolist(), ends[:1000].tolist(), strict=True):
+                ranges.select(self.model.index(start, 0), self.model.index(end, 2))
+            self.table.selectionModel().select(
+                ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect
+            )
+            if len(rows):
+                self.table.scrollTo(self.model.index(int(rows[0]), 0))
+        self._is_following = False
+
+    def _share_selection(self) -> None:
+        if not self._is_following:
+            ranges = self.table.selectionModel().selection().toList()
+            rows = [np.arange(r.top(), r.bottom() + 1) for r in ranges]
+            self._selection = np.unique(np.concatenate([np.empty(0, int), *rows]))
+            self.document.attend({"selection": self._selection})
+
+    def _add(self) -> None:
+        self.edit("Add a point", lambda s: edits.add(s, s.view.centre, self.document.focus.label))
+        self.table.setCurrentIndex(self.model.index(self.model.rowCount() - 1, 0))
+        self.table.setFocus()

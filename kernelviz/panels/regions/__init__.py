@@ -1,0 +1,1 @@
+"""The canvas: the points, with the decision regions or the curve."""

@@ -1,0 +1,1 @@
+"""Cross-validation error over the parameters."""

@@ -1,0 +1,68 @@
+"""The `tuning` panel."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from kernelviz.analysis.request import Request
+from kernelviz.panels.tuning.analysis import TuningRequest
+from kernelviz.panels.tuning.figure import TuningFigure
+from kernelviz.scene import edits
+from kernelviz.scene.knobs import knobs
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.widgets import Combo, row
+
+
+class TuningPanel(FigurePanel):
+    figure_type = TuningFigure
+    figure: TuningFigure
+
+    def controls(self) -> list[QWidget]:
+        self._stopped: Request | None = None
+        self.best = self.button("Use best", "Apply the cell with the least error", self._use_best)
+        self.stop = self.button("Stop", "Stop the search, or start it again", self._stop_or_restart)
+        axes = row(self._axis(0), "and", self._axis(1))
+        has_choice = self.only_if(lambda scene: len(knobs(scene.setting)) > 1, axes)
+        return [row(has_choice, None, self.best, self.stop)]
+
+    def _axis(self, which: int) -> Combo:
+        def change(scene: Scene, index: int) -> Scene:
+            first, second = scene.options.tuned
+            return edits.set_options(scene, tuned=(first, index) if which else (index, second))
+
+        return self.choice(
+            f"Tuned parameter {which + 1}",
+            lambda scene: [(i, knob.label) for i, knob in enumerate(knobs(scene.setting))],
+            lambda scene: scene.options.tuned[which] % max(1, len(knobs(scene.setting))),
+            change,
+            "The parameters to search. Choose the same one twice for a curve",
+        )
+
+    def ask(self) -> None:
+        if self._stopped != TuningRequest.of(self.document.scene):
+            self._stopped = None
+            super().ask()
+        self._show_state()
+
+    def receive(self, key: str, result: Any) -> None:
+        super().receive(key, result)
+        self._show_state()
+
+    def forget(self) -> None:
+        super().forget()
+        self._stopped = None
+
+    def _show_state(self) -> None:
+        found = self.figure.landscape
+        self.best.setEnabled(bool(found and found.best))
+        self.stop.setEnabled(bool(found and found.done < found.errors.size))
+        self.stop.setText("Restart" if self._stopped else "Stop")
+
+    def _use_best(self) -> None:
+        self.figure.apply(self.figure.landscape.best if self.figure.landscape else None)
+
+    def _stop_or_restart(self) -> None:
+        self.jobs.cancel("tuning/main")
+        self._stopped = None if self._stopped else TuningRequest.of(self.document.scene)
+        self.ask()

@@ -1,0 +1,1 @@
+"""Two draggable vectors, and what their inner product says of them."""

@@ -1,0 +1,77 @@
+"""The two vectors under the chosen inner product. This is quick enough for the GUI thread."""
+
+import numpy as np
+
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.geometry import Axiom, Geometry, axioms, kernel_axioms
+from kernelviz.scene.scene import Position, Scene
+
+SNAP_PIXELS = 7
+
+
+def metric(scene: Scene) -> Floats:
+    """The A of xᵀAy. For a kernel it is I: the plane itself keeps its ordinary shape."""
+    return np.array(scene.vectors.matrix) if scene.vectors.product == "matrix" else np.eye(2)
+
+
+def gram(scene: Scene, V: Floats, W: Floats | None = None) -> Floats:
+    W = V if W is None else W
+    return scene.kernel.gram(V, W) if scene.vectors.product == "kernel" else V @ metric(scene) @ W.T
+
+
+def geometry(scene: Scene) -> Geometry:
+    return Geometry.of(gram(scene, np.array([scene.vectors.x, scene.vectors.y])))
+
+
+def checked_axioms(scene: Scene) -> tuple[Axiom, ...]:
+    if scene.vectors.product == "kernel":
+        return kernel_axioms(scene.kernel.gram, *np.array([scene.vectors.x, scene.vectors.y]))
+    return axioms(metric(scene))
+
+
+def broken_axioms(scene: Scene) -> list[Axiom]:
+    return [axiom for axiom in checked_axioms(scene) if not axiom.holds]
+
+
+def orthogonal_to(scene: Scene, v: Floats) -> Floats:
+    """A direction u with ⟨v, u⟩ = 0."""
+    a, b = v @ metric(scene)
+    return np.array([-b, a])
+
+
+def unit_circle(scene: Scene, angles: Floats) -> Floats:
+    """Vectors of length 1 at these angles from x, as the inner product measures both."""
+    A, x = metric(scene), np.array(scene.vectors.x)
+    x = x if x.any() else np.array([1.0, 0])
+    first, second = (v / np.sqrt(v @ A @ v) for v in (x, orthogonal_to(scene, x)))
+    return np.asarray(np.outer(np.cos(angles), first) + np.outer(np.sin(angles), second))
+
+
+def signed_angle(scene: Scene) -> float:
+    """The angle from x to y, positive anticlockwise."""
+    first, second = unit_circle(scene, np.array([0, np.pi / 2]))
+    along, across = np.linalg.solve(np.column_stack([first, second]), scene.vectors.y)
+    return float(np.arctan2(across, along))
+
+
+def snapped(scene: Scene, name: str, tip: Floats, pixel: float) -> Position:
+    """Where a dragged tip lands: on a half-unit, or exactly across or along the other vector."""
+    reach, other = (
+        SNAP_PIXELS * pixel,
+        np.array(getattr(scene.vectors, "y" if name == "x" else "x")),
+    )
+    digits = max(0, int(np.ceil(-np.log10(pixel))))
+    landing, lattice = np.round(tip, digits), np.round(2 * tip) / 2
+    if scene.vectors.snap:
+        across = orthogonal_to(scene, other)
+        if name == "x":  # ⟨x, y⟩ has x first, which matters if A is not symmetric
+            across = (metric(scene) @ other)[::-1] * (-1, 1)
+        lines = [d for d in (across, other) if d.any()]
+        feet = [d * np.round(tip @ d / (d @ d), digits + 1) for d in lines]
+        near = [foot for foot in feet if np.linalg.norm(foot - tip) < reach]
+        on_lattice = np.linalg.norm(lattice - tip) < min(reach, 0.2)
+        if on_lattice and all(abs(np.linalg.det([lattice, foot])) < 1e-12 for foot in near):
+            landing = lattice
+        elif near:
+            landing = near[0]
+    return float(landing[0]) + 0.0, float(landing[1]) + 0.0

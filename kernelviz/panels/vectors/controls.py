@@ -1,0 +1,71 @@
+"""The `vectors` panel."""
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from kernelviz.errors import InputError
+from kernelviz.panels.vectors.figure import VectorsFigure
+from kernelviz.scene import edits
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.widgets import Combo, NumberBox, plain_label, row
+
+FIGURES = {
+    "angle": "Angle",
+    "projection": "Projection",
+    "pythagoras": "Pythagoras",
+    "cauchy-schwarz": "Cauchy–Schwarz",
+}
+PRODUCTS = {"dot": "Dot product", "matrix": "Matrix xᵀAy", "kernel": "Kernel k(x, y)"}
+LARGEST, SMALLEST = 1e12, 1e-12
+
+
+class VectorsPanel(FigurePanel):
+    figure_type = VectorsFigure
+
+    def controls(self) -> list[QWidget]:
+        snap = self.toggle(
+            "Snap",
+            "Tips snap to half-units, and to exact right angles",
+            lambda scene: scene.vectors.snap,
+            lambda scene, value: edits.set_vectors(scene, snap=value),
+        )
+        figure = self._field_choice("Figure", "figure", FIGURES)
+        product = self._field_choice("Inner product", "product", PRODUCTS)
+        numbers = QWidget()
+        grid = QGridLayout(numbers)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        for i, name in enumerate("xy"):
+            grid.addWidget(plain_label(name), i, 0)
+            for j in (0, 1):
+                grid.addWidget(self._entry(f"{name}{j + 1}", name, (j,)), i, 1 + j)
+                grid.addWidget(
+                    self._for_matrix(self._entry(f"A{i + 1}{j + 1}", "matrix", (i, j))), i, 4 + j
+                )
+        grid.addWidget(self._for_matrix(plain_label("   A")), 0, 3, 2, 1)
+        return [row(figure, product, snap, None), row(numbers, None)]
+
+    def _for_matrix(self, widget: QWidget) -> QWidget:
+        return self.only_if(lambda scene: scene.vectors.product == "matrix", widget)
+
+    def _field_choice(self, name: str, field: str, entries: dict[str, str]) -> Combo:
+        return self.choice(
+            name,
+            lambda scene: [*entries.items()],
+            lambda scene: getattr(scene.vectors, field),
+            lambda scene, value: edits.set_vectors(scene, **{field: value}),
+        )
+
+    def _entry(self, name: str, field: str, index: tuple[int, ...]) -> NumberBox:
+        def change(scene: Scene, value: float) -> Scene:
+            if value and not SMALLEST <= abs(value) <= LARGEST:
+                raise InputError(f"{name} must be 0, or from {SMALLEST:g} to {LARGEST:g} in size.")
+            array = np.array(getattr(scene.vectors, field))
+            array[index] = value
+            frozen = tuple(map(tuple, array.tolist())) if array.ndim == 2 else tuple(array.tolist())
+            return edits.set_vectors(scene, **{field: frozen})
+
+        return self.number(
+            name, lambda scene: np.array(getattr(scene.vectors, field))[index], change
+        )

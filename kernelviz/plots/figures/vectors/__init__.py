@@ -1,1 +1,0 @@
-"""Two draggable vectors, and all that their inner product says of them."""

@@ -1,0 +1,129 @@
+"""The scene that a window is working on: its history, its file, and the user's focus."""
+
+from dataclasses import replace
+from os.path import realpath
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, Signal
+
+from kernelviz.drawing.intents import Edit, Focus
+from kernelviz.errors import InputError
+from kernelviz.files.sources import Source
+from kernelviz.scene.history import History, differs
+from kernelviz.scene.limits import require_in_range
+from kernelviz.scene.points import Category, Points
+from kernelviz.scene.scene import Scene
+
+
+class Work:
+    def __init__(self, source: Source, is_saved: bool = True) -> None:
+        self.source = source
+        self.history = History(source.scene)
+        self.saved = source.scene if is_saved else None  # what it would cost nothing to drop
+        # The points, with their classes, that were handed to the user and not made by them.
+        self._given = WeakKeyDictionary[Points, tuple[Category, ...]]()
+        if is_saved:
+            self._given[source.scene.points] = source.scene.classes
+
+    @property
+    def is_modified(self) -> bool:
+        return self.saved is None or differs(self.history.scene, self.saved)
+
+    @property
+    def has_own_points(self) -> bool:
+        """Whether the user has placed, moved, deleted, relabelled or renamed any."""
+        scene = self.history.scene
+        is_as_given = any(
+            points.xy is scene.points.xy
+            and points.labels is scene.points.labels
+            and classes == scene.classes
+            for points, classes in self._given.items()
+        )
+        return len(scene.points) > 0 and not is_as_given
+
+    def is_kept_in(self, path: Path) -> bool:
+        return self.source.path is not None and realpath(self.source.path) == realpath(path)
+
+    def expect_example(self, scene: Scene) -> None:
+        """Let the coming move to this example count as no change."""
+        self._given[scene.points] = scene.classes
+        if not self.is_modified:
+            self.saved = scene
+        elif self.saved:  # the user's settings remain unsaved
+            self.saved = replace(self.saved, points=scene.points)
+
+
+class Document(QObject):
+    changed = Signal()  # the scene or the focus
+    replaced = Signal()  # by another scene altogether; `changed` follows
+    refused = Signal(str)
+    noted = Signal(str)
+
+    def __init__(self, source: Source) -> None:
+        super().__init__()
+        self.own = Work(source)  # the user's; a lesson only ever covers it
+        self.shown = self.own
+        self.focus = Focus()
+
+    @property
+    def scene(self) -> Scene:
+        return self.shown.history.scene
+
+    @property
+    def in_lesson(self) -> bool:
+        return self.shown is not self.own
+
+    def apply(self, edit: Edit) -> None:
+        before = self.scene
+        try:
+            scene = edit.change(before)
+            require_in_range(scene)
+            self.shown.history.record(scene, edit.label, edit.gesture)
+        except InputError as error:
+            self.refused.emit(str(error))
+        self._moved_from(before)
+
+    def undo(self) -> None:
+        before = self.scene
+        self.shown.history.undo()
+        self._moved_from(before)
+
+    def redo(self) -> None:
+        before = self.scene
+        self.shown.history.redo()
+        self._moved_from(before)
+
+    def attend(self, changes: dict[str, Any]) -> None:
+        focus = replace(self.focus, **changes)
+        known = focus.selection < len(self.scene.points)  # a panel's result may lag the scene
+        self.focus = focus if known.all() else replace(focus, selection=focus.selection[known])
+        self.changed.emit()
+
+    def open(self, source: Source, is_saved: bool = True) -> None:
+        self.own = Work(source, is_saved)
+        self._show(self.own)
+
+    def cover(self, source: Source) -> None:
+        self._show(Work(source))
+
+    def uncover(self) -> None:
+        self._show(self.own)
+
+    def mark_saved(self, work: Work, scene: Scene, path: Path, digest: str) -> None:
+        if work is not self.own and self.own.is_kept_in(path):
+            self.own.saved = None  # a lesson's scene has taken its place on disk
+        work.source = replace(work.source, title=path.name, path=path, digest=digest)
+        work.saved = scene
+        self.changed.emit()
+
+    def _show(self, work: Work) -> None:
+        self.shown, self.focus = work, Focus(tool=self.focus.tool, probing=self.focus.probing)
+        self.replaced.emit()
+        self.changed.emit()
+
+    def _moved_from(self, before: Scene) -> None:
+        if len(self.scene.points) != len(before.points):  # the indexes no longer mean the same
+            self.focus = replace(self.focus, selection=self.focus.selection[:0], marked=())
+        self.changed.emit()

@@ -1,0 +1,80 @@
+"""Telling the user things without a modal box: a toast, and a sign of slow work."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QWidget
+
+from kernelviz.workbench.jobs import STOPPABLE, Jobs
+from kernelviz.workbench.widgets import plain_label
+
+SLOW = 0.4  # seconds before work is said to be going on
+
+
+class Toast(QLabel):
+    """One sentence over the foot of the window. It goes on a click, or once it has been read."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setAccessibleName("Message")
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        window.installEventFilter(self)
+        self.hide()
+
+    def tell(self, sentence: str) -> None:
+        self._show(sentence, "#27334a")
+
+    def warn(self, sentence: str) -> None:
+        self._show(sentence, "#a51d30")
+
+    def _show(self, sentence: str, colour: str) -> None:
+        if self.isVisible() and self.text() == sentence[:600]:
+            return  # an error in painting would otherwise repaint, and so repeat, for ever
+        self.setStyleSheet(f"background: {colour}; color: white; border-radius: 6px; padding: 9px")
+        self.setText(sentence[:600])
+        self._place()
+        self.show()
+        self.raise_()
+        self._timer.start(3000 + 70 * len(self.text()))
+
+    def _place(self) -> None:
+        window = self.window()
+        natural = self.fontMetrics().horizontalAdvance(self.text()) + 30
+        width = min(natural, int(0.7 * window.width()))
+        height = self.heightForWidth(width)
+        self.setGeometry(
+            (window.width() - width) // 2, window.height() - height - 70, width, height
+        )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hide()
+
+
+class Activity(QWidget):
+    """For the status bar: how long slow work has taken, and a way to stop it."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs, self._label = jobs, plain_label()
+        bar, self.stop = QProgressBar(maximum=0), QPushButton("Stop")
+        bar.setMaximumWidth(90)
+        self.stop.clicked.connect(jobs.stop)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in (self._label, bar, self.stop):
+            widget.setMaximumHeight(self.fontMetrics().height() + 4)
+            layout.addWidget(widget)
+        self.hide()
+
+    def refresh(self) -> None:
+        seconds = self._jobs.waiting(lanes=STOPPABLE) or 0
+        self.setVisible(seconds > SLOW)
+        if seconds > SLOW:
+            self._label.setText(f"Working for {seconds:.0f} s")
