@@ -17,7 +17,7 @@ from PySide6.QtCore import QEvent
 import kernelviz as kv
 from benchmarks.timing import timed
 from benchmarks.window import bench
-from kernelviz.analysis.fitting import forget_fits
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.table import TableDialog
@@ -49,10 +49,9 @@ def blobs(count, classes=2, kernel=None, method=None):
 
 def picture_time(scene):
     """Fit, exact 1024×768 picture, boundary and errors, after the draft if there is one."""
-    forget_fits()
     request = PictureRequest.of(scene, scene.setting, scene.view.widened(4 / 3), (1024, 768))
     start = perf_counter()
-    times = [(1000 * (perf_counter() - start), result) for result in request.results()]
+    times = [(1000 * (perf_counter() - start), result) for result in request.results(FitCache())]
     if isinstance(times[-1][1], Notice):
         return "refused"
     return " → ".join(f"{ms:,.0f}" for ms, _ in times)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.colouring import Pixels, pack, rgb
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
@@ -26,7 +27,7 @@ class DotsRequest(Request):
     size: tuple[int, int]
     radius: float  # pixels
 
-    def compute(self) -> Dots:
+    def compute(self, fits: FitCache) -> Dots:
         (width, height), box, pad = self.size, self.box, int(self.radius) + 1
         at = (self.points.xy - (box.left, box.bottom)) / (box.width, box.height) * self.size
         seen = np.flatnonzero(((at >= 0) & (at < self.size)).all(axis=1))

@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from kernelviz.analysis.request import NO_POINTS
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.methods.gp import ProcessModel
 from kernelviz.maths.models import GAVE_UP, Classifier, Model
 from kernelviz.maths.numerics.decision import TIE
 from kernelviz.scene.scene import Problem
+
+NO_POINTS = "No points yet. Click on the canvas to place some."
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,29 +64,38 @@ class Fit:
         return figures
 
 
-# The latest outcome in each slot, so that panels, pans and zooms share one fit.
-_outcomes: dict[object, tuple[Problem, Fit | str]] = {}
+def fit(problem: Problem, earlier: Fit | None = None) -> Fit:
+    """`earlier` is a fit whose work may be reused."""
+    if len(problem.training) == 0:
+        raise InputError(NO_POINTS)
+    model = problem.method.fit(
+        problem.kernel, problem.X, problem.y, earlier.model if earlier else None
+    )
+    if not model.converged:
+        raise InputError(GAVE_UP)
+    return Fit(problem, model)
 
 
-def fit(problem: Problem, slot: object = None) -> Fit:
-    outcome = next((found for known, found in list(_outcomes.values()) if known == problem), None)
-    if outcome is None:
+class FitCache:
+    """The latest fit or refusal in each slot, so that panels, pans and zooms share one fit."""
+
+    def __init__(self) -> None:
+        self._latest: dict[object, tuple[Problem, Fit | str]] = {}
+
+    def fit(self, problem: Problem, slot: object = None) -> Fit:
+        known = (outcome for other, outcome in list(self._latest.values()) if other == problem)
+        outcome = next(known, None) or self._fit_afresh(problem, slot)
+        self._latest[slot] = problem, outcome
+        if isinstance(outcome, str):
+            raise InputError(outcome)
+        return outcome
+
+    def clear(self) -> None:
+        self._latest.clear()
+
+    def _fit_afresh(self, problem: Problem, slot: object) -> Fit | str:
+        _, last = self._latest.get(slot, (None, None))
         try:
-            if len(problem.training) == 0:
-                raise InputError(NO_POINTS)
-            _, last = _outcomes.get(slot, (None, None))
-            earlier = last.model if isinstance(last, Fit) else None
-            outcome = Fit(
-                problem, problem.method.fit(problem.kernel, problem.X, problem.y, earlier)
-            )
-            outcome = outcome if outcome.model.converged else GAVE_UP
+            return fit(problem, last if isinstance(last, Fit) else None)
         except InputError as error:
-            outcome = str(error)
-    _outcomes[slot] = problem, outcome
-    if isinstance(outcome, str):
-        raise InputError(outcome)
-    return outcome
-
-
-def forget_fits() -> None:
-    _outcomes.clear()
+            return str(error)

@@ -9,7 +9,7 @@ import numpy as np
 from kernelviz.analysis.colouring import ColourScale, Pixels, shade_regions
 from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
 from kernelviz.analysis.curve import Curve, curve
-from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.methods import SVM
@@ -67,8 +67,8 @@ class PictureRequest(Request):
         colours = colours or tuple(category.colour for category in scene.classes)
         return cls(scene.problem_with(setting), box, size, colours, options, probe, slot)
 
-    def steps(self) -> Iterator[Picture]:
-        fitted = fit(self.problem, self.slot)
+    def stages(self, fits: FitCache) -> Iterator[Picture]:
+        fitted = fits.fit(self.problem, self.slot)
         if (step := self._draft_step(fitted)) > 1:
             draft = replace(
                 self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)), is_draft=True

@@ -6,11 +6,10 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from kernelviz.analysis.fitting import NO_POINTS, FitCache
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Ints
 from kernelviz.scene.scene import Problem
-
-NO_POINTS = "No points yet. Click on the canvas to place some."
 
 
 class Notice(NamedTuple):
@@ -29,21 +28,21 @@ class Request:
         """Slow work on a request is kept up for as long as its successors have this subject."""
         return getattr(self, "problem", self)
 
-    def steps(self) -> Iterator[Any]:
+    def stages(self, fits: FitCache) -> Iterator[Any]:
         """Ever better results, the last of them exact."""
-        yield self.compute()
+        yield self.compute(fits)
 
-    def compute(self) -> Any:
+    def compute(self, fits: FitCache) -> Any:
         raise NotImplementedError
 
-    def results(self) -> Iterator[Any]:
+    def results(self, fits: FitCache) -> Iterator[Any]:
         try:
-            yield from self.steps()
+            yield from self.stages(fits)
         except InputError as error:
             yield Notice(str(error))
 
-    def final(self) -> Any:
-        *_, last = self.results()
+    def final(self, fits: FitCache | None = None) -> Any:
+        *_, last = self.results(fits or FitCache())
         return last
 
 

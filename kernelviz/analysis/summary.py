@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request, sample
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.notation import counted, fixed
@@ -26,8 +26,8 @@ class Summary(NamedTuple):
 class SummaryRequest(Request):
     problem: Problem
 
-    def compute(self) -> Summary:
-        fitted, points, confusion = fit(self.problem), self.problem.points, None
+    def compute(self, fits: FitCache) -> Summary:
+        fitted, points, confusion = fits.fit(self.problem), self.problem.points, None
         if fitted.classifies and points.held_out.any():
             count = int(points.labels.max()) + 1
             confusion = np.zeros((count, count + 1), int)  # the last column is for ties
@@ -47,7 +47,7 @@ class MercerRequest(Request):
 
     problem: Problem
 
-    def compute(self) -> Mercer:
+    def compute(self, fits: FitCache) -> Mercer:
         rows = sample(self.problem, MERCER_POINTS)
         K, indexes = self.problem.kernel.gram(self.problem.X[rows]), self.problem.training[rows]
         if not is_symmetric(K):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from threading import Lock
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request
 
 SIZE = 20  # the font size of the SVG, in its own units
@@ -35,5 +36,5 @@ class TypesetRequest(Request):
 
     formulas: frozenset[str]
 
-    def compute(self) -> list[str]:
+    def compute(self, fits: FitCache) -> list[str]:
         return [typeset(latex) for latex in self.formulas]

@@ -1,6 +1,7 @@
 """Figures, tables and scripts out of the window."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,9 @@ class Exporting:
                 drawing = export.drawing(results)
                 self._write(path, lambda: drawing.write(path))
 
-            self._filing.chore(f"draw {path}", export.request().compute, paint)
+            self._filing.chore(
+                f"draw {path}", partial(export.request().compute, self._jobs.fits), paint
+            )
 
     def copy_figure(self, panel: str) -> None:
         export = Export(
@@ -55,7 +58,7 @@ class Exporting:
             QApplication.clipboard().setImage(export.drawing(results).image())
             self._document.noted.emit(f"Copied the {FIGURES[panel].title} figure.")
 
-        self._filing.chore("copy", export.request().compute, copy)
+        self._filing.chore("copy", partial(export.request().compute, self._jobs.fits), copy)
 
     def copy_python(self) -> None:
         def copy(script: str) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.files.atomic import replacing
 from kernelviz.files.scene_file import SUFFIX, has_text_form, save_scene
@@ -36,7 +37,7 @@ class Backup(Request):
     origin: str  # the scene's own file, or else its title
     digest: str  # of that file, when it was last read or written
 
-    def compute(self) -> None:
+    def compute(self, fits: FitCache) -> None:
         if self.scene is None:
             discard(self.path)
             return

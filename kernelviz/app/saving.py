@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.preferences import Preferences
@@ -30,7 +31,7 @@ class Write(Request):
     path: Path
     expected: str | None
 
-    def compute(self) -> str | ChangedOnDisk:
+    def compute(self, fits: FitCache) -> str | ChangedOnDisk:
         try:
             return save_scene(self.scene, self.path, self.expected)
         except ChangedOnDisk as conflict:

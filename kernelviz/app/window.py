@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from kernelviz.analysis.fitting import forget_fits
 from kernelviz.app import layouts
 from kernelviz.app.exporting import Exporting
 from kernelviz.app.filing import Filing
@@ -188,7 +187,7 @@ class MainWindow(QMainWindow):
         self.menus.actions["Presentation mode"].setChecked(is_on)
 
     def run_again(self) -> None:
-        forget_fits()
+        self.jobs.fits.clear()
         for panel in self._figure_panels():
             panel.forget()
             panel.sync()

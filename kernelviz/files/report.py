@@ -81,7 +81,7 @@ def write_points(scene: Scene, path: Path) -> None:
     names = np.array([*(category.name for category in scene.classes), "tie"], dtype=object)
     columns: list[tuple[str, Any]] = [(x, points.xy[:, 0]), (y, points.xy[:, 1])]
     with suppress(InputError):
-        fitted = fit(scene.problem, slot="export")
+        fitted = fit(scene.problem)
         if isinstance(fitted.model, ComponentModel):
             columns += [(f"component {j}", z) for j, z in enumerate(fitted.predictions.T, 1)]
         elif scene.problem.is_regression:

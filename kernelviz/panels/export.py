@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.ink import Placed, as_image
@@ -83,8 +84,8 @@ class Batch(Request):
 
     requests: tuple[tuple[str, Request], ...]
 
-    def compute(self) -> dict[str, Any]:
-        return {key: request.final() for key, request in self.requests}
+    def compute(self, fits: FitCache) -> dict[str, Any]:
+        return {key: request.final(fits) for key, request in self.requests}
 
 
 @dataclass(frozen=True)
@@ -200,7 +201,7 @@ def _set_dpi(image: QImage, dpi: float) -> None:
 
 def render(export: Export, path: Path) -> None:
     """The whole export at once, for the command line, where no picture is an error."""
-    results = export.request().compute()
+    results = export.request().final()
     for result in results.values():
         if isinstance(result, Notice):
             raise InputError(result.text)

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.workbench.worker import FINISHED, Job, Worker
 
@@ -23,7 +24,7 @@ class Chore(Request):
 
     work: Callable[[], Any]
 
-    def compute(self) -> Any:
+    def compute(self, fits: FitCache) -> Any:
         return self.work()
 
 
@@ -47,6 +48,7 @@ class Jobs(QObject):
 
     def __init__(self) -> None:
         super().__init__()
+        self.fits = FitCache()
         self._workers: dict[str, Worker] = {}
         self._orders: dict[str, Order] = {}
         self._is_closed = False
@@ -102,7 +104,7 @@ class Jobs(QObject):
 
     def _worker(self, lane: str) -> Worker:
         if lane not in self._workers:
-            worker = self._workers[lane] = Worker()
+            worker = self._workers[lane] = Worker(self.fits)
             worker.produced.connect(self._deliver)
             worker.failed.connect(self.failed)
             worker.start()

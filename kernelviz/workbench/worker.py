@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QThread, Signal
 from threadpoolctl import threadpool_limits
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.errors import InputError
 from kernelviz.maths.interrupt import Interrupted, watcher
@@ -33,8 +34,9 @@ class Worker(QThread):
     produced = Signal(object, object)  # a Job, and one of its results or FINISHED
     failed = Signal(object)  # an unexpected exception
 
-    def __init__(self) -> None:
+    def __init__(self, fits: FitCache) -> None:
         super().__init__()
+        self._fits = fits
         self._change = threading.Condition()
         self._pending: dict[str, Job] = {}
         self._due: dict[str, float] = {}
@@ -81,7 +83,7 @@ class Worker(QThread):
         return job.steps is not None, rank, due
 
     def _step(self, job: Job) -> None:
-        started, steps = perf_counter(), job.steps or job.request.results()
+        started, steps = perf_counter(), job.steps or job.request.results(self._fits)
         watcher.set(lambda: self._watch(job, started))
         try:
             result = FINISHED if job.is_cancelled else next(steps, FINISHED)

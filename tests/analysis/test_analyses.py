@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import kernelviz as kv
-from kernelviz.analysis.fitting import fit
+from kernelviz.analysis.fitting import FitCache, fit
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.summary import MercerRequest, SummaryRequest
 from kernelviz.maths.kernels import as_kernel
@@ -40,10 +40,11 @@ def test_the_terms_add_up_to_what_decides(name, method):
 
 def test_a_refit_that_reuses_unchanged_classes_equals_a_fresh_one():
     scene = scene_of("several-blobs")
-    before = fit(scene.problem).model
+    fits = FitCache()
+    before = fits.fit(scene.problem).model
     for edited in (edits.move(scene, [0], (9, 9)), edits.use_text(scene, "rbf(2)", None)):
         fresh = kv.fit(edited.problem.X, edited.problem.y, edited.kernel)
-        assert fit(edited.problem).model.squared_norms.tolist() == fresh.squared_norms.tolist()
+        assert fits.fit(edited.problem).model.squared_norms.tolist() == fresh.squared_norms.tolist()
         assert fresh.squared_norms[0] != before.squared_norms[0]
 
 

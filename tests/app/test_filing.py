@@ -183,7 +183,7 @@ from kernelviz.drawing.theme import application
 import time
 
 # A library call that cannot be interrupted, and would outlast the test.
-PictureRequest.steps = lambda self: iter(lambda: time.sleep(600), 1)
+PictureRequest.stages = lambda self, fits: iter(lambda: time.sleep(600), 1)
 app = application()
 QTimer.singleShot(500, app.closeAllWindows)
 sys.exit(main([]))

@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPushButton, QSlider
 
-from kernelviz.analysis.fitting import forget_fits
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.export import ExportDialog
@@ -134,7 +133,6 @@ def check_picture(app):
     shown = app.figure().results["picture"]
     if isinstance(shown, Notice) and shown.text.startswith("Stopped"):
         return
-    forget_fits()
     fresh = app.figure().requests()["picture"].final()
     if isinstance(fresh, Notice):
         assert shown == fresh

@@ -21,7 +21,7 @@ class Held(Request):
     started: threading.Event = field(default_factory=threading.Event)
     go: threading.Event = field(default_factory=threading.Event)
 
-    def compute(self):
+    def compute(self, fits):
         self.started.set()
         self.go.wait(10)
         return self.number**2 // self.number  # 0 is the request that fails
@@ -29,7 +29,7 @@ class Held(Request):
 
 @dataclass(frozen=True)
 class Endless(Held):
-    def steps(self):
+    def stages(self, fits):
         yield "draft"
         self.started.set()
         while True:

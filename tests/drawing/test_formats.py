@@ -79,7 +79,7 @@ def worst_tile(one, other):
 def written(panel, scene, folder):
     """The PNG's colours, with the SVG and the PDF beside it in `folder`."""
     export = Export(panel, scene, Page((640, 480), 96 * ZOOM))
-    drawing = export.drawing(export.request().compute())
+    drawing = export.drawing(export.request().final())
     for suffix in (".png", ".svg", ".pdf"):
         drawing.write(folder / f"f{suffix}")
     return colours(QImage(str(folder / "f.png")))

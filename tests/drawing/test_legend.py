@@ -62,7 +62,7 @@ def test_the_margins_are_in_the_legend_as_dashes(panel):
 
 def exported(panel, scene):
     export = Export(panel, scene, Page((640, 480), 192))
-    return colours(export.drawing(export.request().compute()).image())
+    return colours(export.drawing(export.request().final()).image())
 
 
 def on_screen(panel, scene):

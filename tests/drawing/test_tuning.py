@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.drawing.theme import DARK, LIGHT
 from kernelviz.panels.tuning.analysis import TuningRequest
 from tests.drawing.reading import pixels_of, read, scene_of, shown, words_of
@@ -13,7 +14,7 @@ CLASSES, CURVE = scene_of("two-blobs", "ridge"), scene_of("noisy-sine", "gp", tu
 
 def bowl(scene, best):
     """A finished search whose errors rise from 0.1 at the cell `best` to 0.14."""
-    found = next(TuningRequest.of(scene).steps())
+    found = next(TuningRequest.of(scene).stages(FitCache()))
     distances = np.linalg.norm(np.indices(found.errors.shape).T - best, axis=2).T
     return replace(found, errors=0.1 + 0.04 * distances / distances.max(), done=distances.size)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.colouring import Pixels, pack, rgb
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.panels.gram.analysis import trio
@@ -41,8 +42,8 @@ class ComparisonRequest(Request):
     def subject(self) -> object:
         return [request.problem for request in self.pictures]
 
-    def steps(self) -> Iterator[Comparison]:
-        runs = [request.results() for request in self.pictures]
+    def stages(self, fits: FitCache) -> Iterator[Comparison]:
+        runs = [request.results(fits) for request in self.pictures]
         pictures = [next(run) for run in runs]
         for index, run in enumerate(runs):
             if isinstance(pictures[index], Picture) and not pictures[index].is_exact:

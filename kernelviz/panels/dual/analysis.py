@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.colouring import Pixels, shade_regions
-from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
@@ -62,8 +62,8 @@ class DualityRequest(Request):
     score: int
     colours: tuple[str, ...]
 
-    def compute(self) -> Duality:
-        problem, fitted = self.problem, fit(self.problem)
+    def compute(self, fits: FitCache) -> Duality:
+        problem, fitted = self.problem, fits.fit(self.problem)
         score, rows = followed_score(fitted, self.score), sample(problem, MAX_SHOWN)
         a, K = score.expansion.weights[:, 0], problem.kernel.gram(problem.X[rows])
         try:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.methods.centroid import CentroidModel
@@ -42,8 +42,8 @@ class ExplanationRequest(Request):
     probe: Position
     component: int
 
-    def compute(self) -> Explanation:
-        fitted, xy = fit(self.problem), np.array([self.probe])
+    def compute(self, fits: FitCache) -> Explanation:
+        fitted, xy = fits.fit(self.problem), np.array([self.probe])
         model, x = fitted.model, self.problem.inputs(xy)
         scores = model.precise(x)[:, 0]
         column, sign, standings = self.component % len(scores), 1, None

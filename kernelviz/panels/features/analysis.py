@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
@@ -47,8 +47,8 @@ class EmbeddingRequest(Request):
     problem: Problem
     score: int
 
-    def compute(self) -> Embedding:
-        problem, fitted = self.problem, fit(self.problem)
+    def compute(self, fits: FitCache) -> Embedding:
+        problem, fitted = self.problem, fits.fit(self.problem)
         rows, score = sample(problem, MAX_SHOWN), followed_score(fitted, self.score)
         X, hidden = problem.X[rows], None
         if names := _true_axes(fitted):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kernelviz.analysis.colouring import ColourScale, Pixels
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request, sample
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.interrupt import linger
@@ -62,7 +63,7 @@ class GramRequest(Request):
     side_by_side: bool
     by_class: bool
 
-    def steps(self) -> Iterator[Grams]:
+    def stages(self, fits: FitCache) -> Iterator[Grams]:
         problem, rows = self.problem, sample(self.problem, MAX_SHOWN)
         labels = problem.points.labels[problem.training[rows]]
         classes, starts = labels[:0], np.empty(0, int)

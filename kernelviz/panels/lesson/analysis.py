@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kernelviz.analysis.fitting import fit
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.analysis.summary import MercerRequest
 from kernelviz.errors import InputError
@@ -17,52 +17,56 @@ from kernelviz.panels.gram.analysis import GramRequest
 from kernelviz.panels.vectors.analysis import broken_axioms, geometry
 from kernelviz.scene.scene import Scene
 
-
-def _figure(name: str) -> Callable[[Scene], float | None]:
-    return lambda scene: fit(scene.problem).figures().get(name)
+Measure = Callable[[Scene, FitCache], float | None]
 
 
-def _rank(scene: Scene) -> float:
-    *_, grams = GramRequest(scene.problem, side_by_side=False, by_class=False).steps()
+def _figure(name: str) -> Measure:
+    return lambda scene, fits: fits.fit(scene.problem).figures().get(name)
+
+
+def _rank(scene: Scene, fits: FitCache) -> float:
+    *_, grams = GramRequest(scene.problem, side_by_side=False, by_class=False).stages(fits)
     return grams.matrices[0].rank
 
 
-def _block_contrast(scene: Scene) -> float | None:
+def _block_contrast(scene: Scene, fits: FitCache) -> float | None:
     """How many times the mean similarity within classes is that between them."""
-    means = next(GramRequest(scene.problem, False, True).steps()).matrices[0].block_means
+    means = next(GramRequest(scene.problem, False, True).stages(fits)).matrices[0].block_means
     return float(means.diagonal().min() / means[0, 1]) if len(means) > 1 and means[0, 1] else None
 
 
-def _uncertainty(scene: Scene) -> float | None:
+def _uncertainty(scene: Scene, fits: FitCache) -> float | None:
     """The largest standard deviation of a GP between its outermost points."""
-    model = fit(scene.problem).model
+    model = fits.fit(scene.problem).model
     if not isinstance(model, ProcessModel):
         return None
     return float(model.std(np.linspace(model.points.min(), model.points.max(), 200)).max())
 
 
-def _explained(scene: Scene) -> tuple[float, bool]:
-    explanation = ExplanationRequest(scene.problem, scene.probe, 0).compute()
+def _explained(scene: Scene, fits: FitCache) -> tuple[float, bool]:
+    explanation = ExplanationRequest(scene.problem, scene.probe, 0).compute(fits)
     return explanation.prediction, explanation.is_far
 
 
-MEASURES: dict[str, Callable[[Scene], float | None]] = {
-    "cosine": lambda scene: geometry(scene).cosine,
-    "inner_product": lambda scene: geometry(scene).xy,
-    "norm_x": lambda scene: geometry(scene).norm_x,
-    "norm_y": lambda scene: geometry(scene).norm_y,
-    "distance": lambda scene: geometry(scene).distance,
-    "broken_axioms": lambda scene: len(broken_axioms(scene)),
-    "uses_matrix": lambda scene: scene.vectors.product == "matrix",
+MEASURES: dict[str, Measure] = {
+    "cosine": lambda scene, fits: geometry(scene).cosine,
+    "inner_product": lambda scene, fits: geometry(scene).xy,
+    "norm_x": lambda scene, fits: geometry(scene).norm_x,
+    "norm_y": lambda scene, fits: geometry(scene).norm_y,
+    "distance": lambda scene, fits: geometry(scene).distance,
+    "broken_axioms": lambda scene, fits: len(broken_axioms(scene)),
+    "uses_matrix": lambda scene, fits: scene.vectors.product == "matrix",
     "rank": _rank,
     "block_contrast": _block_contrast,
-    "probe_prediction": lambda scene: _explained(scene)[0],
-    "probe_is_far": lambda scene: _explained(scene)[1],
-    "largest_weight": lambda scene: float(np.abs(fit(scene.problem).model.expansion.weights).max()),
-    "witnesses": lambda scene: len(MercerRequest(scene.problem).compute().witnesses),
+    "probe_prediction": lambda scene, fits: _explained(scene, fits)[0],
+    "probe_is_far": lambda scene, fits: _explained(scene, fits)[1],
+    "largest_weight": lambda scene, fits: float(
+        np.abs(fits.fit(scene.problem).model.expansion.weights).max()
+    ),
+    "witnesses": lambda scene, fits: len(MercerRequest(scene.problem).compute(fits).witnesses),
     "uncertainty": _uncertainty,
-    "lift": lambda scene: scene.options.lift,
-    "points": lambda scene: len(scene.points),
+    "lift": lambda scene, fits: scene.options.lift,
+    "points": lambda scene, fits: len(scene.points),
     **{
         name: _figure(name)
         for name in (
@@ -85,9 +89,9 @@ class GoalRequest(Request):
     def subject(self) -> object:
         return self.scene.problem
 
-    def compute(self) -> bool:
+    def compute(self, fits: FitCache) -> bool:
         try:
-            measured = [MEASURES[name](self.scene) for name, _, _ in self.goal]
+            measured = [MEASURES[name](self.scene, fits) for name, _, _ in self.goal]
         except InputError:
             return False
         return all(

@@ -7,6 +7,7 @@ from time import perf_counter
 
 import numpy as np
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request, sample
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
@@ -64,7 +65,7 @@ class TuningRequest(Request):
             setting = knob.turned(setting, knob.spec.at(0))
         return cls(scene.problem_with(setting), tuned)
 
-    def steps(self) -> Iterator[Landscape]:
+    def stages(self, fits: FitCache) -> Iterator[Landscape]:
         problem, method = self.problem, self.problem.method
         X, y = self._data()
         count = 25 if len(self.knobs) == 1 else 13 if has_closed_form(method) else 9
@@ -124,7 +125,7 @@ class LikelihoodRequest(Request):
 
     problem: Problem
 
-    def compute(self) -> Setting:
+    def compute(self, fits: FitCache) -> Setting:
         from scipy.optimize import minimize
 
         start, X, y = (
