@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
@@ -22,6 +22,7 @@ class Points:
     xy: Floats  # (N, 2), in the file's units
     labels: Ints  # indexes into the scene's classes
     held_out: Bools  # kept from fitting and scaling, for testing
+    ids: Ints  # ascending; a point keeps its own through every edit
 
     def __post_init__(self) -> None:
         if len(self.xy) > MAX_POINTS:
@@ -34,7 +35,9 @@ class Points:
     @classmethod
     def of(cls, xy: ArrayLike = (), labels: ArrayLike = 0, held_out: ArrayLike = False) -> "Points":
         rows = np.array(xy, dtype=float).reshape(-1, 2)
-        return cls(rows, np.full(len(rows), labels, np.int16), np.full(len(rows), held_out, bool))
+        count = len(rows)
+        ids = np.arange(1, count + 1)
+        return cls(rows, np.full(count, labels, np.int16), np.full(count, held_out, bool), ids)
 
     @property
     def arrays(self) -> tuple[Floats, Ints, Bools]:
@@ -44,11 +47,30 @@ class Points:
         return len(self.xy)
 
     def __getitem__(self, index: Any) -> "Points":
-        return Points(self.xy[index], self.labels[index], self.held_out[index])
+        return Points(self.xy[index], self.labels[index], self.held_out[index], self.ids[index])
 
     def __add__(self, other: "Points") -> "Points":
         both: Any = zip(self.arrays, other.arrays, strict=True)
-        return Points(*(np.concatenate(pair) for pair in both))
+        xy, labels, held_out = (np.concatenate(pair) for pair in both)
+        return Points(
+            xy, labels, held_out, np.append(self.ids, other.ids + self.ids.max(initial=0))
+        )
+
+    def indexes_of(self, ids: ArrayLike) -> Ints:
+        """The positions of those ids that are still here, in the order given."""
+        wanted = np.asarray(ids, dtype=np.int64)
+        return np.searchsorted(self.ids, wanted[np.isin(wanted, self.ids)])
+
+    def matched(self, older: "Points", values: NDArray[Any], fill: object) -> NDArray[Any]:
+        """`values`, one for each of the `older` points, as one for each of these.
+
+        A point that is new since then gets `fill`.
+        """
+        if older.ids is self.ids:
+            return values
+        result = np.full((len(self), *values.shape[1:]), fill, values.dtype)
+        result[self.indexes_of(older.ids)] = values[older.indexes_of(self.ids)]
+        return result
 
 
 @dataclass(frozen=True)

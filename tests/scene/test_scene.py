@@ -72,3 +72,10 @@ def test_history_is_bounded_and_still_reaches_the_start(monkeypatch):
     while steps.past:
         steps.undo()
     assert steps.scene == START
+
+
+def test_a_point_keeps_its_id_through_edits():
+    edited = edits.add(edits.move(edits.delete(START, [0, 2]), [0], (9, 9)), (7, 7), 1).points
+    assert edited.indexes_of(START.points.ids[[3, 2, 1]]).tolist() == [1, 0]
+    numbers = edited.matched(START.points, np.arange(40), fill=-1)
+    assert numbers.tolist() == [1, *range(3, 40), -1]
