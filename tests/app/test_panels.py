@@ -144,16 +144,16 @@ def test_tuning_separates_the_spirals(open_app):
 
 
 def test_tuning_can_be_stopped_and_restarted(open_app, monkeypatch):
-    search = TuningRequest.steps
+    search = TuningRequest.stages
     may_finish = threading.Event()
 
-    def held_after_a_start(request):
-        for landscape in search(request):
+    def held_after_a_start(request, fits):
+        for landscape in search(request, fits):
             yield landscape
             while landscape.done and not may_finish.wait(0.01):
                 checkpoint()
 
-    monkeypatch.setattr(TuningRequest, "steps", held_after_a_start)
+    monkeypatch.setattr(TuningRequest, "stages", held_after_a_start)
     app = open_app(method="svm")
     app.window.reveal("tuning")
     panel = app.window.panels["tuning"]
