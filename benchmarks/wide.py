@@ -26,7 +26,7 @@ from kernelviz.files.report import write_points
 from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.methods import METHODS
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.scene import edits
 from kernelviz.scene.arrays import scene_of_arrays

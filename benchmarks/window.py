@@ -65,7 +65,7 @@ class Bench:
     def settle(self, most=120):
         deadline = perf_counter() + most
         self.wait(0.03)
-        while self.window.jobs.waiting() is not None and perf_counter() < deadline:
+        while self.window.scheduler.is_busy() and perf_counter() < deadline:
             self.wait(0.01)
         self.wait(0.02)
 
@@ -95,7 +95,7 @@ def bench(scene, columns=("regions", "model")):
     application()
     with tempfile.TemporaryDirectory() as folder, sharing_with_workers():
         window = MainWindow(Source(scene), Path(folder))
-        window.arrange(columns)
+        window.workspace.arrange(columns)
         window.show()
         driver = Bench(window)
         driver.settle()
@@ -104,6 +104,6 @@ def bench(scene, columns=("regions", "model")):
             yield driver
         finally:
             window.shut_down()
-            window.jobs.close(seconds=600)
+            window.scheduler.close(seconds=600)
             window.hide()
             window.deleteLater()

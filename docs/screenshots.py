@@ -28,12 +28,12 @@ def shoot(path, source, options, columns, scheme):
         window = MainWindow(open_source(source, options), Path(folder))
         window.resize(1280, 690)
         window.show()
-        window.use_scheme(scheme)
-        window.arrange(columns)
+        window.menus.use_scheme(scheme)
+        window.workspace.arrange(columns)
         window.document.apply(Edit("Move the probe", lambda s: replace(s, probe=(0.9, 0.9))))
         settled = time.monotonic() + 1
         while time.monotonic() < settled:
-            settled = settled if window.jobs.waiting() is None else time.monotonic() + 1
+            settled = settled if not window.scheduler.is_busy() else time.monotonic() + 1
             app.processEvents()
             time.sleep(0.01)
         window.grab().save(str(path))

@@ -71,7 +71,7 @@ def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from kernelviz.drawing.theme import application
     from kernelviz.panels import export
-    from kernelviz.panels.figures import FIGURES
+    from kernelviz.panels.registry import FIGURES
 
     is_png = export.check_format(arguments.output) == ".png"
     source = open_source(arguments.file, options)

@@ -28,7 +28,7 @@ def open_app(qtbot, tmp_path, monkeypatch):
         yield open_one
         for driver in drivers:
             driver.window.shut_down()
-            assert driver.window.jobs.close(seconds=20)
+            assert driver.window.scheduler.close(seconds=20)
             driver.window.hide()
             driver.window.deleteLater()
         gc.collect(1)

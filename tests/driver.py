@@ -39,7 +39,7 @@ class Driver:
         if not isinstance(source, Source):
             source = open_source(str(source), OpenOptions(**options))
         self.window = MainWindow(source, folder / "profile")
-        self.window.jobs.failed.connect(self.errors.append)
+        self.window.scheduler.failed.connect(self.errors.append)
         self.document = self.window.document
         self.window.resize(1280, 690)
         self.window.show()
@@ -69,11 +69,11 @@ class Driver:
     def settle(self):
         for _ in range(3):  # a result may cause a paint, which may ask for formulas
             pump()
-            self.until(lambda: self.window.jobs.waiting() is None)
+            self.until(lambda: not self.window.scheduler.is_busy())
 
     def panel(self, name):
         if not self.window.panels[name].is_seen:
-            self.window.reveal(name)
+            self.window.workspace.reveal(name)
             self.settle()
         return self.window.panels[name]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelviz.analysis.colouring import Pixels, pack, rgb
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Request
+from kernelviz.analysis.request import Lane, Request
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
 
@@ -19,7 +19,7 @@ class Dots(NamedTuple):
 
 @dataclass(frozen=True)
 class DotsRequest(Request):
-    lane = "side"
+    lane = Lane.SIDE
 
     points: Points
     colours: tuple[str, ...]

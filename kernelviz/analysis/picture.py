@@ -40,7 +40,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class PictureRequest(Request):
-    is_urgent = True
+    has_priority = True
 
     problem: Problem
     box: Box

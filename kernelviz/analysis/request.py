@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -18,10 +19,34 @@ class Notice(NamedTuple):
     text: str
 
 
+class Lane(Enum):
+    """Requests in one lane take turns on one thread. The lanes run side by side."""
+
+    LIVE = "what needs the fit and follows the mouse"
+    SIDE = "what follows the mouse and need not wait for a fit"
+    TEXT = "typesetting formulas"
+    TUNING = "the search over a grid of parameters, which has its own Stop button"
+    LIKELIHOOD = "the climb to the greatest likelihood"
+    FILES = "reading tables and writing exports"
+    OPEN = "reading a scene, which need not wait for an export"
+    SAVE = "saving a scene, which waits for nothing"
+    BACKUP = "writing the recovery copy"
+
+    @property
+    def is_stoppable(self) -> bool:
+        """Whether Model ▸ Stop ends its work."""
+        return self in (Lane.LIVE, Lane.LIKELIHOOD, Lane.FILES, Lane.OPEN)
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether its requests run in the order they came, so that no read overtakes a write."""
+        return self in (Lane.FILES, Lane.OPEN, Lane.SAVE)
+
+
 @dataclass(frozen=True)
 class Request:
-    lane: ClassVar[str] = "live"  # requests in one lane take turns; lanes run side by side
-    is_urgent: ClassVar[bool] = False  # such requests run first, in the order they came
+    lane: ClassVar[Lane] = Lane.LIVE
+    has_priority: ClassVar[bool] = False  # it goes before the rest of its lane, and never rests
 
     @property
     def subject(self) -> object:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit, FitCache
-from kernelviz.analysis.request import Request, sample
+from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.maths.numerics.linear_system import is_symmetric
@@ -43,7 +43,7 @@ class Mercer(NamedTuple):
 
 @dataclass(frozen=True)
 class MercerRequest(Request):
-    lane = "side"
+    lane = Lane.SIDE
 
     problem: Problem
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from threading import Lock
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Request
+from kernelviz.analysis.request import Lane, Request
 
 SIZE = 20  # the font size of the SVG, in its own units
 KEPT = 300
@@ -32,7 +32,7 @@ def typeset(latex: str) -> str:
 
 @dataclass(frozen=True)
 class TypesetRequest(Request):
-    lane = "text"
+    lane = Lane.TEXT
 
     formulas: frozenset[str]
 

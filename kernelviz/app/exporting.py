@@ -1,12 +1,12 @@
 """Figures, tables and scripts out of the window."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from kernelviz.analysis.request import Request
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.filing import Filing
 from kernelviz.errors import InputError
@@ -14,30 +14,42 @@ from kernelviz.files import report
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
 from kernelviz.panels.export import Export, Page
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Context
+from kernelviz.workbench.scheduler import FileCall, Task
 
 CLIPBOARD_DPI = 192
 
 
 class Exporting:
     def __init__(self, window: QWidget, context: Context, filing: Filing) -> None:
-        self._window, self._filing = window, filing
-        self._document, self._jobs = context.document, context.jobs
+        self._window = window
+        self._filing = filing
+        self._document = context.document
+        self._scheduler = context.scheduler
+        self._copying = Task(context.scheduler)
+        self._file_tasks: list[Task] = []
         self._last: tuple[str, int] | None = None  # format and dpi
 
+    @property
+    def is_writing(self) -> bool:
+        """Whether a file that the user asked for is still unfinished."""
+        return any(task.is_busy for task in self._file_tasks)
+
     def figure(self, panel: str) -> None:
-        dialog = ExportDialog(self._window, self._jobs, self._document.scene, panel, self._last)
+        scene = self._document.scene
+        dialog = ExportDialog(self._window, self._scheduler, scene, panel, self._last)
         dialog.accepted.connect(lambda: self._save(dialog))
         dialog.open()
 
     def _save(self, dialog: ExportDialog) -> None:
         try:
-            export, suffix = dialog.export(), dialog.suffix
+            export = dialog.export()
         except InputError as error:
             self._document.refused.emit(str(error))
             return
+        suffix = dialog.suffix
         self._last = suffix, dialog.dpi.value()
         if path := self._filing.ask_path("Export figure", self._stem(export.panel), suffix):
 
@@ -45,9 +57,7 @@ class Exporting:
                 drawing = export.drawing(results)
                 self._write(path, lambda: drawing.write(path))
 
-            self._filing.chore(
-                f"draw {path}", partial(export.request().compute, self._jobs.fits), paint
-            )
+            self._start_file_task(export.request(), paint)
 
     def copy_figure(self, panel: str) -> None:
         export = Export(
@@ -58,7 +68,7 @@ class Exporting:
             QApplication.clipboard().setImage(export.drawing(results).image())
             self._document.noted.emit(f"Copied the {FIGURES[panel].title} figure.")
 
-        self._filing.chore("copy", partial(export.request().compute, self._jobs.fits), copy)
+        self._copying.restart(export.request(), self._document.unless_refused(copy))
 
     def copy_python(self) -> None:
         def copy(script: str) -> None:
@@ -69,7 +79,8 @@ class Exporting:
 
         scene = self._document.scene
         if has_text_form(scene.kernel):
-            self._filing.chore("copy", lambda: as_python(scene), copy)
+            call = FileCall(lambda: as_python(scene))
+            self._copying.restart(call, self._document.unless_refused(copy))
         else:
             self._document.refused.emit(
                 "A kernel given as a Python function cannot be copied: type it as a formula."
@@ -90,6 +101,9 @@ class Exporting:
         return f"{Path(self._document.shown.source.title).stem}-{part}".removeprefix("Untitled-")
 
     def _write(self, path: Path, work: Callable[[], None]) -> None:
-        self._filing.chore(
-            f"write {path}", work, lambda _: self._document.noted.emit(f"Wrote {path}")
-        )
+        self._start_file_task(FileCall(work), lambda _: self._document.noted.emit(f"Wrote {path}"))
+
+    def _start_file_task(self, request: Request, then: Callable[[Any], object]) -> None:
+        task = Task(self._scheduler)
+        task.submit(request, self._document.unless_refused(then))
+        self._file_tasks = [other for other in self._file_tasks if other.is_busy] + [task]

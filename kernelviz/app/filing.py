@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from kernelviz.analysis.request import Notice
+from kernelviz.analysis.request import Lane
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.table import Reader, Reading, TableDialog, read
 from kernelviz.app.preferences import Preferences
@@ -21,41 +21,34 @@ from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.history import differs
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.columns import skipped_text
-from kernelviz.workbench.jobs import Chore, SceneChore
 from kernelviz.workbench.panel import Context
+from kernelviz.workbench.scheduler import FileCall, Task
 
 T = TypeVar("T")
+EXAMPLE_FOR_LAYOUT = {"Regress": "noisy-sine", "Classify": "two-blobs"}
+
+
+class OpenCall(FileCall):
+    """A function that reads a scene."""
+
+    lane = Lane.OPEN
 
 
 class Filing:
     def __init__(self, window: QWidget, context: Context, preferences: Preferences) -> None:
-        self._window, self._preferences = window, preferences
-        self._document, self._jobs = context.document, context.jobs
-        self.recovery = Recovery(preferences.folder / "recovery", context.document, context.jobs)
+        self._window = window
+        self._preferences = preferences
+        self._document = context.document
+        self._scheduler = context.scheduler
+        self._opening = Task(context.scheduler)
         self._saving = Saving(window, context, preferences)
-
-    def chore(
-        self,
-        key: str,
-        work: Callable[[], Any],
-        then: Callable[[Any], object],
-        kind: type[Chore] = Chore,
-    ) -> None:
-        """Do `work` in the background, and pass on its result or show why there is none."""
-
-        def arrived(result: Any) -> None:
-            if isinstance(result, Notice):
-                self._document.refused.emit(result.text)
-            else:
-                then(result)
-
-        self._jobs.run(key, kind(work), arrived)
+        self.recovery = Recovery(preferences.folder / "recovery", self._document, self._scheduler)
 
     def guard(self, then: Then) -> None:
         """Go on only once the user's unsaved work is saved or given up."""
 
         def settle() -> None:
-            self._jobs.cancel("open")  # the later command wins, and nothing arrives mid-question
+            self._opening.cancel()  # the later command wins, and nothing arrives mid-question
             work = self._document.own
             answer = "Discard"
             if work.is_modified:
@@ -102,7 +95,7 @@ class Filing:
                 else:
                     adopt(reading)
 
-            self.chore("open", read, arrived, SceneChore)
+            self._opening.restart(OpenCall(read), self._document.unless_refused(arrived))
 
         self.guard(start_reading)
 
@@ -115,11 +108,12 @@ class Filing:
         start = Scene(kernel=scene.kernel, method=scene.method, vectors=scene.vectors)
 
         def show(first: Reading) -> None:
-            dialog = TableDialog(self._window, self._jobs, reader, start, first)
+            dialog = TableDialog(self._window, self._scheduler, reader, start, first)
             dialog.accepted.connect(lambda: self._adopt_table(dialog.reading.source, path))
             dialog.open()
 
-        self.chore("open", lambda: read(reader, None, start), show)
+        call = FileCall(lambda: read(reader, None, start))
+        self._opening.restart(call, self._document.unless_refused(show))
 
     def _adopt_table(self, source: Source | None, path: Path | None) -> None:
         def adopt(source: Source) -> None:
@@ -151,6 +145,18 @@ class Filing:
                 document.apply(Edit(EXAMPLES[name].title, lambda _: example, gesture))
 
         self._saving.afterwards(show)  # a first save is what gives the work its file
+
+    def example_for_layout(self, layout: str) -> None:
+        """Bring points that suit the layout, if the present ones are still an example's."""
+        if layout not in EXAMPLE_FOR_LAYOUT or self._document.in_lesson:
+            return
+        work = self._document.shown
+        scene = self._document.scene
+        is_from_file = work.source.path or work.source.table
+        is_unedited = work.saved is not None and scene.points is work.saved.points
+        is_suited = scene.problem.is_regression == (layout == "Regress")
+        if is_unedited and not is_from_file and not is_suited:
+            self.example(EXAMPLE_FOR_LAYOUT[layout])
 
     def save(self, ask: bool = False) -> None:
         self._saving.save(self._document.shown, needs_name=ask, then=lambda: None)

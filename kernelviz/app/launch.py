@@ -15,6 +15,10 @@ from kernelviz.errors import InputError
 from kernelviz.files.sources import Source
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl+C
+COLLECTION_MS = 500
+PARTIAL_COLLECTIONS = 100  # between full ones, which are slow enough to stall a drag
+SWITCH_SECONDS = 0.0005  # the longest that a worker keeps the window waiting for the interpreter
+LOG_BYTES = 10**6
 NO_DISPLAY = (
     "There is no display to open the window on. Run this from a desktop (or with ssh -X), "
     "or use `kernelviz render` and `kernelviz fit`, which need none."
@@ -50,15 +54,17 @@ def sharing_with_workers() -> Iterator[None]:
     from PySide6.QtCore import QTimer
 
     def collect() -> None:
-        counts, thresholds = gc.get_count(), gc.get_threshold()
-        if counts[0] > thresholds[0]:
-            gc.collect(1 if counts[2] < 100 else 2)
+        new_objects, _, partial_collections = gc.get_count()
+        if new_objects > gc.get_threshold()[0]:
+            gc.collect(1 if partial_collections < PARTIAL_COLLECTIONS else 2)
 
-    timer, interval, was_enabled = QTimer(interval=500), sys.getswitchinterval(), gc.isenabled()
+    interval = sys.getswitchinterval()
+    was_enabled = gc.isenabled()
+    timer = QTimer(interval=COLLECTION_MS)
     timer.timeout.connect(collect)
     timer.start()
     gc.disable()
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_SECONDS)
     try:
         yield
     finally:
@@ -106,15 +112,19 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
         window = MainWindow(Source.first() if lesson else source, data_folder())
         with suppress(OSError):
             handler = RotatingFileHandler(
-                data_folder() / "kernelviz.log", "a", 10**6, 1, "utf-8", True
+                data_folder() / "kernelviz.log",
+                maxBytes=LOG_BYTES,
+                backupCount=1,
+                encoding="utf-8",
+                delay=True,
             )
             handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             log.handlers = [handler, logging.StreamHandler()]
         window.show()
         if lesson:
-            window.lesson.start(lesson.name)
+            window.workspace.lesson.start(lesson.name)
         elif is_given and window.panels["regions"].isHidden():
-            window.reveal("regions")
+            window.workspace.reveal("regions")
         if not window.panels["regions"].isHidden():
             window.panels["regions"].take_focus()
         if source.skipped_rows or source.note:
@@ -123,7 +133,8 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
         watch = QTimer(window, interval=100)
         watch.timeout.connect(lambda: window.interrupt() if interrupted.is_set() else None)
         watch.start()
-        hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: window.report(error)
+        hook = sys.excepthook
+        sys.excepthook = lambda kind, error, trace: window.report(error)
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         try:
@@ -132,9 +143,9 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
             sys.excepthook = hook
             window.shut_down()
         status = INTERRUPTED if interrupted.is_set() else 0
-        if owns_process and not window.jobs.close(seconds=0):
+        if owns_process and not window.scheduler.close(seconds=0):
             os._exit(status)  # a worker is inside a library call that cannot be interrupted
-        window.jobs.close(seconds=3600)
+        window.scheduler.close(seconds=3600)
         window.deleteLater()
         # No loop runs after this, and the window has to leave the screen.
         app.sendPostedEvents(window, QEvent.Type.DeferredDelete)

@@ -14,16 +14,22 @@ LAYOUTS = {
     "Regress": ("dual+explain", "regions", "model"),
     "Tune": ("tuning", "regions+compare", "model"),
 }
+# The shares of the width that the model panel leaves.
+USUAL_WIDTH = 3.8
 WIDTHS = {"regions": 6.0, "compare": 6.0, "gram": 5.0, "features": 5.0, "dual": 5.0, "tuning": 4.6}
+MOST_COLUMNS = 3  # any further panel opens as a tab
 MODEL_WIDTH = 19  # in heights of a line of text
-Area, Across = Qt.DockWidgetArea, Qt.Orientation.Horizontal
+Area = Qt.DockWidgetArea
+Across = Qt.Orientation.Horizontal
 
 
 def arrange(
     window: QMainWindow, docks: Mapping[str, QDockWidget], columns: Sequence[str], lesson: bool
 ) -> None:
     """Show just these panels, with the lesson as a strip above them if asked."""
-    wanted = {name for column in columns for name in column.split("+")} | {"lesson" * lesson}
+    wanted = {name for column in columns for name in column.split("+")}
+    if lesson:
+        wanted.add("lesson")
     for name, dock in docks.items():
         if name != "lesson" or not lesson or dock.isHidden():
             dock.setFloating(False)
@@ -55,9 +61,10 @@ def fill_height(window: QMainWindow, docks: Sequence[QDockWidget]) -> None:
 def _share_width(window: QMainWindow, heads: list[QDockWidget]) -> None:
     names = [head.objectName() for head in heads]
     fixed = MODEL_WIDTH * window.fontMetrics().height()
-    shares = [0 if name == "model" else WIDTHS.get(name, 3.8) for name in names]
-    unit = (window.width() - fixed * ("model" in names)) / (sum(shares) or 1)
-    window.resizeDocks(heads, [round(share * unit) or fixed for share in shares], Across)
+    shares = [0 if name == "model" else WIDTHS.get(name, USUAL_WIDTH) for name in names]
+    free = window.width() - fixed if "model" in names else window.width()
+    widths = [round(free * share / sum(shares)) if share else fixed for share in shares]
+    window.resizeDocks(heads, widths, Across)
 
 
 def reveal(window: QMainWindow, docks: Mapping[str, QDockWidget], name: str) -> None:
@@ -73,7 +80,7 @@ def reveal(window: QMainWindow, docks: Mapping[str, QDockWidget], name: str) -> 
         ]
         front.sort(key=QDockWidget.x)
         guests = [other for other in front if other.objectName() not in ("regions", "model")]
-        if len(front) >= 3 and name not in ("regions", "model"):
+        if len(front) >= MOST_COLUMNS and name not in ("regions", "model"):
             window.tabifyDockWidget(guests[0], dock)
         else:
             window.addDockWidget(Area.LeftDockWidgetArea, dock, Across)

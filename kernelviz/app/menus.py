@@ -2,28 +2,30 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
 from kernelviz.app.dialogs.classes import ClassesDialog
 from kernelviz.app.dialogs.examples import ExampleDialog
 from kernelviz.app.dialogs.shortcuts import ShortcutsDialog
+from kernelviz.app.exporting import Exporting
+from kernelviz.app.filing import Filing
 from kernelviz.app.layouts import LAYOUTS
+from kernelviz.app.preferences import Preferences
+from kernelviz.app.presentation import Presentation
 from kernelviz.app.swatches import Swatches
+from kernelviz.app.workspace import Workspace
 from kernelviz.drawing.intents import Edit
 from kernelviz.files.lessons import LESSONS, lesson
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.appearance import SCHEMES, icon
+from kernelviz.workbench.panel import Context
 from kernelviz.workbench.widgets import on
-
-if TYPE_CHECKING:
-    from kernelviz.app.window import MainWindow
 
 Key = QKeySequence.StandardKey
 TOOLS = {
@@ -34,9 +36,34 @@ TOOLS = {
 }
 
 
+def _key_sequences(keys: tuple[Key | str, ...]) -> list[QKeySequence]:
+    """Each sequence once, since Qt ignores a shortcut that is bound twice."""
+    sequences: list[QKeySequence] = []
+    for key in keys:
+        sequences += QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
+    return list({sequence.toString(): sequence for sequence in sequences}.values())
+
+
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self.window, self.document = window, window.document
+    def __init__(
+        self,
+        window: QMainWindow,
+        context: Context,
+        preferences: Preferences,
+        workspace: Workspace,
+        filing: Filing,
+        exporting: Exporting,
+        presentation: Presentation,
+    ) -> None:
+        self.window = window
+        self.document = context.document
+        self.scheduler = context.scheduler
+        self.appearance = context.appearance
+        self.preferences = preferences
+        self.workspace = workspace
+        self.filing = filing
+        self.exporting = exporting
+        self.presentation = presentation
         self.actions: dict[str, QAction] = {}  # by their text
         self._icons: dict[str, QAction] = {}
         self._example = next(iter(EXAMPLES))
@@ -52,7 +79,7 @@ class Menus:
             fill(window.menuBar().addMenu(title))
         self._toolbar()
         self.document.changed.connect(self.refresh)
-        window.appearance.changed.connect(self._restyle)
+        self.appearance.changed.connect(self._restyle)
         self._restyle()
         self.refresh()
 
@@ -61,10 +88,7 @@ class Menus:
     ) -> QAction:
         action = self.actions[text.rstrip("…")] = menu.addAction(text)
         on(action.triggered, do)
-        bound = [
-            QKeySequence.keyBindings(k) if isinstance(k, Key) else [QKeySequence(k)] for k in keys
-        ]
-        action.setShortcuts([*{s.toString(): s for some in bound for s in some}.values()])
+        action.setShortcuts(_key_sequences(keys))
         action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         if keys:
             shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -86,7 +110,8 @@ class Menus:
         )
 
     def _file(self, menu: QMenu) -> None:
-        window, filing, exporting = self.window, self.window.filing, self.window.exporting
+        filing = self.filing
+        exporting = self.exporting
         self._add(menu, "New", filing.new, Key.New)
         self._add(menu, "Open…", filing.browse, Key.Open, picture="open")
         self.recent = menu.addMenu("Open recent")
@@ -99,41 +124,41 @@ class Menus:
         self._add(
             menu,
             "Export figure…",
-            lambda: exporting.figure(window.active_figure),
+            lambda: exporting.figure(self.workspace.active_figure),
             "Ctrl+E",
             picture="export",
         )
         self._add(menu, "Export points and predictions…", exporting.points)
         self._add(menu, "Export Gram matrix…", exporting.gram)
         menu.addSeparator()
-        self._add(menu, "Quit", window.close, "Ctrl+Q", Key.Quit)
+        self._add(menu, "Quit", self.window.close, "Ctrl+Q", Key.Quit)
 
     def _list_recent(self) -> None:
         self.recent.clear()
-        for path in self.window.preferences.recent:
+        for path in self.preferences.recent:
             action = self.recent.addAction(str(path).replace("&", "&&"))
-            on(action.triggered, partial(self.window.filing.open, path))
+            on(action.triggered, partial(self.filing.open, path))
         if self.recent.isEmpty():
             self.recent.addAction("Nothing yet").setEnabled(False)
 
     def _edit(self, menu: QMenu) -> None:
-        window, document = self.window, self.document
+        document = self.document
         self._add(menu, "Undo", document.undo, Key.Undo, picture="undo")
         self._add(menu, "Redo", document.redo, Key.Redo, "Ctrl+Y", picture="redo")
         menu.addSeparator()
         self._add(
             menu,
             "Copy figure",
-            lambda: window.exporting.copy_figure(window.active_figure),
+            lambda: self.exporting.copy_figure(self.workspace.active_figure),
             Key.Copy,
         )
-        self._add(menu, "Copy as Python", window.exporting.copy_python, "Ctrl+Shift+C")
-        self._add(menu, "Paste table…", window.filing.paste, Key.Paste)
+        self._add(menu, "Copy as Python", self.exporting.copy_python, "Ctrl+Shift+C")
+        self._add(menu, "Paste table…", self.filing.paste, Key.Paste)
         menu.addSeparator()
         tools = QActionGroup(menu)
         for tool, (text, key) in TOOLS.items():
             action = self._add(
-                menu, text, partial(document.attend, {"tool": tool}), key, picture=tool
+                menu, text, partial(document.change_focus, tool=tool), key, picture=tool
             )
             action.setCheckable(True)
             tools.addAction(action)
@@ -157,48 +182,64 @@ class Menus:
         self._add(
             menu,
             "Rename and recolour classes…",
-            lambda: ClassesDialog(window, document, window.appearance.theme).open(),
+            lambda: ClassesDialog(self.window, document, self.appearance.theme).open(),
         )
 
     def _select_all(self) -> None:
-        self.document.attend({"selection": np.arange(len(self.document.scene.points))})
+        self.document.change_focus(selection=np.arange(len(self.document.scene.points)))
 
     def _view(self, menu: QMenu) -> None:
-        window = self.window
         self._editing(menu, "Fit to data", edits.fit_view, "F", picture="fit")
         menu.addSeparator()
-        for name, panel in window.panels.items():
-            action = self._add(menu, f"{panel.title} panel", partial(window.toggle_panel, name))
+        for name, panel in self.workspace.panels.items():
+            action = self._add(menu, f"{panel.title} panel", partial(self.workspace.toggle, name))
             action.setCheckable(True)
             panel.toggleViewAction().toggled.connect(action.setChecked)
-        self._add(menu, "Go to the next panel", window.focus_next_panel, "F6")
+        self._add(menu, "Go to the next panel", self.workspace.focus_next_panel, "F6")
         menu.addSeparator()
         layouts = menu.addMenu("Layout")
         for number, name in enumerate(LAYOUTS, 1):
             action = self._add(
-                layouts, f"{name} layout", partial(window.use_layout, name), f"Ctrl+{number}"
+                layouts, f"{name} layout", partial(self._use_layout, name), f"Ctrl+{number}"
             )
             action.setIconText(name)
-        self._add(menu, "Reset layout", partial(window.arrange, LAYOUTS["Start"]))
-        themes, group = menu.addMenu("Theme"), QActionGroup(menu)
+        self._add(menu, "Reset layout", partial(self.workspace.arrange, LAYOUTS["Start"]))
+        themes = menu.addMenu("Theme")
+        group = QActionGroup(menu)
         for scheme in SCHEMES:
-            action = self._add(themes, scheme.capitalize(), partial(window.use_scheme, scheme))
+            action = self._add(themes, scheme.capitalize(), partial(self.use_scheme, scheme))
             action.setCheckable(True)
-            action.setChecked(scheme == window.appearance.scheme)
+            action.setChecked(scheme == self.appearance.scheme)
             group.addAction(action)
-        self._add(
-            menu, "Presentation mode", window.toggle_presentation, "F11", "F5", picture="present"
-        ).setCheckable(True)
+        present = self._add(
+            menu, "Presentation mode", self.presentation.toggle, "F11", "F5", picture="present"
+        )
+        present.setCheckable(True)
+        self.presentation.toggled.connect(present.setChecked)
+
+    def _use_layout(self, name: str) -> None:
+        self.filing.example_for_layout(name)
+        self.workspace.arrange(LAYOUTS[name])
+
+    def use_scheme(self, scheme: str) -> None:
+        self.preferences.set("theme", scheme)
+        self.appearance.choose(scheme)
 
     def _model(self, menu: QMenu) -> None:
         self._add(menu, "Pin for comparison", self._pin, "Ctrl+P")
         menu.addSeparator()
-        self._add(menu, "Stop", self.window.jobs.stop, "Ctrl+.")
-        self._add(menu, "Run again", self.window.run_again, "Ctrl+R")
+        self._add(menu, "Stop", self.scheduler.stop, "Ctrl+.")
+        self._add(menu, "Run again", self._run_again, "Ctrl+R")
+
+    def _run_again(self) -> None:
+        self.scheduler.fits.clear()
+        for panel in self.workspace.seen_figure_panels():
+            panel.forget()
+            panel.sync()
 
     def _pin(self) -> None:
         self.document.apply(Edit("Pin", edits.pin))
-        self.window.reveal("compare")
+        self.workspace.reveal("compare")
 
     def _examples(self, menu: QMenu) -> None:
         for name, example in EXAMPLES.items():
@@ -210,20 +251,20 @@ class Menus:
 
     def _show_example(self, name: str) -> None:
         self._example = name
-        self.window.filing.example(name)
-        if not any(self.window.panels[canvas].is_seen for canvas in ("regions", "compare")):
-            self.window.reveal("regions")
+        self.filing.example(name)
+        if not any(self.workspace.panels[canvas].is_seen for canvas in ("regions", "compare")):
+            self.workspace.reveal("regions")
 
     def _vary_example(self) -> None:
         dialog = ExampleDialog(self.window, self._example)
-        dialog.chosen.connect(partial(self.window.filing.example, gesture=object()))
+        dialog.chosen.connect(partial(self.filing.example, gesture=object()))
         dialog.show()
 
     def _lessons(self, menu: QMenu) -> None:
         self.lessons = menu
         for number, name in enumerate(LESSONS, 1):
             self._add(
-                menu, f"{number}. {lesson(name).title}", partial(self.window.lesson.start, name)
+                menu, f"{number}. {lesson(name).title}", partial(self.workspace.lesson.start, name)
             )
 
     def _help(self, menu: QMenu) -> None:
@@ -243,7 +284,7 @@ class Menus:
             bar.addActions([self._icons[name] for name in group])
             bar.addSeparator()
         classes = self.actions["Rename and recolour classes"]
-        self.swatches = Swatches(bar, self.document, self.window.appearance, classes)
+        self.swatches = Swatches(bar, self.document, self.appearance, classes)
         space = QWidget()
         space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(space)
@@ -259,14 +300,15 @@ class Menus:
         bar.addAction(self._icons["present"])
 
     def _restyle(self) -> None:
-        theme = self.window.appearance.theme
+        theme = self.appearance.theme
         self.toolbar.setIconSize(QSize(20, 20) * (1 + (theme.scale - 1) / 2))
         for name, action in self._icons.items():
             action.setIcon(icon(name, theme))
         self.swatches.refresh()
 
     def refresh(self) -> None:
-        history, focus = self.document.shown.history, self.document.focus
+        history = self.document.shown.history
+        focus = self.document.focus
         for name, steps in (("Undo", history.past), ("Redo", history.future)):
             self.actions[name].setEnabled(bool(steps))
             self.actions[name].setText(f"{name}: {steps[-1].label}" if steps else name)

@@ -13,14 +13,15 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Notice, Request
+from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.files.atomic import replacing
 from kernelviz.files.scene_file import SUFFIX, has_text_form, save_scene
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Document
-from kernelviz.workbench.jobs import Jobs
+from kernelviz.workbench.scheduler import Scheduler, Task
 
 DELAY_MS = 700
+POINTS_PER_MS = 40  # a large scene is slow to write, so its copy is made less often
 ORIGIN = ".origin"
 WITHOUT_FUNCTION = (
     "A kernel given as a Python function cannot be saved, "
@@ -30,7 +31,7 @@ WITHOUT_FUNCTION = (
 
 @dataclass(frozen=True)
 class Backup(Request):
-    lane = "backup"
+    lane = Lane.BACKUP
 
     scene: Scene | None  # None when there is nothing unsaved
     path: Path
@@ -80,14 +81,15 @@ def _lock(path: Path) -> QLockFile | None:
 
 
 class Recovery(QObject):
-    def __init__(self, folder: Path, document: Document, jobs: Jobs) -> None:
+    def __init__(self, folder: Path, document: Document, scheduler: Scheduler) -> None:
         super().__init__()
         with suppress(OSError):  # the first backup will say why it cannot be written
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
         self._lock = _lock(self.path)
         self._document = document
-        self._jobs = jobs
+        self._scheduler = scheduler
+        self._task = Task(scheduler)
         self._has_warned = False
         self._has_explained = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
@@ -96,11 +98,12 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
-            self._timer.start(DELAY_MS + len(self._document.own.history.scene.points) // 40)
+            count = len(self._document.own.history.scene.points)
+            self._timer.start(DELAY_MS + count // POINTS_PER_MS)
 
     def back_up(self) -> None:
         backup = self._backup()
-        self._jobs.submit("backup", backup, self._report)
+        self._task.submit(backup, self._report)
         is_partial = backup.scene is not None and backup.scene != self._document.own.history.scene
         if is_partial and not self._has_explained:
             self._has_explained = True
@@ -134,9 +137,9 @@ class Recovery(QObject):
             orphan.with_suffix(ORIGIN).replace(self.path.with_suffix(ORIGIN))
 
     def close(self, keep_unsaved: bool) -> None:
-        """Call this once the jobs are closed. A copy that is kept is offered like a crash's."""
+        """Call this once the scheduler is closed. A copy that is kept is offered like a crash's."""
         self._timer.stop()
-        self._jobs.join(Backup.lane)  # or an older copy could land after this
+        self._scheduler.join(Backup.lane)  # or an older copy could land after this
         if keep_unsaved:
             if failure := self._backup().final():
                 logging.getLogger("kernelviz").error(failure.text)

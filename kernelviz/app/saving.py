@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Notice, Request
+from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.preferences import Preferences
 from kernelviz.errors import InputError
@@ -18,14 +18,14 @@ from kernelviz.files.scene_file import SUFFIX, require_savable, save_scene
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Work
 from kernelviz.workbench.panel import Context
+from kernelviz.workbench.scheduler import Task
 
 Then = Callable[[], object]
 
 
 @dataclass(frozen=True)
 class Write(Request):
-    lane = "save"  # its own, so that it waits for nothing and Stop does not reach it
-    is_urgent = True
+    lane = Lane.SAVE
 
     scene: Scene
     path: Path
@@ -50,7 +50,7 @@ class Saving:
         self._window = window
         self._preferences = preferences
         self._document = context.document
-        self._jobs = context.jobs
+        self._task = Task(context.scheduler)
         self._saves: deque[Save] = deque()  # the first is under way
         self._waiting: deque[Then] = deque()
         self.count = 0  # of the saves asked for so far
@@ -113,7 +113,7 @@ class Saving:
                 self._preferences.remember(path)
                 self._end(is_saved=True)
 
-        self._jobs.run("save", Write(save.scene, path, expected), arrived)
+        self._task.restart(Write(save.scene, path, expected), arrived)
 
     def _settle_conflict(self, path: Path, conflict: ChangedOnDisk) -> None:
         answer = dialogs.ask(self._window, str(conflict), "Save as…", "Replace", "Cancel")

@@ -13,7 +13,9 @@ from kernelviz.workbench.appearance import Appearance
 from kernelviz.workbench.document import Document
 from kernelviz.workbench.widgets import described, on
 
-ON_TOOLBAR, ON_KEYS = 6, 9
+ON_TOOLBAR = 6
+ON_KEYS = 9
+LONGEST_NAME = 60  # characters
 
 
 class Swatches:
@@ -22,14 +24,17 @@ class Swatches:
     def __init__(
         self, toolbar: QToolBar, document: Document, appearance: Appearance, edit: QAction
     ) -> None:
-        self._document, self._appearance, self._edit = document, appearance, edit
+        self._document = document
+        self._appearance = appearance
+        self._edit = edit
         self._shown: object = None
         self._labels = [*range(ON_TOOLBAR)]
         self.buttons = [toolbar.addAction("") for _ in range(ON_TOOLBAR)]
         for place, button in enumerate(self.buttons):
             button.setCheckable(True)
             on(button.triggered, partial(self._choose_at, place))
-        self.menu, more = QMenu(toolbar), QToolButton()
+        self.menu = QMenu(toolbar)
+        more = QToolButton()
         more.setText("⋯")
         described(more, "All classes")
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -45,28 +50,28 @@ class Swatches:
 
     def choose(self, label: int) -> None:
         self._shown = None  # a second click must not leave the button unchecked
-        self._document.attend({"label": label})
+        self._document.change_focus(label=label)
 
     def _choose_at(self, place: int) -> None:
         self.choose(self._labels[place])
 
-    def _dress(self, action: QAction, label: int) -> None:
+    def _show_class(self, action: QAction, label: int) -> None:
         scene = self._document.scene
-        category, is_new = (
-            edits.with_class(scene, label).classes[label],
-            label >= len(scene.classes),
-        )
+        category = edits.with_class(scene, label).classes[label]
+        is_new = label >= len(scene.classes)
+        name = category.name[:LONGEST_NAME]
         action.setIcon(QIcon(swatch(label, category.colour, self._appearance.theme, hollow=is_new)))
-        action.setText(category.name[:60].replace("&", "&&") + " (new)" * is_new)
-        key = f" ({label + 1})" * (label < ON_KEYS)
-        action.setToolTip(
-            f"<qt>{'New class' if is_new else 'Class'} {escape(category.name[:60])}{key}</qt>"
-        )
+        text = name.replace("&", "&&")
+        action.setText(f"{text} (new)" if is_new else text)
+        kind = "New class" if is_new else "Class"
+        key = f" ({label + 1})" if label < ON_KEYS else ""
+        action.setToolTip(f"<qt>{kind} {escape(name)}{key}</qt>")
         action.setCheckable(True)
         action.setChecked(label == self._document.focus.label)
 
     def refresh(self) -> None:
-        scene, current = self._document.scene, self._document.focus.label
+        scene = self._document.scene
+        current = self._document.focus.label
         shown = scene.classes, current, scene.problem.is_regression, self._appearance.theme
         if shown == self._shown:
             return
@@ -75,12 +80,12 @@ class Swatches:
         for button, label in zip(self.buttons, self._labels, strict=True):
             button.setVisible(label <= max(len(scene.classes), current))
             button.setEnabled(not scene.problem.is_regression)
-            self._dress(button, label)
+            self._show_class(button, label)
 
     def _list_all(self) -> None:
         self.menu.clear()
         self.menu.addAction(self._edit)
         self.menu.addSeparator()
         for label in range(min(len(self._document.scene.classes) + 1, MAX_CLASSES)):
-            self._dress(action := self.menu.addAction(""), label)
+            self._show_class(action := self.menu.addAction(""), label)
             on(action.triggered, partial(self.choose, label))

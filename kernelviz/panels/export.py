@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Notice, Request
+from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.ink import Placed, as_image
 from kernelviz.drawing.intents import Focus
@@ -28,7 +28,7 @@ from kernelviz.drawing.text import unmarked, wrapped
 from kernelviz.drawing.theme import LIGHT, Theme
 from kernelviz.errors import InputError
 from kernelviz.files.atomic import replacing
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -80,7 +80,7 @@ def check_format(path: Path) -> str:
 class Batch(Request):
     """All of a figure's requests, each run to its end."""
 
-    lane = "files"
+    lane = Lane.FILES
 
     requests: tuple[tuple[str, Request], ...]
 

@@ -10,6 +10,7 @@ from kernelviz.drawing.theme import DARK, LIGHT, Theme, application
 from kernelviz.files.resources import RESOURCES
 
 SCHEMES = ("system", "light", "dark")
+TEXT_GROWTH = 0.7  # controls are magnified less than figures, to leave the figures room
 Role = QPalette.ColorRole
 
 
@@ -30,7 +31,7 @@ def _palette(theme: Theme) -> QPalette:
         (theme.ink, (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText)),
         (theme.muted, (Role.PlaceholderText,)),
         (theme.first, (Role.Highlight, Role.Accent, Role.Link)),
-        (theme.rule, (Role.Mid, *[Role.Button] * theme.is_dark)),
+        (theme.rule, (Role.Mid, Role.Button) if theme.is_dark else (Role.Mid,)),
     ):
         for role in roles:
             palette.setColor(role, QColor(colour))
@@ -44,7 +45,9 @@ class Appearance(QObject):
 
     def __init__(self, scheme: str) -> None:
         super().__init__()
-        self.scheme, self.scale, self.theme = scheme, 1.0, LIGHT
+        self.scheme = scheme
+        self.scale = 1.0
+        self.theme = LIGHT
         self._app = application()
         self._font = QFont(self._app.font())
         if self._app.style().name() != "fusion":  # the one style that obeys a palette everywhere
@@ -57,8 +60,9 @@ class Appearance(QObject):
         self._apply()
 
     def magnify(self, scale: float) -> None:
-        self.scale, font = scale, QFont(self._font)
-        font.setPointSizeF(self._font.pointSizeF() * (1 + (scale - 1) * 0.7))
+        self.scale = scale
+        font = QFont(self._font)
+        font.setPointSizeF(self._font.pointSizeF() * (1 + (scale - 1) * TEXT_GROWTH))
         self._app.setFont(font)
         self._apply()
 

@@ -1,13 +1,15 @@
 """The scene that a window is working on: its history, its file, and the user's focus."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from os.path import realpath
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
+from kernelviz.analysis.request import Notice
 from kernelviz.drawing.intents import Edit, Focus
 from kernelviz.errors import InputError
 from kernelviz.files.sources import Source
@@ -15,6 +17,8 @@ from kernelviz.scene.history import History, differs
 from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.points import Category, Points
 from kernelviz.scene.scene import Scene
+
+T = TypeVar("T")
 
 
 class Work:
@@ -63,7 +67,7 @@ class Document(QObject):
 
     def __init__(self, source: Source) -> None:
         super().__init__()
-        self.own = Work(source)  # the user's; a lesson only ever covers it
+        self.own = Work(source)  # the user's, which is set aside during a lesson
         self.shown = self.own
         self.focus = Focus()
 
@@ -95,20 +99,31 @@ class Document(QObject):
         self.shown.history.redo()
         self._moved_from(before)
 
-    def attend(self, changes: dict[str, Any]) -> None:
+    def change_focus(self, **changes: Any) -> None:
         focus = replace(self.focus, **changes)
         known = focus.selection < len(self.scene.points)  # a panel's result may lag the scene
         self.focus = focus if known.all() else replace(focus, selection=focus.selection[known])
         self.changed.emit()
 
+    def unless_refused(self, then: Callable[[T], object]) -> Callable[[T | Notice], None]:
+        """A receiver that passes a result on, or else tells the user why there is none."""
+
+        def receive(result: T | Notice) -> None:
+            if isinstance(result, Notice):
+                self.refused.emit(result.text)
+            else:
+                then(result)
+
+        return receive
+
     def open(self, source: Source, is_saved: bool = True) -> None:
         self.own = Work(source, is_saved)
         self._show(self.own)
 
-    def cover(self, source: Source) -> None:
+    def show_lesson(self, source: Source) -> None:
         self._show(Work(source))
 
-    def uncover(self) -> None:
+    def leave_lesson(self) -> None:
         self._show(self.own)
 
     def mark_saved(self, work: Work, scene: Scene, path: Path, digest: str) -> None:
@@ -119,7 +134,8 @@ class Document(QObject):
         self.changed.emit()
 
     def _show(self, work: Work) -> None:
-        self.shown, self.focus = work, Focus(tool=self.focus.tool, probing=self.focus.probing)
+        self.shown = work
+        self.focus = Focus(tool=self.focus.tool, probing=self.focus.probing)
         self.replaced.emit()
         self.changed.emit()
 

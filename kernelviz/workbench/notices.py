@@ -4,10 +4,13 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QWidget
 
-from kernelviz.workbench.jobs import STOPPABLE, Jobs
+from kernelviz.workbench.scheduler import Scheduler
 from kernelviz.workbench.widgets import plain_label
 
 SLOW = 0.4  # seconds before work is said to be going on
+LONGEST_MESSAGE = 600  # characters
+LEAST_READING_MS = 3000
+MS_PER_CHARACTER = 70
 
 
 class Toast(QLabel):
@@ -30,14 +33,14 @@ class Toast(QLabel):
         self._show(sentence, "#a51d30")
 
     def _show(self, sentence: str, colour: str) -> None:
-        if self.isVisible() and self.text() == sentence[:600]:
+        if self.isVisible() and self.text() == sentence[:LONGEST_MESSAGE]:
             return  # an error in painting would otherwise repaint, and so repeat, for ever
         self.setStyleSheet(f"background: {colour}; color: white; border-radius: 6px; padding: 9px")
-        self.setText(sentence[:600])
+        self.setText(sentence[:LONGEST_MESSAGE])
         self._place()
         self.show()
         self.raise_()
-        self._timer.start(3000 + 70 * len(self.text()))
+        self._timer.start(LEAST_READING_MS + MS_PER_CHARACTER * len(self.text()))
 
     def _place(self) -> None:
         window = self.window()
@@ -60,12 +63,14 @@ class Toast(QLabel):
 class Activity(QWidget):
     """For the status bar: how long slow work has taken, and a way to stop it."""
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, scheduler: Scheduler) -> None:
         super().__init__()
-        self._jobs, self._label = jobs, plain_label()
-        bar, self.stop = QProgressBar(maximum=0), QPushButton("Stop")
+        self._scheduler = scheduler
+        self._label = plain_label()
+        self.stop = QPushButton("Stop")
+        bar = QProgressBar(maximum=0)
         bar.setMaximumWidth(90)
-        self.stop.clicked.connect(jobs.stop)
+        self.stop.clicked.connect(scheduler.stop)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (self._label, bar, self.stop):
@@ -74,7 +79,7 @@ class Activity(QWidget):
         self.hide()
 
     def refresh(self) -> None:
-        seconds = self._jobs.waiting(lanes=STOPPABLE) or 0
+        seconds = self._scheduler.longest_stoppable_wait()
         self.setVisible(seconds > SLOW)
         if seconds > SLOW:
             self._label.setText(f"Working for {seconds:.0f} s")

@@ -8,22 +8,23 @@ from typing import Any, ClassVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDockWidget, QPushButton, QVBoxLayout, QWidget
 
+from kernelviz.analysis.request import Lane
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.intents import Edit
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.appearance import Appearance
 from kernelviz.workbench.document import Document
-from kernelviz.workbench.jobs import Jobs
 from kernelviz.workbench.notices import SLOW
 from kernelviz.workbench.number_text import USUAL_SPAN
+from kernelviz.workbench.scheduler import Scheduler, Task
 from kernelviz.workbench.widgets import Combo, NumberBox, described, on
 
 
 @dataclass(frozen=True)
 class Context:
     document: Document
-    jobs: Jobs
+    scheduler: Scheduler
     appearance: Appearance
 
 
@@ -34,12 +35,11 @@ class Panel(QDockWidget):
     def __init__(self, context: Context) -> None:
         super().__init__(self.title)
         self.setObjectName(self.name)
-        self.document, self.jobs, self.appearance = (
-            context.document,
-            context.jobs,
-            context.appearance,
-        )
-        self.is_seen = self.is_built = False
+        self.document = context.document
+        self.scheduler = context.scheduler
+        self.appearance = context.appearance
+        self.is_seen = False
+        self.is_built = False
         self._followers: list[Callable[[Scene], object]] = []
         self.visibilityChanged.connect(self._set_seen)
         self.document.changed.connect(self.sync)
@@ -174,7 +174,8 @@ class FigurePanel(Panel):
         return []
 
     def build(self) -> QWidget:
-        body, self._keys = QWidget(), set[str]()
+        self.tasks: dict[str, Task] = {}
+        body = QWidget()
         body.setAutoFillBackground(True)
         body.setBackgroundRole(body.palette().ColorRole.AlternateBase)
         self._column = QVBoxLayout(body)
@@ -200,7 +201,7 @@ class FigurePanel(Panel):
         figure = self.figure = self.figure_type(self.appearance.theme)
         figure.setMinimumSize(160, 110)
         figure.edited.connect(self.document.apply)
-        figure.focused.connect(self.document.attend)
+        figure.focused.connect(lambda changes: self.document.change_focus(**changes))
         figure.outdated.connect(self.ask, Qt.ConnectionType.QueuedConnection)
         return figure
 
@@ -216,12 +217,12 @@ class FigurePanel(Panel):
     def ask(self) -> None:
         if self.is_seen:
             requests = self.figure.all_requests()
-            for key in self._keys - requests.keys():
-                self.jobs.cancel(f"{self.name}/{key}")
+            for key in self.tasks.keys() - requests.keys():
+                self.tasks.pop(key).cancel()
                 self.figure.accept(key, None)
-            self._keys = set(requests)
             for key, request in requests.items():
-                self.jobs.submit(f"{self.name}/{key}", request, partial(self.receive, key))
+                task = self.tasks.setdefault(key, Task(self.scheduler))
+                task.submit(request, partial(self.receive, key))
 
     def receive(self, key: str, result: Any) -> None:
         self.figure.waiting = ""
@@ -229,8 +230,8 @@ class FigurePanel(Panel):
 
     def forget(self) -> None:
         """Drop the results and the work in hand, so that no stale picture is ever shown."""
-        for key in self._keys:
-            self.jobs.cancel(f"{self.name}/{key}")
+        for key, task in self.tasks.items():
+            task.cancel()
             self.figure.results.pop(key, None)
         self.figure.refresh()
 
@@ -239,7 +240,8 @@ class FigurePanel(Panel):
 
     def show_waiting(self) -> None:
         """Veil a picture that has been out of date for long enough to mislead."""
-        is_late = (self.jobs.waiting(f"{self.name}/", ("live",)) or 0) > SLOW
+        live = [task for task in self.tasks.values() if task.lane is Lane.LIVE]
+        is_late = any(task.seconds_waited() > SLOW for task in live)
         words = "Working…" if is_late else ""
         if words != self.figure.waiting:
             self.figure.waiting = words

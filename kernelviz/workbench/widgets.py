@@ -111,7 +111,8 @@ class NumberBox(QLineEdit):
 
     def _show(self) -> None:
         self.setText(self._shown)
-        self.setCursorPosition(self.cursorPosition() * self.hasFocus())
+        if not self.hasFocus():
+            self.setCursorPosition(0)
         # Shrinking only by a lot keeps it steady during a drag.
         if not len(self._shown) <= self._length <= len(self._shown) + SLACK:
             self._length = len(self._shown)

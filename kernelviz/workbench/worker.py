@@ -1,4 +1,4 @@
-"""The background thread that runs requests."""
+"""The background thread that runs one lane's requests."""
 
 import sys
 import threading
@@ -11,45 +11,64 @@ from PySide6.QtCore import QThread, Signal
 from threadpoolctl import threadpool_limits
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Notice, Request
+from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.errors import InputError
 from kernelviz.maths.interrupt import Interrupted, watcher
 
 PATIENCE = 0.5  # seconds after which a first result is too slow to be worth finishing in a drag
+LEAST_COST = 0.008  # seconds that even the quickest result takes from the window, to be painted
+LONGEST_REST = 0.25  # seconds, so that every panel follows a drag several times a second
 STOPPED = "Stopped before it finished. Change a setting, or choose Model ▸ Run again."
+BROKEN = "Something went wrong here. The scene is unharmed."
 FINISHED = object()  # sent after a job's last result
 
 
 @dataclass(eq=False)
+class QueuePlace:
+    """A task's place in a worker's queue.
+
+    The worker never holds the task itself, which leads to widgets: to free one here would crash.
+    """
+
+    rests_until: float = 0.0
+
+
+@dataclass(eq=False)
 class Job:
-    key: str
+    """One run of a request."""
+
+    place: QueuePlace
     request: Request
-    steps: Iterator[Any] | None = None  # set once it has given a result: the rest is refinement
+    refinements: Iterator[Any] | None = None  # the remaining results, once it has given its first
     is_cancelled: bool = False
 
 
 class Worker(QThread):
-    """Holds one running job, and for each key one pending job that a newer one replaces."""
+    """Holds one running job, and in each place one pending job that a newer one replaces."""
 
     produced = Signal(object, object)  # a Job, and one of its results or FINISHED
     failed = Signal(object)  # an unexpected exception
 
-    def __init__(self, fits: FitCache) -> None:
+    def __init__(self, fits: FitCache, lane: Lane) -> None:
         super().__init__()
         self._fits = fits
+        self._lane = lane
         self._change = threading.Condition()
-        self._pending: dict[str, Job] = {}
-        self._due: dict[str, float] = {}
-        self._is_busy = self._is_stopping = self._is_closing = False
-        self._canvas_done_at, self._modules_seen = 0.0, 0
+        self._pending: dict[QueuePlace, Job] = {}
+        self._has_backlog = False
+        self._is_stopping = False
+        self._is_closing = False
+        self._priority_done_at = 0.0
+        self._limited_libraries = 0
 
     def submit(self, job: Job) -> None:
         with self._change:
-            self._pending[job.key], self._is_stopping = job, False
+            self._pending[job.place] = job
+            self._is_stopping = False
             self._change.notify()
 
     def stop(self) -> None:
-        """Make every job that is in hand end with a notice."""
+        """Make every running or pending job end with a notice."""
         self._is_stopping = True
 
     def close(self) -> None:
@@ -60,63 +79,77 @@ class Worker(QThread):
     def run(self) -> None:
         while job := self._take():
             self._use_one_blas_thread()
-            self._step(job)
+            self._advance(job)
 
     def _take(self) -> Job | None:
         with self._change:
-            self._is_busy = bool(self._pending)
+            self._has_backlog = bool(self._pending)
             self._change.wait_for(lambda: self._pending or self._is_closing)
             while not self._is_closing:
                 job = min(self._pending.values(), key=self._turn)
-                rest = self._due.get(job.key, 0) - perf_counter()
-                if job.request.is_urgent or job.steps or rest <= 0:
-                    return self._pending.pop(job.key)
+                rest = job.place.rests_until - perf_counter()
+                if job.refinements or rest <= 0:
+                    return self._pending.pop(job.place)
                 self._change.wait(rest)
             return None
 
     def _turn(self, job: Job) -> tuple[bool, int, float]:
-        """First results go before refinements. The canvas goes first, and between its pictures
-        go the panels that are due."""
-        due = self._due.get(job.key, 0)
-        is_owed = self._is_busy and due < self._canvas_done_at
-        rank = 1 if job.request.is_urgent else 0 if is_owed else 2
-        return job.steps is not None, rank, due
+        """The sort key of the queue. Jobs with equal keys run in the order they came.
 
-    def _step(self, job: Job) -> None:
-        started, steps = perf_counter(), job.steps or job.request.results(self._fits)
+        First results go before refinements. A job with priority goes before the others, except
+        those that its last run kept waiting.
+        """
+        if job.request.has_priority:
+            rank = 1
+        elif self._has_backlog and job.place.rests_until < self._priority_done_at:
+            rank = 0
+        else:
+            rank = 2
+        return job.refinements is not None, rank, job.place.rests_until
+
+    def _advance(self, job: Job) -> None:
+        """Compute the job's next result, and queue the job again for the one after."""
+        started = perf_counter()
+        results = job.refinements or job.request.results(self._fits)
         watcher.set(lambda: self._watch(job, started))
         try:
-            result = FINISHED if job.is_cancelled else next(steps, FINISHED)
+            result = FINISHED if job.is_cancelled else next(results, FINISHED)
         except Interrupted:
             return
         except Exception as error:
             self.failed.emit(error)
-            result = Notice("Something went wrong here. The scene is unharmed.")
-        now = perf_counter()
-        if job.steps is None and job.request.is_urgent:
-            self._canvas_done_at = now
-        elif job.steps is None:  # it now rests, to take only a small share of a drag
-            rest = 2 * max(1, len(self._pending)) * max(now - started, 0.008)
-            self._due[job.key] = now + min(rest, PATIENCE / 2)
+            result = Notice(BROKEN)
+        if job.refinements is None:
+            self._pace(job, started)
         self.produced.emit(job, result)
         if result is not FINISHED:
-            job.steps = steps
+            job.refinements = results
             with self._change:
-                self._pending.setdefault(job.key, job)
+                self._pending.setdefault(job.place, job)
+
+    def _pace(self, job: Job, started: float) -> None:
+        """After its first result an ordinary job rests, to take only a small share of a drag."""
+        now = perf_counter()
+        if job.request.has_priority:
+            self._priority_done_at = now
+        elif not self._lane.keeps_order:
+            rest = 2 * max(1, len(self._pending)) * max(now - started, LEAST_COST)
+            job.place.rests_until = now + min(rest, LONGEST_REST)
 
     def _watch(self, job: Job, started: float) -> None:
+        """Called at each checkpoint of the computation, which it ends by raising."""
         if self._is_closing or job.is_cancelled:
             raise Interrupted
         if self._is_stopping:
             raise InputError(STOPPED)
-        if newer := self._pending.get(job.key):
+        if newer := self._pending.get(job.place):
             is_slow = perf_counter() - started > PATIENCE
-            if job.steps or (is_slow and newer.request.subject != job.request.subject):
+            if job.refinements or (is_slow and newer.request.subject != job.request.subject):
                 raise Interrupted
 
     def _use_one_blas_thread(self) -> None:
         """Threads that share cores with the window make products slower. scipy brings its own."""
-        loaded = 1 + ("scipy.linalg" in sys.modules)
-        if loaded != self._modules_seen:
-            self._modules_seen = loaded
+        libraries = 2 if "scipy.linalg" in sys.modules else 1
+        if libraries != self._limited_libraries:
+            self._limited_libraries = libraries
             threadpool_limits(1, user_api="blas")

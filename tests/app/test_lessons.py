@@ -71,7 +71,7 @@ SOLUTIONS = {
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_each_task_can_be_done_and_is_not_done_already(app, name):
-    panel, title = app.window.lesson, f"{LESSONS.index(name) + 1}. {lesson(name).title}"
+    panel, title = app.window.workspace.lesson, f"{LESSONS.index(name) + 1}. {lesson(name).title}"
     app.menu(title)
     for step, moves in zip(lesson(name).steps, SOLUTIONS[name], strict=True):
         seen = {name for name, panel in app.window.panels.items() if panel.is_seen}
@@ -96,20 +96,23 @@ def test_a_lesson_gives_back_the_scene_its_history_and_the_layout(app, leave):
     mine = app.scene
     app.menu("7. The dual representation")
     app.click((1, 1))
-    app.window.lesson.leave.click() if leave == "button" else app.window.lesson.close()
+    app.window.workspace.lesson.leave.click() if leave == "button" else app.window.workspace.lesson.close()
     app.settle()
     assert app.scene == mine
     assert {n for n, p in app.window.panels.items() if p.is_seen} == {"vectors", "regions", "model"}
     app.menu("Undo")
     np.testing.assert_array_equal(app.scene.points.xy, mine.points.xy[:-1])
     app.menu("7. The dual representation")
-    assert app.window.lesson.width() == app.window.width() and app.window.lesson.height() < 200
-    assert not app.window.lesson.is_done
+    assert (
+        app.window.workspace.lesson.width() == app.window.width()
+        and app.window.workspace.lesson.height() < 200
+    )
+    assert not app.window.workspace.lesson.is_done
 
 
 @pytest.mark.parametrize("command", ["Presentation mode", "Dark"])
 def test_a_change_of_look_leaves_the_lessons_strip_room_for_its_text(app, command):
-    app.window.lesson.start("svm")
+    app.window.workspace.lesson.start("svm")
     app.settle()
     usual = app.figure("lesson").height()
     for _ in range(2):

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from kernelviz.app.layouts import LAYOUTS
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.methods import METHODS
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.panels.vectors.analysis import geometry
 from tests.data import public, two_blobs
@@ -155,7 +155,7 @@ def test_tuning_can_be_stopped_and_restarted(open_app, monkeypatch):
 
     monkeypatch.setattr(TuningRequest, "stages", held_after_a_start)
     app = open_app(method="svm")
-    app.window.reveal("tuning")
+    app.window.workspace.reveal("tuning")
     panel = app.window.panels["tuning"]
     app.until(lambda: panel.is_built and panel.figure.landscape and panel.figure.landscape.done)
     panel.stop.click()

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPushButton, QSlider
 
-from kernelviz.analysis.request import Notice
+from kernelviz.analysis.request import Lane, Notice
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.layouts import LAYOUTS
 from kernelviz.files.scene_file import dumps, load_scene, save_scene
 from kernelviz.files.sources import Source
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, pump
@@ -116,13 +116,13 @@ class Monkey:
 def rest(app):
     """Tuning and a stalled solver may take minutes, so they are stopped as a user would."""
     app.window.panels["tuning"].close()
-    app.window.reveal("regions")
-    app.window.run_again()
+    app.window.workspace.reveal("regions")
+    app.window.menus.actions["Run again"].trigger()
 
     def is_quiet():
-        if (app.window.jobs.waiting() or 0) > 3:
-            app.window.jobs.stop()
-        return app.window.jobs.waiting() is None
+        if app.window.scheduler.longest_stoppable_wait() > 3:
+            app.window.scheduler.stop()
+        return not app.window.scheduler.is_busy()
 
     for _ in range(3):
         pump()
@@ -209,8 +209,8 @@ class Clerk:
         """Gives the command, and returns the scene as it was before."""
         before = self.app.scene
         self.app.window.menus.actions[text].trigger()
-        jobs = self.app.window.jobs
-        self.app.until(lambda: jobs.waiting("open") is None and jobs.waiting("save") is None)
+        scheduler = self.app.window.scheduler
+        self.app.until(lambda: not scheduler.is_busy(Lane.OPEN, Lane.FILES, Lane.SAVE))
         pump()
         return before
 
@@ -336,9 +336,9 @@ def tour(app):
     app.menu("Export figure")
     app.dialog(ExportDialog).reject()
     app.menu("Copy figure")
-    app.window.lesson.start("angle")
+    app.window.workspace.lesson.start("angle")
     app.settle()
-    app.document.uncover()
+    app.document.leave_lesson()
     app.menu("Light")
     app.menu("Reset layout")
     app.menu("Save as")

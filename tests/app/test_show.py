@@ -13,7 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.files.scene_file import load_scene, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.maths.methods import METHODS
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.arrays import scene_of_arrays
 
 X = [[0, 0], [1, 0.5], [0.5, 2], [2, 2.5], [3, 1], [2.5, 3]]

@@ -10,7 +10,7 @@ from kernelviz.maths.interrupt import checkpoint
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.jobs import Chore
+from kernelviz.workbench.scheduler import FileCall, Task
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,9 @@ class Endless(Held):
 
 def test_the_running_request_finishes_and_only_the_newest_follows(app):
     requests, results = [Held(n) for n in (1, 2, 3)], []
+    task = Task(app.window.scheduler)
     for request in requests:
-        app.window.jobs.submit("key", request, results.append)
+        task.submit(request, results.append)
         app.until(requests[0].started.is_set)
     for request in requests:
         request.go.set()
@@ -49,10 +50,11 @@ def test_the_running_request_finishes_and_only_the_newest_follows(app):
 
 def test_refinement_is_abandoned(app):
     first, second, results = Endless(1), Held(2), []
-    app.window.jobs.submit("key", first, results.append)
+    task = Task(app.window.scheduler)
+    task.submit(first, results.append)
     app.until(first.started.is_set)
     second.go.set()
-    app.window.jobs.submit("key", second, results.append)
+    task.submit(second, results.append)
     app.settle()
     assert results == ["draft", 2]
 
@@ -60,7 +62,7 @@ def test_refinement_is_abandoned(app):
 def test_an_unexpected_error_is_shown_and_logged_and_the_scene_survives(app, caplog):
     scene, broken = app.scene, Held(0)
     broken.go.set()
-    app.window.jobs.submit("key", broken, lambda result: None)
+    Task(app.window.scheduler).submit(broken, lambda result: None)
     app.settle()
     assert isinstance(app.errors.pop(), ZeroDivisionError)
     assert "ZeroDivisionError" in app.message and "ZeroDivisionError" in caplog.text
@@ -94,10 +96,11 @@ def test_a_stalled_solver_does_not_block_a_later_edit(open_app):
     assert len(app.picture.fit.model.points) == 120
 
 
-def test_chores_run_in_the_order_they_were_asked_for(app):
-    order, jobs = [], app.window.jobs
-    for keys in (["write"], ["write", "open"]):
-        for key in keys:
-            jobs.run(key, Chore(lambda key=key: order.append(key)), lambda result: None)
-        app.until(lambda: jobs.waiting() is None)
+def test_file_calls_run_in_the_order_they_were_asked_for(app):
+    order = []
+    tasks = {name: Task(app.window.scheduler) for name in ("write", "open")}
+    for names in (["write"], ["write", "open"]):
+        for name in names:
+            tasks[name].restart(FileCall(lambda name=name: order.append(name)), lambda result: None)
+        app.until(lambda: not app.window.scheduler.is_busy())
     assert order == ["write", "write", "open"]

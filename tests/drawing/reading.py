@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from kernelviz.drawing.intents import Focus
 from kernelviz.drawing.theme import LIGHT
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import Points, categories

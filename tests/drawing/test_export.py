@@ -11,7 +11,7 @@ from kernelviz.cli import main
 from kernelviz.drawing.theme import SHAPES
 from kernelviz.files.lessons import LESSONS
 from kernelviz.panels.export import Export, Page, render
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import COLOURS, MAX_CLASSES, categories, default_colour
 

@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage
 from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 
 from kernelviz.panels.export import Export, Page
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.points import categories
 from tests.drawing.reading import colours, scene_of

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from kernelviz.drawing.intents import Focus
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from kernelviz.maths.notation import fixed
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene

@@ -12,37 +12,43 @@ from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.base import Button, Dialog
 from kernelviz.errors import InputError
 from kernelviz.panels.export import DPIS, FORMATS, LAYOUT_DPI, SIDES, Export, Page
-from kernelviz.panels.figures import FIGURES
+from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.jobs import Jobs
+from kernelviz.workbench.scheduler import Scheduler, Task
 from kernelviz.workbench.widgets import Combo, on, plain_label, row
 
 PREVIEW = (560, 420)
+TYPING_PAUSE_MS = 120
+CM_PER_INCH = 2.54
 
 
 class ExportDialog(Dialog):
     def __init__(
-        self, parent: QWidget, jobs: Jobs, scene: Scene, panel: str, last: "tuple[str, int] | None"
+        self,
+        parent: QWidget,
+        scheduler: Scheduler,
+        scene: Scene,
+        panel: str,
+        last: tuple[str, int] | None,
     ) -> None:
         super().__init__(parent, "Export figure", Button.Save | Button.Cancel)
-        self._jobs, self._scene = jobs, scene
+        self._previewing = Task(scheduler)
+        self._scene = scene
         suffix, dpi = last or (".png", 192)
-        self.panel, self.format = Combo("Panel"), Combo("Format")
+        self.panel = Combo("Panel")
+        self.format = Combo("Format")
         self.panel.display([kind.title for kind in FIGURES.values()], [*FIGURES].index(panel))
         self.format.display([name[1:].upper() for name in FORMATS], FORMATS.index(suffix))
-        self.across, self.down, self.dpi = (
-            _spin("Width", SIDES),
-            _spin("Height", SIDES),
-            _spin("Dpi", DPIS),
-        )
+        self.across = _spin("Width", SIDES)
+        self.down = _spin("Height", SIDES)
+        self.dpi = _spin("Dpi", DPIS)
         self.dpi.setValue(dpi)
         self.heading = QLineEdit(placeholderText="none")
-        self.caption, self.transparent = (
-            QCheckBox("State the model below"),
-            QCheckBox("Transparent background"),
-        )
+        self.caption = QCheckBox("State the model below")
+        self.transparent = QCheckBox("Transparent background")
         self.caption.setChecked(True)
-        self.remark, self.preview = plain_label(wrap=True), QLabel()
+        self.remark = plain_label(wrap=True)
+        self.preview = QLabel()
         self.preview.setFixedSize(*PREVIEW)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setStyleSheet("background: #c9ced6")
@@ -57,7 +63,7 @@ class ExportDialog(Dialog):
             form.addRow(widget)
         self.stack(row(settings, self.preview))
         self.buttons.button(Button.Save).setText("Export…")
-        self._pause = QTimer(self, singleShot=True, interval=120)
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._refresh)
         for box in (self.across, self.down, self.dpi):
             on(box.valueChanged, self._pause.start)
@@ -100,12 +106,14 @@ class ExportDialog(Dialog):
             return
         page = export.page
         pixels = f"{page.pixels.width():,} × {page.pixels.height():,} pixels"
-        paper = "{:.1f} × {:.1f} cm".format(*(side * 2.54 / LAYOUT_DPI for side in page.size))
+        paper = "{:.1f} × {:.1f} cm".format(
+            *(side * CM_PER_INCH / LAYOUT_DPI for side in page.size)
+        )
         self._say(pixels if self.suffix == ".png" else paper, can_export=True)
         shrink = min((room - 16) / side for room, side in zip(PREVIEW, page.size, strict=True))
         dpi = min(max(LAYOUT_DPI * shrink * self.devicePixelRatioF(), DPIS[0]), DPIS[1])
         small = replace(export, page=replace(page, dpi=dpi))
-        self._jobs.run("preview", small.request(), partial(self._show, small, shrink))
+        self._previewing.restart(small.request(), partial(self._show, small, shrink))
 
     def _show(self, export: Export, shrink: float, results: dict[str, Any] | Notice) -> None:
         if not isinstance(results, Notice):
@@ -119,7 +127,7 @@ class ExportDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        self._jobs.cancel("preview")
+        self._previewing.cancel()
         super().done(result)
 
 

@@ -47,7 +47,8 @@ class ShortcutsDialog(Dialog):
 
 
 def _page(sections: dict[str, dict[str, str]]) -> QTextBrowser:
-    page, html = QTextBrowser(), ""
+    page = QTextBrowser()
+    html = ""
     for title, entries in sections.items():
         rows = (
             f"<tr><td width=130><b>{escape(k)}</b></td><td>{escape(v)}</td></tr>"

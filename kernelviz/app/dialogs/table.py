@@ -13,7 +13,7 @@ from kernelviz.files.sources import Source, from_table
 from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.columns import ColumnChooser, skipped_text
-from kernelviz.workbench.jobs import Chore, Jobs
+from kernelviz.workbench.scheduler import FileCall, Scheduler, Task
 from kernelviz.workbench.widgets import Combo, plain_label, row
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
@@ -60,10 +60,11 @@ def extract(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading
 
 class TableDialog(Dialog):
     def __init__(
-        self, parent: QWidget, jobs: Jobs, reader: Reader, start: Scene, first: Reading
+        self, parent: QWidget, scheduler: Scheduler, reader: Reader, start: Scene, first: Reading
     ) -> None:
         super().__init__(parent, "Open table", Button.Open | Button.Cancel)
-        self._jobs, self._start = jobs, start
+        self._previewing = Task(scheduler)
+        self._start = start
         self.reading = Reading(None, None, None, "")
         self.sheet, self.columns, self.remark = (
             Combo("Sheet"),
@@ -95,10 +96,10 @@ class TableDialog(Dialog):
 
     def _compute(self, work: Callable[[], Reading]) -> None:
         self.buttons.button(Button.Open).setEnabled(False)
-        self._jobs.run("preview", Chore(work), self._display)
+        self._previewing.restart(FileCall(work), self._display)
 
     def done(self, result: int) -> None:
-        self._jobs.cancel("preview")
+        self._previewing.cancel()
         super().done(result)
 
     def _display(self, reading: Reading | Notice) -> None:

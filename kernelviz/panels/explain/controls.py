@@ -24,11 +24,11 @@ class ExplainPanel(FigurePanel):
 
     def _show_probe(self, scene: Scene) -> None:
         if not self.document.focus.probing:
-            self.document.attend({"probing": True})
+            self.document.change_focus(probing=True)
 
     def rest(self) -> None:
         super().rest()
-        self.document.attend({"probing": False})
+        self.document.change_focus(probing=False)
 
     def _coordinate(self, axis: int) -> NumberBox:
         def change(scene: Scene, value: float) -> Scene:

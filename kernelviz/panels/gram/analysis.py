@@ -7,7 +7,7 @@ import numpy as np
 
 from kernelviz.analysis.colouring import ColourScale, Pixels
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Request, sample
+from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.interrupt import linger
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
@@ -57,7 +57,7 @@ def trio(kernel: Kernel) -> tuple[Kernel, ...]:
 
 @dataclass(frozen=True)
 class GramRequest(Request):
-    lane = "side"
+    lane = Lane.SIDE
 
     problem: Problem
     side_by_side: bool

@@ -1,4 +1,4 @@
-"""The `lesson` panel. A lesson covers the user's scene, and gives it back on leaving."""
+"""The `lesson` panel. A lesson sets the user's scene aside, and gives it back on leaving."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
@@ -10,6 +10,7 @@ from kernelviz.panels.lesson.analysis import GoalRequest
 from kernelviz.panels.lesson.figure import LessonFigure
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.scheduler import Task
 from kernelviz.workbench.widgets import Combo, on, plain_label, row
 
 STRIP_HEIGHT = 92
@@ -19,7 +20,7 @@ class LessonPanel(FigurePanel):
     figure_type = LessonFigure
     figure: LessonFigure
 
-    staged = Signal(object)  # the panels that the step needs
+    step_started = Signal(object)  # the panels that the step needs
 
     running: Lesson | None = None
     index, is_done = 0, False
@@ -35,12 +36,14 @@ class LessonPanel(FigurePanel):
         return False
 
     def controls(self) -> list[QWidget]:
-        self.chooser, self.progress = Combo("Lesson"), plain_label()
+        self._judging = Task(self.scheduler)
+        self.chooser = Combo("Lesson")
+        self.progress = plain_label()
         self.chooser.activated.connect(lambda index: self.start(LESSONS[index]))
         self.back = self.button("Back", "The previous step", lambda: self._go(self.index - 1))
         self.next = self.button("Next", "The next step, or the next lesson", self._advance)
         self.restart = self.button("Reset", "Set this step up again", lambda: self._go(self.index))
-        self.leave = self.button("Leave", "Go back to your own scene", self.document.uncover)
+        self.leave = self.button("Leave", "Go back to your own scene", self.document.leave_lesson)
         self.follow(self._display)
         self.follow(lambda scene: self._fit_height())
         for moved in (self.dockLocationChanged, self.topLevelChanged):
@@ -66,7 +69,9 @@ class LessonPanel(FigurePanel):
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
         if self.document.in_lesson:
-            QTimer.singleShot(0, self.document, self.document.uncover)  # it rearranges the docks
+            QTimer.singleShot(
+                0, self.document, self.document.leave_lesson
+            )  # it rearranges the docks
 
     def take_focus(self) -> None:
         self.ensure_built()
@@ -85,19 +90,19 @@ class LessonPanel(FigurePanel):
         elif self.running.name != LESSONS[-1]:
             self.start(LESSONS[LESSONS.index(self.running.name) + 1])
         else:
-            self.document.uncover()
+            self.document.leave_lesson()
 
     def _go(self, index: int) -> None:
         if self.running:
             self.index, self.is_done, step = index, False, self.running.steps[index]
-            self.jobs.cancel("goal")
-            self.document.cover(Source(step.scene(), self.running.title))
-            self.staged.emit(step.panels)
+            self._judging.cancel()
+            self.document.show_lesson(Source(step.scene(), self.running.title))
+            self.step_started.emit(step.panels)
 
     def _notice_leaving(self) -> None:
         if not self.document.in_lesson:
             self.running = None
-            self.jobs.cancel("goal")
+            self._judging.cancel()
 
     def _display(self, scene: Scene) -> None:
         running = self.running if self.document.in_lesson else None
@@ -113,7 +118,7 @@ class LessonPanel(FigurePanel):
         step = running.steps[self.index] if running else None
         self.figure.tell(step, self.is_done)
         if step:
-            self.jobs.submit("goal", GoalRequest(scene, step.goal), self._judged)
+            self._judging.submit(GoalRequest(scene, step.goal), self._judged)
 
     def _judged(self, is_met: object) -> None:
         if self.is_done != (is_met is True):

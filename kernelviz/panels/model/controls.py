@@ -17,6 +17,7 @@ from kernelviz.panels.tuning.analysis import LikelihoodRequest
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene, Setting
 from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.scheduler import Task
 from kernelviz.workbench.widgets import row
 
 # Starting points for what has no single name.
@@ -58,6 +59,7 @@ class ModelPanel(FigurePanel):
         return area
 
     def controls(self) -> list[QWidget]:
+        self._maximising = Task(self.scheduler)
         self._last_used: dict[str, Setting] = {}  # so that switching away and back loses no slider
         self.text, self.knobs = KernelText(self.document), KnobGrid(self.document)
         self.document.replaced.connect(lambda: self._last_used.clear())
@@ -131,7 +133,7 @@ class ModelPanel(FigurePanel):
                     "The scene changed during the search, so its result was dropped."
                 )
 
-        self.jobs.run("likelihood", LikelihoodRequest(problem), arrived)
+        self._maximising.restart(LikelihoodRequest(problem), arrived)
 
 
 def _form(*rows: tuple[str, QWidget]) -> QWidget:

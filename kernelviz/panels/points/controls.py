@@ -101,7 +101,7 @@ class PointsPanel(Panel):
             ranges = self.table.selectionModel().selection().toList()
             rows = [np.arange(r.top(), r.bottom() + 1) for r in ranges]
             self._selection = np.unique(np.concatenate([np.empty(0, int), *rows]))
-            self.document.attend({"selection": self._selection})
+            self.document.change_focus(selection=self._selection)
 
     def _add(self) -> None:
         self.edit("Add a point", lambda s: edits.add(s, s.view.centre, self.document.focus.label))

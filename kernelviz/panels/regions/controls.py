@@ -13,8 +13,8 @@ from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.columns import ColumnChooser, skipped_text
-from kernelviz.workbench.jobs import Chore
 from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.scheduler import FileCall, Task
 from kernelviz.workbench.widgets import row
 
 SAMPLES = [("none", "No samples"), ("prior", "Prior samples"), ("posterior", "Posterior samples")]
@@ -24,6 +24,7 @@ class RegionsPanel(FigurePanel):
     figure_type = RegionsFigure
 
     def controls(self) -> list[QWidget]:
+        self._switching = Task(self.scheduler)
         self.columns = ColumnChooser()
         self.columns.chosen.connect(self._switch_columns)
         self.follow(self._show_columns)
@@ -68,8 +69,8 @@ class RegionsPanel(FigurePanel):
                 self._adopt_columns(source)
 
         sample = work.source.is_sample
-        self.jobs.run(
-            "columns", Chore(lambda: from_table(table, choice, start, "auto", sample)), arrived
+        self._switching.restart(
+            FileCall(lambda: from_table(table, choice, start, "auto", sample)), arrived
         )
 
     def _adopt_columns(self, source: Source) -> None:

@@ -8,7 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Request, sample
+from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, linger
@@ -52,7 +52,7 @@ def tuned_knobs(scene: Scene) -> tuple[Knob, ...]:
 
 @dataclass(frozen=True)
 class TuningRequest(Request):
-    lane = "search"
+    lane = Lane.TUNING
 
     problem: Problem
     knobs: tuple[Knob, ...]
@@ -121,7 +121,7 @@ class TuningRequest(Request):
 class LikelihoodRequest(Request):
     """Climbs the log marginal likelihood from the current setting to a local maximum."""
 
-    lane = "climb"
+    lane = Lane.LIKELIHOOD
 
     problem: Problem
 

@@ -63,6 +63,6 @@ class TuningPanel(FigurePanel):
         self.figure.apply(self.figure.landscape.best if self.figure.landscape else None)
 
     def _stop_or_restart(self) -> None:
-        self.jobs.cancel("tuning/main")
+        self.tasks["main"].cancel()
         self._stopped = None if self._stopped else TuningRequest.of(self.document.scene)
         self.ask()
