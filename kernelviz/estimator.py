@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import KernelLike, as_kernel
-from kernelviz.maths.methods import Centroid
+from kernelviz.maths.methods import as_method
+from kernelviz.maths.models import KernelClassifier
 
 
 class KernelNearestCentroid(ClassifierMixin, BaseEstimator):
@@ -25,7 +26,9 @@ class KernelNearestCentroid(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         points, labels = validate_data(self, X, y, dtype=np.float64, copy=True)
         check_classification_targets(labels)
-        self.model_ = Centroid().solve(as_kernel(self.kernel), points, labels)
+        model = as_method("centroid").fit(as_kernel(self.kernel), points, labels)
+        assert isinstance(model, KernelClassifier)
+        self.model_ = model
         self.classes_ = self.model_.classes
         return self
 

@@ -6,7 +6,7 @@ import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.numerics.decision import Decision, Verdict
+from kernelviz.maths.numerics.decision import Decider, Verdict
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
 from kernelviz.maths.numerics.grid.trace import trace
 
@@ -53,18 +53,27 @@ def boundaries(grid: PixelGrid, xs: Floats, ys: Floats) -> Lines:
 
 
 @dataclass(frozen=True, eq=False)
-class _BeyondMargin(Decision):
+class _BeyondMargin:
+    """Decides whether the winner's lead is over 1."""
+
+    decision: Decider
+
+    @property
+    def count(self) -> int:
+        return self.decision.count
+
     def __call__(self, P: Floats) -> Verdict:
-        excess = super().__call__(P).margin - 1
+        excess = self.decision(P).margin - 1
         return Verdict((excess > 0).astype(np.int16), np.abs(excess) + 1e-30)
 
 
-def margin_lines(grid: PixelGrid, decision: Decision, xs: Floats, ys: Floats) -> Lines:
+def margin_lines(
+    grid: PixelGrid, decision: Decider, points: Floats, xs: Floats, ys: Floats
+) -> Lines:
     """Where the winner's weakest score is 1: the margins of a support vector machine."""
     if not grid.was_traced:
         return contour(grid.margin, xs, ys, 1)
     band = PixelGrid.blank(grid.xs, grid.ys)
-    beyond = _BeyondMargin(decision.expansion, decision.classes, decision.pairwise)
     with np.errstate(all="ignore"):
-        trace(band, beyond, decision.expansion.centres)
+        trace(band, _BeyondMargin(decision), points)
     return boundaries(band, xs, ys)

@@ -7,14 +7,13 @@ import numpy as np
 from kernelviz.analysis.fitting import Fit
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.methods import SVR, GaussianProcess
-from kernelviz.maths.methods.gp import ProcessModel, samples
+from kernelviz.maths.capabilities import Bayesian
+from kernelviz.maths.models import Expanded, Regressor
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Options, Position
 
 MAX_BUMPS = 60
 SAMPLES = 4
-Z_95 = 1.959964
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +22,8 @@ class Curve:
 
     x: Floats
     mean: Floats
-    half_band: Floats | None  # a GP's 95% band of f, or the tube of an SVR
-    half_outer_band: Floats | None  # a GP's 95% band of a new observation, which adds the noise
-    is_prior: bool  # the mean, bands and draws are a GP's before it has seen any point
+    bands: list[Floats]  # their half-widths, from the innermost
+    is_prior: bool  # the mean, bands and draws are from before the model has seen any point
     sketch_x: Floats
     bumps: Floats  # each aₙ k(·, xₙ), from the baseline; none if there are too many to read
     draws: Floats
@@ -41,38 +39,34 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
     )
     P, sketch = (scaling.forward(values, 0)[:, None] for values in (x, sketch_x))
 
-    is_prior = isinstance(model, ProcessModel) and options.samples == "prior"
-    mean = np.zeros(len(x)) if is_prior else model.predict(P)
-    half_band: Floats | None = None
-    half_outer_band: Floats | None = None
+    assert isinstance(model, Regressor)
     draws: Floats = np.empty((0, len(sketch)))
-    if isinstance(problem.method, SVR):
-        half_band = np.full(len(x), problem.method.epsilon * scaling.spread[1])
-    if isinstance(model, ProcessModel) and isinstance(problem.method, GaussianProcess):
-        std = np.sqrt(np.maximum(kernel.diag(P), 0)) if is_prior else model.std(P)
-        half_band = Z_95 * std * scaling.spread[1]
-        half_outer_band = Z_95 * np.hypot(std, problem.method.noise) * scaling.spread[1]
-        if is_prior:
-            draws = samples(kernel.gram(sketch), SAMPLES)
-        elif options.samples == "posterior":
-            draws = model.predict(sketch) + samples(model.covariance(sketch), SAMPLES)
-
-    a = model.expansion.weights[:, 0]
-    has_bumps = options.bumps and len(model.points) <= MAX_BUMPS and not is_prior
-    shown = model.support if has_bumps else model.support[:0]
-    bumps = a[shown, None] * kernel.gram(sketch, model.points[shown]).T
+    is_prior = False
+    if isinstance(model, Bayesian) and options.samples != "none":
+        is_prior = options.samples == "prior"
+        model = model.prior() if is_prior else model
+        draws = model.samples(sketch, SAMPLES)
+    bumps = _bumps(model, sketch) if options.bumps else np.empty((0, len(sketch)))
     layer = kernel.gram(P, problem.inputs(np.array([probe])))[:, 0] if probe else None
     return Curve(
         x,
-        scaling.back(mean, 1),
-        half_band,
-        half_outer_band,
+        scaling.back(model.predict(P), 1),
+        [half_width * scaling.spread[1] for half_width in model.bands(P)],
         is_prior,
         sketch_x,
         scaling.back(bumps, 1),
         scaling.back(draws, 1),
         None if layer is None else scaling.back(layer, 1),
     )
+
+
+def _bumps(model: Regressor, P: Floats) -> Floats:
+    if not isinstance(model, Expanded) or len(model.points) > MAX_BUMPS:
+        return np.empty((0, len(P)))
+    terms = (
+        model.expansion.weights[model.support] * model.kernel.gram(P, model.points[model.support]).T
+    )
+    return np.asarray(terms)
 
 
 def _where_defined(fitted: Fit, x: Floats) -> Floats:

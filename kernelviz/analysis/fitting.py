@@ -7,7 +7,6 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
-from kernelviz.maths.methods.gp import ProcessModel
 from kernelviz.maths.models import GAVE_UP, Classifier, Model
 from kernelviz.maths.numerics.decision import TIE
 from kernelviz.scene.scene import Problem
@@ -55,12 +54,7 @@ class Fit:
             elif self.problem.is_regression and rows.any():
                 residuals = (self.predictions - points.xy[:, 1])[rows]
                 figures[f"{name}_rmse"] = float(np.sqrt(np.mean(residuals**2)))
-        if self.model.is_sparse:
-            figures["support_vectors"] = len(self.model.support)
-        if isinstance(self.model, Classifier) and not self.classifies:
-            figures["outside"] = int((self.predictions[self.problem.training] != 1).sum())
-        if isinstance(self.model, ProcessModel) and np.isfinite(self.model.log_marginal_likelihood):
-            figures["log_marginal_likelihood"] = self.model.log_marginal_likelihood
+        figures.update((each.name, each.value) for each in self.model.statistics())
         return figures
 
 

@@ -10,17 +10,16 @@ from kernelviz.analysis.colouring import ColourScale, Pixels, shade_regions
 from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
 from kernelviz.analysis.curve import Curve, curve
 from kernelviz.analysis.fitting import Fit, FitCache
+from kernelviz.analysis.outcomes import group_colours
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.methods import SVM
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.models import Classifier, Expanded, Model, expanded
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate_grid
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
-INSIDE = "#009e73"  # the one-class region
 FRAME_WORK = 4e6  # kernel values that take about a frame
 
 
@@ -36,6 +35,11 @@ class Picture:
     contours: Lines = field(default_factory=list)
     curve: Curve | None = None
     figures: dict[str, float] | None = None  # once present, fit.predictions costs nothing
+
+
+def _terms(model: Model) -> int:
+    """About how many kernel values one prediction takes."""
+    return len(model.support) if isinstance(model, Expanded) else len(model.points)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ class PictureRequest(Request):
                 self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)), is_draft=True
             )
             picture = replace(draft._picture(fitted), is_exact=False)
-            is_quick = len(self.problem.points) * len(fitted.model.support) < FRAME_WORK
+            is_quick = len(self.problem.points) * _terms(fitted.model) < FRAME_WORK
             yield replace(picture, figures=fitted.figures()) if is_quick else picture
         yield replace(self._picture(fitted), figures=fitted.figures())
 
@@ -84,10 +88,11 @@ class PictureRequest(Request):
             return 1
         pixels, kernel = self.size[0] * self.size[1], self.problem.kernel
         model, width = fitted.model, self.box.width / self.problem.scaling.spread[0]
-        scores = model.decision.expansion.count if isinstance(model, Classifier) else 3
+        scores = model.decision.count if isinstance(model, Classifier) else 3
         work = float(pixels * scores)
-        if any(not term.is_gaussian and term.nodes(width) > 80 for term in kernel.terms()):
-            work = max(work, pixels / 40 * len(model.support) * (1 + scores / 100))
+        is_rough = any(not term.is_gaussian and term.nodes(width) > 80 for term in kernel.terms())
+        if is_rough or not isinstance(model, Expanded):
+            work = max(work, pixels / 40 * _terms(model) * (1 + scores / 100))
         if work <= FRAME_WORK:
             return 1
         coarsest = max(1, int(sqrt(pixels / 1200)))
@@ -100,7 +105,7 @@ class PictureRequest(Request):
         if isinstance(fitted.model, Classifier):
             picture = self._regions(fitted, fitted.model)
         else:
-            scores = fitted.model.precise
+            scores = expanded(fitted.model).precise
             picture = self._field(fitted, scores.column(self.options.component % scores.count))
         if self.probe is None:
             return picture
@@ -112,28 +117,31 @@ class PictureRequest(Request):
         xs, ys = self.box.pixel_centres(*self.size)
         scaling = self.problem.scaling
         grid = model.pixel_grid(scaling.forward(xs, 0), scaling.forward(ys, 1), self.is_draft)
-        colours = tuple(self.colours[c] for c in model.classes) if fitted.classifies else None
+        if fitted.classifies:
+            colours = tuple(self.colours[c] for c in model.classes)
+        else:
+            colours = group_colours(self.problem.method.groups, len(self.colours))
         # Measured at the points, so that panning does not change the shading.
         typical = model.decision(self.problem.X[:: 1 + len(self.problem.X) // 32]).margin
         full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * 1.3
-        pixels = shade_regions(grid.labels, grid.margin, colours or ("", INSIDE), full_margin)
+        pixels = shade_regions(grid.labels, grid.margin, colours, full_margin)
         every = slice(None, None, self._outline_step(grid, model))
         outlined, xs, ys = grid[every, every], xs[every], ys[every]
-        has_margins = isinstance(self.problem.method, SVM) and not (
-            self.is_draft and grid.was_traced
-        )
+        has_margins = self.problem.method.has_margins and not (self.is_draft and grid.was_traced)
         return Picture(
             fitted,
             self.box,
             pixels=pixels,
             labels=grid.labels,
             boundary=boundaries(outlined, xs, ys),
-            margins=margin_lines(outlined, model.decision, xs, ys) if has_margins else [],
+            margins=margin_lines(outlined, model.decision, model.points, xs, ys)
+            if has_margins
+            else [],
         )
 
     def _outline_step(self, grid: PixelGrid, model: Classifier) -> int:
         """Pixels between the boundary's vertices: more if it can have no corner or small loop."""
-        if min(self.size) <= 200:
+        if min(self.size) <= 200 or not isinstance(model, Expanded):
             return 1
         detail = model.kernel.nodes(float(grid.xs[-1] - grid.xs[0]))
         return 4 if len(model.classes) == 2 and 16 * detail < len(grid.xs) else 2

@@ -7,8 +7,7 @@ import numpy as np
 
 from kernelviz.analysis.fitting import Fit
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.methods import Ridge
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.models import Classifier, expanded
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import some
@@ -52,25 +51,28 @@ class Score(NamedTuple):
 
 
 def score_sides(problem: Problem) -> list[tuple[int, ...]]:
-    """The scores on offer: ridge sets each class against the rest, the others compare pairs."""
+    """The scores on offer: each class against the rest, or each pair of classes."""
     if problem.method.task != "classification":
         return []
     classes = np.flatnonzero(np.bincount(problem.y.astype(int))).tolist()
-    if isinstance(problem.method, Ridge) and len(classes) > 2:
+    if problem.method.is_against_rest and len(classes) > 2:
         return [(label,) for label in classes]
     return [(b, a) for a, b in combinations(classes, 2)]
 
 
 def followed_score(fitted: Fit, choice: int) -> Score:
-    model, offered = fitted.model, score_sides(fitted.problem)
+    model = expanded(fitted.model)
+    offered = score_sides(fitted.problem)
     forms = model.expansion, model.precise
+    if not offered and isinstance(model, Classifier) and not model.pairwise:
+        return Score(forms[0].difference(1, 0), forms[1].difference(1, 0), ())  # the first groups
     if not offered or not isinstance(model, Classifier):
         return Score(forms[0].column(0), forms[1].column(0), ())
     choice %= len(offered)
     own = np.searchsorted(model.classes, offered[choice]).tolist()
     if model.pairwise:
         dual, precise = (form.column(choice) for form in forms)
-    elif isinstance(fitted.problem.method, Ridge):
+    elif fitted.problem.method.is_against_rest:
         dual, precise = (form.column(own[0]) for form in forms)
     else:
         dual, precise = (form.difference(*own) for form in forms)

@@ -10,7 +10,6 @@ from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.maths.numerics.linear_system import is_symmetric
-from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Problem, Scene
 
 MERCER_POINTS = 250
@@ -86,8 +85,9 @@ def what_was_fitted(scene: Scene, label: str = "") -> str:
     )
 
 
-def headline(figures: dict[str, float], points: Points, brief: bool = False) -> str:
+def headline(fitted: Fit, brief: bool = False) -> str:
     """The errors in a few words."""
+    figures, points = fitted.figures(), fitted.problem.points
     tested = int(points.held_out.sum())
     words = []
     for name, title, count in (
@@ -100,6 +100,5 @@ def headline(figures: dict[str, float], points: Points, brief: bool = False) -> 
             words.append(share if brief and tested else f"{title} errors {errors:,} of {count:,}")
         if f"{name}_rmse" in figures:
             words.append(f"{name if brief else title} RMSE {figures[f'{name}_rmse']:.3g}")
-    if "outside" in figures:
-        words.append(f"{figures['outside']:,} outside")
+    words += [each.in_caption for each in fitted.model.statistics() if each.in_caption]
     return ", ".join(words)

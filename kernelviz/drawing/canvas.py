@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from kernelviz.analysis.curve import Curve
 from kernelviz.analysis.dots import Dots, DotsRequest
+from kernelviz.analysis.outcomes import outcomes
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.intents import Focus
@@ -19,8 +20,8 @@ from kernelviz.drawing.markers import (
 )
 from kernelviz.drawing.plot import Plot, Raster, within
 from kernelviz.maths.arrays import Bools, Floats, Ints
-from kernelviz.maths.methods.pca import ComponentModel
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.capabilities import Projection
+from kernelviz.maths.models import Classifier, expanded
 from kernelviz.maths.notation import fixed
 from kernelviz.scene.scene import Scene, Setting
 
@@ -84,12 +85,12 @@ class Canvas:
             return f"prior mean {fixed(curve.mean[0])}"
         fitted = self.picture.fit
         predicted = fitted.predict(xy[None])[0]
-        if isinstance(fitted.model, ComponentModel):
+        if isinstance(fitted.model, Projection):
             component = scene.options.component % len(predicted)
             return f"component {component + 1}: {fixed(predicted[component])}"
         if not isinstance(fitted.model, Classifier):
             return f"curve at {fixed(predicted)}"
-        names = [c.name for c in scene.classes] if fitted.classifies else ["outside", "inside"]
+        names = [outcome.name for outcome in outcomes(fitted.problem.method, scene.classes)]
         return names[int(predicted)] if 0 <= predicted < len(names) else "no class"
 
     def draw(self, ink: Ink, scene: Scene, focus: Focus) -> None:
@@ -144,11 +145,10 @@ class Canvas:
         def graph(x: Floats, y: Floats) -> Floats:
             return np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
 
-        bands = (curve.half_outer_band, OUTER_BAND_OPACITY), (curve.half_band, BAND_OPACITY)
-        for half, opacity in bands:
-            if half is not None:
-                low, high = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
-                ink.area(self.plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
+        for index, half in reversed(list(enumerate(curve.bands))):
+            low, high = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
+            opacity = OUTER_BAND_OPACITY if index else BAND_OPACITY
+            ink.area(self.plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
         self._lines(
             ink,
             [graph(curve.sketch_x, y) for y in curve.bumps],
@@ -184,7 +184,7 @@ class Canvas:
         fitted = picture.fit
         if fitted.classifies and picture.figures:
             wrong[:known] = fitted.wrong
-        if fitted.model.is_sparse:
-            sizes = fitted.model.expansion.weight_sizes
+        if fitted.problem.method.has_support_vectors:
+            sizes = expanded(fitted.model).expansion.weight_sizes
             weight[fitted.problem.training] = sizes / (sizes.max() or 1)
         return wrong, weight

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.curve import MAX_BUMPS
+from kernelviz.analysis.outcomes import outcomes
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, LINE, OUTER_BAND, Marker
 from kernelviz.drawing.text import fitted, named
 from kernelviz.drawing.theme import Theme
-from kernelviz.maths.methods import SVM, SVR, GaussianProcess, Method, OneClass
+from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
 
@@ -93,9 +94,12 @@ def canvas_keys(
     for method in methods:
         if method.task == "regression":
             keys += _curve_keys(scene, method, theme)
-        if isinstance(method, SVM):
+        if method.groups:
+            coloured = (group for group in outcomes(method, scene.classes) if group.colour)
+            keys += [(Marker(BAND, group.colour), group.name) for group in coloured]
+        if method.has_margins:
             keys.append((Marker(DASHES, theme.ink), "margin"))
-        if isinstance(method, SVM | SVR | OneClass) and has_markers:
+        if method.has_support_vectors and has_markers:
             heaviest = replace(point, radius=HEAVIEST * point.radius, outlined=True)
             keys.append((heaviest, "support vector"))
         if method.task == "classification" and has_markers:
@@ -106,17 +110,19 @@ def canvas_keys(
 
 
 def _curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
-    options, is_gp = scene.options, isinstance(method, GaussianProcess)
-    prior = "prior " if is_gp and options.samples == "prior" else ""
-    yield Marker(LINE, theme.first), f"{prior}mean" if is_gp else "fit"
-    if is_gp:
-        yield Marker(BAND, theme.first), f"{prior}95% band of f"
-        yield Marker(OUTER_BAND, theme.first), f"{prior}95% band of a new observation"
-    if isinstance(method, SVR):
-        yield Marker(BAND, theme.first), "ε-tube"
-    if options.bumps and len(scene.problem.training) <= MAX_BUMPS and not prior:
+    options = scene.options
+    prior = "prior " if method.is_bayesian and options.samples == "prior" else ""
+    yield Marker(LINE, theme.first), prior + method.curve_name
+    for index, name in enumerate(method.band_names):
+        yield Marker(OUTER_BAND if index else BAND, theme.first), prior + name
+    if (
+        options.bumps
+        and method.has_expansion
+        and len(scene.problem.training) <= MAX_BUMPS
+        and not prior
+    ):
         yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
-    if is_gp and options.samples != "none":
+    if method.is_bayesian and options.samples != "none":
         yield Marker(LINE, theme.third), f"{options.samples} samples"
     if options.kernel_layer:
         yield Marker(LINE, theme.good), "k(probe, ·)"

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.outcomes import outcomes
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.sources import Source
+from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.methods.pca import ComponentModel
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
@@ -40,7 +41,7 @@ def figures(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
     }
     if source.note:
         report["note"] = source.note
-    if isinstance(fitted.model, ComponentModel):
+    if isinstance(fitted.model, Projection):
         report["eigenvalues"] = fitted.model.eigenvalues.tolist()
     return report | (_tested(source, fitted, test) if test else {})
 
@@ -48,7 +49,7 @@ def figures(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
 def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
     """The training file's columns, classes and scale, applied to the test file."""
     scene = source.scene
-    if scene.method.task == "description":
+    if scene.method.task == "unsupervised":
         raise InputError(f"{scene.method.name} predicts no label, so --test does not apply.")
     x, y, label = scene.columns
     names: Names = (x, y, label or None) if source.table or label else (None, None, None)
@@ -78,16 +79,17 @@ def _by_position(names: Names, train: tables.Table, test: tables.Table) -> Names
 def write_points(scene: Scene, path: Path) -> None:
     """The points and, if the model can be fitted, what it says of each."""
     points, (x, y, label) = scene.points, scene.columns
-    names = np.array([*(category.name for category in scene.classes), "tie"], dtype=object)
+    names = np.array([category.name for category in scene.classes], dtype=object)
     columns: list[tuple[str, Any]] = [(x, points.xy[:, 0]), (y, points.xy[:, 1])]
     with suppress(InputError):
         fitted = fit(scene.problem)
-        if isinstance(fitted.model, ComponentModel):
+        if isinstance(fitted.model, Projection):
             columns += [(f"component {j}", z) for j, z in enumerate(fitted.predictions.T, 1)]
         elif scene.problem.is_regression:
             columns.append(("predicted", fitted.predictions))
         else:
-            words = names if fitted.classifies else np.array(["outside", "inside", "tie"])
+            known = outcomes(scene.method, scene.classes)
+            words = np.array([*(outcome.name for outcome in known), "tie"], dtype=object)
             columns.append(("predicted", words[fitted.predictions.astype(int)]))
     if points.held_out.any():
         columns.append(("split", np.where(points.held_out, "test", "train")))

@@ -63,7 +63,7 @@ def _predict(scene: Scene) -> str:
 
 
 def _report(scene: Scene) -> str:
-    if scene.method.task == "description":
+    if scene.method.task == "unsupervised":
         return "print(predict(X))"
     splits = [("train", "X", "y")]
     if scene.points.held_out.any():

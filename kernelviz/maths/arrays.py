@@ -1,5 +1,6 @@
 """Array types, and what all the numerical code shares."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,15 @@ Bools = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(float).eps)
 
-# glibc hands freed blocks back to the system until it has once freed a large one. Without this
-# untouched block, every temporary array is paged in afresh, which can double a picture's time.
-np.empty(30 * 2**20, np.uint8)
+
+@cache
+def keep_freed_memory() -> None:
+    """glibc hands freed blocks back to the system until it has once freed a large one.
+
+    Without this untouched block, every temporary array is paged in afresh, which can double the
+    time that a picture takes.
+    """
+    np.empty(30 * 2**20, np.uint8)
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:

@@ -1,8 +1,12 @@
-"""Fitted models: what `kernelviz.fit` returns."""
+"""Fitted models: what `kernelviz.fit` returns.
 
-from dataclasses import dataclass
+A model must give its scores. For anything more, it derives from `Expanded` or from a class in
+`capabilities`.
+"""
+
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,9 +15,9 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.checks import as_numbers, as_points, as_targets
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.numerics.decision import Decision, Verdict
+from kernelviz.maths.numerics.decision import Decision, PlainDecision, Verdict
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid import decide_grid, decide_points
+from kernelviz.maths.numerics.grid import FastDecision, trace_grid
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.maths.numerics.precision import require_decidable, some
@@ -22,20 +26,115 @@ from kernelviz.maths.numerics.primal import is_primal
 GAVE_UP = "The solver gave up before it converged. Standardise the points or lower C."
 
 
+class Statistic(NamedTuple):
+    """A number that sums a model up. An int counts training points."""
+
+    name: str  # as `kernelviz fit` prints it
+    title: str  # as the model panel shows it
+    value: float
+    in_caption: str = ""  # how a figure's caption says it, if it does
+
+
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Model:
-    expansion: Expansion  # its centres are the training points, in order
-    rewritten: Expansion | None = None  # the same scores in a form that keeps more digits
-    is_sparse: bool = False  # only the support vectors have weight
+    kernel: Kernel
+    points: Floats  # (N, d): what it was fitted to
     converged: bool = True
 
-    @property
-    def kernel(self) -> Kernel:
-        return self.expansion.kernel
+    def scores(self, P: ArrayLike) -> Floats:
+        """Its S scores at each row of P, as (n, S)."""
+        raise NotImplementedError
 
-    @property
-    def points(self) -> Floats:
-        return self.expansion.centres
+    def predict(self, P: ArrayLike) -> NDArray[Any]:
+        return self.scores(P)
+
+    def statistics(self) -> list[Statistic]:
+        """What there is to say of it besides its errors."""
+        return []
+
+    def require_precise(self) -> None:
+        """Raise OutOfReach if rounding decides the answer in a way that the solver cannot see."""
+
+    def as_inputs(self, P: ArrayLike) -> Floats:
+        """P as rows with as many columns as the training points."""
+        return as_points(P, "P", self.points.shape[1])
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} with {self.kernel} on {len(self.points)} points>"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Regressor(Model):
+    """Its one score is the prediction."""
+
+    def predict(self, P: ArrayLike) -> Floats:
+        return self.scores(P)[:, 0]
+
+    def bands(self, P: Floats) -> list[Floats]:
+        """The half-widths of the bands that its method names, from the innermost."""
+        return []
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Classifier(Model):
+    """The class with the largest score wins or, with a score for each pair, with the most votes."""
+
+    classes: NDArray[Any]  # the sorted labels
+    pairwise: bool = False  # one score for each pair of classes, not for each class
+
+    @cached_property
+    def decision(self) -> PlainDecision | Decision:
+        return PlainDecision(self.scores, len(self.classes), self.pairwise)
+
+    def decide(self, P: ArrayLike) -> Verdict:
+        return self.decision(self.as_inputs(P))
+
+    def predict(self, P: ArrayLike) -> NDArray[Any]:
+        """The label of each row of P. At a true tie, the first of the tied labels."""
+        winner, margin = self.decide(P)
+        undefined = np.flatnonzero(np.isnan(margin))
+        if len(undefined):
+            raise InputError(f"The kernel {self.kernel} is undefined at row {undefined[0]} of P.")
+        return np.asarray(self.classes[winner])
+
+    def errors(self, P: ArrayLike, y: ArrayLike) -> int:
+        """How many rows of P do not get their label y. A tie gives no label, so it counts."""
+        winner, margin = self.decide(P)
+        is_right = (self.classes[winner] == as_targets(y, len(winner))) & (margin > 0)
+        return int((~is_right).sum())
+
+    def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
+        """For ascending xs and ys. A draft is quicker, and may miss small regions."""
+        return trace_grid(self.decision, xs, ys, None if draft else self.points)
+
+    def regions(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+        """(len(ys), len(xs)) indexes into `classes`, with −1 for a true tie."""
+        if self.points.shape[1] != 2:
+            raise InputError(f"Regions need 2 columns; this model has {self.points.shape[1]}.")
+        x, y = as_numbers(xs, "xs"), as_numbers(ys, "ys")
+        if x.ndim != 1 or y.ndim != 1:
+            raise InputError("xs and ys must be flat lists of coordinates.")
+        if x.size == 0 or y.size == 0:
+            return np.empty((len(y), len(x)), np.int16)
+        if (np.diff(x) > 0).all() and (np.diff(y) > 0).all():
+            return self.pixel_grid(x, y).labels
+        x, columns = np.unique_inverse(x)
+        y, rows = np.unique_inverse(y)
+        return self.pixel_grid(x, y).labels[np.ix_(rows, columns)]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Expanded(Model):
+    """Its scores are Σ aₙ k(x, xₙ) + b, so they can be explained term by term and drawn fast."""
+
+    kernel: Kernel = field(init=False)
+    points: Floats = field(init=False)
+    expansion: Expansion  # its centres are the training points, in order
+    rewritten: Expansion | None = None  # the same scores in a form that keeps more digits
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kernel", self.expansion.kernel)
+        object.__setattr__(self, "points", self.expansion.centres)
 
     @property
     def support(self) -> Ints:
@@ -49,79 +148,47 @@ class Model:
             raise InputError(GAVE_UP)
         return (self.rewritten or self.expansion).pruned()
 
+    def scores(self, P: ArrayLike) -> Floats:
+        return evaluate(self.precise, self.as_inputs(P), self._typical_score).T
+
     @cached_property
     def _typical_score(self) -> float:
         return float(np.abs(self.precise(some(self.points))).max())
 
-    def scores(self, P: ArrayLike) -> Floats:
-        """Σ aᵢ k(x, xᵢ) + b at each row x of P, as (n, S)."""
-        return evaluate(self.precise, self._checked(P), self._typical_score).T
 
-    def predict(self, P: ArrayLike) -> NDArray[Any]:
-        return self.scores(P)
-
-    def require_precise(self) -> None:
-        """Raise OutOfReach if rounding decides the answer in a way that the solver cannot see."""
-
-    def _checked(self, P: ArrayLike) -> Floats:
-        return as_points(P, "P", self.points.shape[1])
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} with {self.kernel} on {len(self.points)} points>"
+def expanded(model: Model) -> Expanded:
+    if not isinstance(model, Expanded):
+        raise InputError("This model is not a weighted sum of kernel values, as this view needs.")
+    return model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Regressor(Model):
-    def predict(self, P: ArrayLike) -> Floats:
-        return self.scores(P)[:, 0]
+class KernelRegressor(Expanded, Regressor):
+    pass
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Classifier(Model):
-    classes: NDArray[Any]  # the sorted labels
-    pairwise: bool = False  # one score for each pair of classes, not for each class
+class KernelClassifier(Expanded, Classifier):
     contest: Expansion | None = None  # other scores with the same winner, and more precise leads
     far_contest: Expansion | None = None  # the same again, for places far from the points
 
     @cached_property
     def decision(self) -> Decision:
-        scores = self.precise
+        scores = self.precise  # which refuses, if the solver gave up
         return Decision.of(
             self.contest or scores, len(self.classes), self.pairwise, self.far_contest
         )
 
-    def require_precise(self) -> None:
-        if not is_primal(self.decision.expansion):
-            require_decidable(self.decision, self.kernel, self.points)
-
     def decide(self, P: ArrayLike) -> Verdict:
-        return decide_points(self.decision, self._checked(P))
-
-    def predict(self, P: ArrayLike) -> NDArray[Any]:
-        """The label of each row of P. At a true tie, the first of the tied labels."""
-        winner, margin = self.decide(P)
-        if (undefined := np.flatnonzero(np.isnan(margin))).size:
-            raise InputError(f"The kernel {self.kernel} is undefined at row {undefined[0]} of P.")
-        return np.asarray(self.classes[winner])
-
-    def errors(self, P: ArrayLike, y: ArrayLike) -> int:
-        """How many rows of P do not get their label y. A tie gives no label, so it counts."""
-        winner, margin = self.decide(P)
-        return int(((self.classes[winner] != as_targets(y, len(winner))) | ~(margin > 0)).sum())
+        return self._fast.at_points(self.as_inputs(P))
 
     def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
-        return decide_grid(self.decision, xs, ys, None if draft else self.points)
+        return self._fast.on_grid(xs, ys, None if draft else self.points)
 
-    def regions(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
-        """(len(ys), len(xs)) indexes into `classes`, with −1 for a true tie."""
-        if self.points.shape[1] != 2:
-            raise InputError(f"Regions need 2 columns; this model has {self.points.shape[1]}.")
-        x, y = as_numbers(xs, "xs"), as_numbers(ys, "ys")
-        if x.ndim != 1 or y.ndim != 1:
-            raise InputError("xs and ys must be flat lists of coordinates.")
-        if x.size == 0 or y.size == 0:
-            return np.empty((len(y), len(x)), np.int16)
-        if (np.diff(x) > 0).all() and (np.diff(y) > 0).all():
-            return self.pixel_grid(x, y).labels
-        (x, columns), (y, rows) = np.unique(x, return_inverse=True), np.unique_inverse(y)
-        return self.pixel_grid(x, y).labels[np.ix_(rows, columns)]
+    def require_precise(self) -> None:
+        if not is_primal(self.decision.expansion):  # whose solvers check it themselves
+            require_decidable(self.decision, self.kernel, self.points)
+
+    @cached_property
+    def _fast(self) -> FastDecision:
+        return FastDecision(self.decision)

@@ -14,10 +14,6 @@ MOST_REFITTING = 2e8  # refits × points², which take a few seconds
 RMSE_TOLERANCE = 1e-4  # of the targets' size; an error is shown to three digits
 
 
-def has_closed_form(method: Method) -> bool:
-    return method.has_closed_form
-
-
 class Validator:
     """The error of any method with one kernel on one data set. The methods share its work.
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.kernels import as_kernel
-from kernelviz.maths.methods import RidgeRegression, as_method
+from kernelviz.maths.methods import as_method
 from kernelviz.scene.box import Box
 from kernelviz.scene.knobs import knobs
 from kernelviz.scene.points import Category, Points, Scaling, categories
@@ -138,8 +138,8 @@ def with_data(
 ) -> Scene:
     """New points under the same model. Points with no classes are a regression's."""
     method = scene.method
-    if bool(class_names) == (method.task == "regression") and method.task != "description":
-        method = Scene().method if class_names else RidgeRegression()
+    if bool(class_names) == (method.task == "regression") and method.task != "unsupervised":
+        method = Scene().method if class_names else as_method("ridge_regression")
     classes = categories(*class_names or ["points"])
     scene = replace(scene, points=points, classes=classes, columns=columns, method=method)
     scene = fit_view(replace(scene, scaling=Scaling.choose(points.xy[~points.held_out], scale)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import RBF, Kernel
-from kernelviz.maths.methods import Centroid, Method
+from kernelviz.maths.methods import METHODS, Method
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Category, Points, Scaling, categories
 
@@ -93,7 +93,7 @@ class Scene:
     columns: tuple[str, str, str] = ("x₁", "x₂", "")  # the names of x, y and the label
     scaling: Scaling = field(default_factory=Scaling)
     kernel: Kernel = field(default_factory=RBF)
-    method: Method = field(default_factory=Centroid)
+    method: Method = field(default_factory=METHODS["centroid"])
     pinned: tuple[Setting, ...] = ()
     probe: Position = (0.0, 0.0)
     view: Box = field(default_factory=lambda: Box.about(0, 0, 8, 8))

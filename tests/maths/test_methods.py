@@ -15,9 +15,11 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import kernelviz as kv
 from kernelviz.maths.interrupt import Interrupted, watcher
 from kernelviz.maths.kernels import as_kernel
-from kernelviz.maths.methods import METHODS, as_method, gp, ridge
+from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.numerics import libsvm
+from kernelviz.maths.numerics.posterior import draws
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
+from kernelviz.panels.dual.analysis import dual_cost, primal_cost
 from tests.data import public, two_blobs
 
 QUERIES = np.random.default_rng(0).normal(size=(300, 2)) * 2
@@ -54,8 +56,8 @@ def test_the_dual_lesson():
     assert a == pytest.approx([-0.174757, 1.818770, -0.556634], abs=1e-6)
     assert w == pytest.approx([1.087379, 0.997730, -0.407767], abs=1e-6)
     assert Phi.T @ a == pytest.approx(w)
-    assert ridge.primal_cost(Phi, w, t, 0.5) == pytest.approx(1.042071, abs=1e-6)
-    assert ridge.dual_cost(kernel.gram(x) @ a, a, t, 0.5) == pytest.approx(1.042071, abs=1e-6)
+    assert primal_cost(Phi, w, t, 0.5) == pytest.approx(1.042071, abs=1e-6)
+    assert dual_cost(kernel.gram(x) @ a, a, t, 0.5) == pytest.approx(1.042071, abs=1e-6)
     assert model.predict([1.5]) == pytest.approx([2.286408], abs=1e-6)
 
 
@@ -132,9 +134,11 @@ def test_gp_without_noise_averages_duplicates():
 
 def test_gp_samples_have_the_covariance_and_deform_smoothly():
     grid = np.linspace(-3, 3, 40)[:, None]
-    before, after = (kv.fit([0, x], [0, 1], method="gp").covariance(grid) for x in (1, 1.001))
-    assert np.abs(gp.samples(before, 3) - gp.samples(after, 3)).max() < 0.01
-    np.testing.assert_allclose(np.cov(gp.samples(before, 20_000).T), before, atol=0.05)
+    before, after = (
+        kv.fit([0, x], [0, 1], method="gp").posterior.covariance(grid) for x in (1, 1.001)
+    )
+    assert np.abs(draws(before, 3) - draws(after, 3)).max() < 0.01
+    np.testing.assert_allclose(np.cov(draws(before, 20_000).T), before, atol=0.05)
 
 
 @pytest.mark.parametrize(("count", "text"), [(50, "rbf"), (1200, "rbf"), (400, "exponential")])

@@ -5,11 +5,9 @@ a number is (1, n, m), so broadcasting does both the vector arithmetic and the p
 """
 
 import ast
-import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -20,7 +18,8 @@ from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels.base import Kernel
 from kernelviz.maths.kernels.formula_latex import to_latex
 from kernelviz.maths.kernels.named import KERNELS
-from kernelviz.maths.numerics.wide import Wide, exp
+from kernelviz.maths.kernels.vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, WITHOUT_UNDERFLOW
+from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.syntax import construct, mistake, name_of
 
 Term = Callable[[Floats, Floats], Wide]
@@ -33,42 +32,6 @@ OPERATORS: dict[type[ast.operator], Callable[[Wide, Wide], Wide]] = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
 }
-CONSTANTS = {"pi": math.pi, "e": math.e}
-COMPONENTS = {f"{point}{i}" for point in "xy" for i in range(1, 10)}
-
-
-def _fold(combine: np.ufunc, vector: Floats) -> Any:
-    """Combine a vector's components into one number."""
-    return reduce(combine, vector)[None] if vector.ndim else vector
-
-
-def _product(u: Wide) -> Wide:
-    mantissa, exponent = np.broadcast_arrays(u.mantissa, u.exponent)
-    return Wide(_fold(np.multiply, mantissa), _fold(np.add, exponent))
-
-
-def _extreme(pick: np.ufunc) -> Callable[..., Any]:
-    return lambda *values: _fold(pick, *values) if len(values) == 1 else reduce(pick, values)
-
-
-TRIGONOMETRIC = ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh")
-ELEMENTWISE = ("log", "sign", *TRIGONOMETRIC)
-# name: (function, fewest arguments, most arguments)
-FUNCTIONS: dict[str, tuple[Callable[..., Any], int, int]] = {
-    **{name: (getattr(np, name), 1, 1) for name in ELEMENTWISE},
-    "exp": (exp, 1, 1),
-    "dot": (lambda u, v: _fold(np.add, u * v), 2, 2),
-    "norm": (lambda u: np.sqrt(_fold(np.add, u * u)), 1, 1),
-    "sum": (lambda u: _fold(np.add, u), 1, 1),
-    "min": (_extreme(np.minimum), 1, 9),
-    "max": (_extreme(np.maximum), 1, 9),
-}
-WITHOUT_UNDERFLOW: dict[str, Callable[[Wide], Wide]] = {
-    "sqrt": lambda u: u ** Wide(0.5),
-    "abs": lambda u: Wide(np.abs(u.mantissa), u.exponent),
-    "prod": _product,
-}
-WORDS = {"x", "y", *COMPONENTS, *CONSTANTS, *FUNCTIONS, *WITHOUT_UNDERFLOW, *KERNELS}
 
 
 @dataclass(frozen=True)
@@ -121,7 +84,7 @@ class Formula(Kernel):
 def _translate(node: ast.expr) -> Term:
     """The function that `node` stands for, with every part free of x and y worked out now."""
     term = _term(node)
-    if any(name_of(n) in {"x", "y", *COMPONENTS, *KERNELS} for n in ast.walk(node)):
+    if any(name_of(n) in {*VARIABLES, *KERNELS} for n in ast.walk(node)):
         return term
     with np.errstate(all="ignore"):
         value = float(term(np.empty(0), np.empty(0)).plain())
@@ -132,7 +95,7 @@ def _translate(node: ast.expr) -> Term:
 
 def _term(node: ast.expr) -> Term:
     name = name_of(node)
-    if name in KERNELS:
+    if name and name in KERNELS:
         kernel = construct(KERNELS[name], node)
         return lambda X, Y: kernel.values(X, Y)[None]
     match node:
@@ -140,7 +103,7 @@ def _term(node: ast.expr) -> Term:
             return lambda X, Y: Wide(float(str(value)))  # a huge int becomes inf, not an error
         case ast.Name(id=word) if word in CONSTANTS:
             return lambda X, Y: Wide(CONSTANTS[word])
-        case ast.Name(id=word) if word in {"x", "y", *COMPONENTS}:
+        case ast.Name(id=word) if word in VARIABLES:
             return lambda X, Y: Wide(_variable(word, X, Y))
         case ast.UnaryOp(op=ast.UAdd(), operand=operand):
             return _translate(operand)

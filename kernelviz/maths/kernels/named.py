@@ -3,18 +3,18 @@
 from kernelviz.maths.kernels.base import Kernel
 from kernelviz.maths.kernels.dot_product import Cosine, Linear, Polynomial, Sigmoid
 from kernelviz.maths.kernels.stationary import RBF, Exponential, Matern, Periodic, RationalQuadratic
+from kernelviz.maths.kernels.vocabulary import WORDS
+from kernelviz.maths.registry import Registry
 
-KERNELS: dict[str, type[Kernel]] = {
-    kind.name: kind
-    for kind in (
-        Linear,
-        Polynomial,
-        RBF,
-        Exponential,
-        Matern,
-        RationalQuadratic,
-        Periodic,
-        Cosine,
-        Sigmoid,
-    )
-}
+KERNELS = Registry[Kernel](
+    Linear,
+    Polynomial,
+    RBF,
+    Exponential,
+    Matern,
+    RationalQuadratic,
+    Periodic,
+    Cosine,
+    Sigmoid,
+    reserved=WORDS,
+)

@@ -7,8 +7,9 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels.base import Function, Kernel
 from kernelviz.maths.kernels.composite import WEIGHT, Constant, Product, Sum
-from kernelviz.maths.kernels.formula import WORDS, Formula
+from kernelviz.maths.kernels.formula import Formula
 from kernelviz.maths.kernels.named import KERNELS
+from kernelviz.maths.kernels.vocabulary import WORDS
 from kernelviz.maths.syntax import construct, name_of, parse
 
 KernelLike = str | Kernel | Callable[[Floats, Floats], float]
@@ -18,7 +19,8 @@ def as_kernel(kernel: KernelLike) -> Kernel:
     if isinstance(kernel, Kernel):
         return kernel
     if isinstance(kernel, str):
-        return _build(parse(kernel, "kernel", WORDS, hints=[*KERNELS, "or a formula in x and y"]))
+        hints = [*KERNELS, "or a formula in x and y"]
+        return _build(parse(kernel, "kernel", {*WORDS, *KERNELS}, hints))
     if callable(kernel):
         return Function(kernel)
     raise InputError("A kernel must be text, such as 'rbf(gamma=0.5)', or a callable k(x, y).")
@@ -27,7 +29,7 @@ def as_kernel(kernel: KernelLike) -> Kernel:
 def _build(node: ast.expr) -> Kernel:
     """Sums and products of named kernels keep their parts, and so their sliders."""
     name = name_of(node)
-    if name in KERNELS:
+    if name and name in KERNELS:
         return construct(KERNELS[name], node)
     has_named_part = any(name_of(inner) in KERNELS for inner in ast.walk(node))
     match node:

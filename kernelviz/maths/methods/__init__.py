@@ -1,32 +1,22 @@
-"""The methods. An entry in METHODS gives one its text form, controls and tests."""
+"""The methods. Code outside this package knows them only by name and by what they declare."""
 
 from kernelviz.errors import InputError
-from kernelviz.maths.methods.base import Method
+from kernelviz.maths.methods.base import Group, Method, encode
 from kernelviz.maths.methods.centroid import Centroid
 from kernelviz.maths.methods.gp import GaussianProcess
+from kernelviz.maths.methods.one_class import OneClass
 from kernelviz.maths.methods.pca import PCA
 from kernelviz.maths.methods.ridge import Ridge, RidgeRegression
-from kernelviz.maths.methods.svm import SVM, SVR, OneClass
+from kernelviz.maths.methods.svm import SVM
+from kernelviz.maths.methods.svr import SVR
+from kernelviz.maths.registry import Registry
 from kernelviz.maths.syntax import construct, mistake, name_of, parse
 
-__all__ = [
-    "METHODS",
-    "PCA",
-    "SVM",
-    "SVR",
-    "Centroid",
-    "GaussianProcess",
-    "Method",
-    "OneClass",
-    "Ridge",
-    "RidgeRegression",
-    "as_method",
-]
+__all__ = ["METHODS", "Group", "Method", "as_method", "encode"]
 
-METHODS: dict[str, type[Method]] = {
-    kind.name: kind
-    for kind in (Centroid, Ridge, SVM, OneClass, PCA, RidgeRegression, SVR, GaussianProcess)
-}
+METHODS = Registry[Method](
+    Centroid, Ridge, SVM, OneClass, PCA, RidgeRegression, SVR, GaussianProcess
+)
 
 
 def as_method(method: str | Method) -> Method:
@@ -36,6 +26,6 @@ def as_method(method: str | Method) -> Method:
         raise InputError("A method must be text, such as 'svm(C=1)'.")
     tree = parse(method, "method", METHODS, hints=METHODS)
     name = name_of(tree)
-    if name not in METHODS:
+    if name is None or name not in METHODS:
         raise mistake(tree, "A method is one name with its parameters, such as svm(C=1).")
     return construct(METHODS[name], tree)

@@ -1,13 +1,13 @@
-"""What every method can do."""
+"""What every method can do, and what it may declare of itself."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.arrays import Floats, Ints, keep_freed_memory
 from kernelviz.maths.checks import as_numbers, as_points, as_targets
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.models import Model
@@ -15,49 +15,89 @@ from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 from kernelviz.maths.numerics.precision import require_steady
 from kernelviz.maths.parameters import Parameterised
 
-Task = Literal["classification", "regression", "description"]
+Task = Literal["classification", "regression", "unsupervised"]
+
+
+class Group(NamedTuple):
+    """One of the classes that an unsupervised method makes up."""
+
+    name: str
+    is_background: bool = False  # left uncoloured
 
 
 @dataclass(frozen=True)
 class Method(Parameterised):
+    """A subclass must give `task`, `formula` and `solve`.
+
+    The rest is what menus, controls and legends need to know before there is a model.
+    """
+
     task: ClassVar[Task]
     formula: ClassVar[str]  # LaTeX
     limit: ClassVar[int] = 20_000  # points
-    has_closed_form: ClassVar[bool] = False  # for leave-one-out
+
+    has_expansion: ClassVar[bool] = True  # its model is `Expanded`
+    has_closed_form: ClassVar[bool] = False  # it has `leave_one_out`
+    has_support_vectors: ClassVar[bool] = False  # only some of the points get any weight
+    has_margins: ClassVar[bool] = False  # it matters where a score is ±1
+    is_bayesian: ClassVar[bool] = False  # its model is `Bayesian`
+    is_against_rest: ClassVar[bool] = False  # each class's score sets it against all the others
+    components: ClassVar[int] = 0  # how many its model has, if that is a `Projection`
+    curve_name: ClassVar[str] = "fit"
+    band_names: ClassVar[tuple[str, ...]] = ()  # of the bands around the curve, from the innermost
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        """The classes of its model, in order, if it is unsupervised and its model classifies."""
+        return ()
+
+    @property
+    def ridge_penalty(self) -> float | None:
+        """λ, if it minimises ½ Σ (wᵀφ(xₙ) − tₙ)² + (λ/2) wᵀw."""
+        return None
 
     def fit(
         self, kernel: Kernel, X: ArrayLike, y: ArrayLike | None = None, earlier: Model | None = None
     ) -> Model:
         """`earlier` is a model whose work may be reused, wherever that changes nothing."""
+        keep_freed_memory()
         points = as_points(X, "X")
-        if len(points) == 0:
-            raise InputError("There are no points to fit.")
-        if len(points) > self.limit:
-            advice = "use a sample" + ", or the centroid" * (self.task == "classification")
-            raise InputError(
-                f"{self.name} takes at most {self.limit:,} points, not {len(points):,}: {advice}."
-            )
-        targets = np.empty(0) if self.task == "description" else as_targets(y, len(points))
-        if self.task == "regression":
-            targets = as_numbers(targets, "y")
+        self._require_count(len(points))
         if not kernel.is_mercer:
             require_steady(kernel, points)
-        model = self.solve_again(kernel, points, targets, earlier)
+        model = self.solve_again(kernel, points, self._targets(y, len(points)), earlier)
         if model.converged:
             model.require_precise()
         return model
+
+    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> Model:
+        raise NotImplementedError
 
     def solve_again(
         self, kernel: Kernel, X: Floats, y: NDArray[Any], earlier: Model | None
     ) -> Model:
         return self.solve(kernel, X, y)
 
-    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> Model:
+    def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
+        """Each point's scores from all the other points."""
         raise NotImplementedError
 
-    def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
-        """For a method with `has_closed_form`: each point's scores from all the other points."""
-        raise NotImplementedError
+    def _require_count(self, count: int) -> None:
+        if count == 0:
+            raise InputError("There are no points to fit.")
+        if count > self.limit:
+            advice = "use a sample"
+            if self.task == "classification":
+                advice += ", or the centroid"
+            raise InputError(
+                f"{self.name} takes at most {self.limit:,} points, not {count:,}: {advice}."
+            )
+
+    def _targets(self, y: ArrayLike | None, count: int) -> NDArray[Any]:
+        if self.task == "unsupervised":
+            return np.empty(0)
+        targets = as_targets(y, count)
+        return as_numbers(targets, "y") if self.task == "regression" else targets
 
 
 def encode(y: NDArray[Any]) -> tuple[NDArray[Any], Ints]:

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.maths.arrays import Floats
+from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
-from kernelviz.maths.models import Classifier, Model
+from kernelviz.maths.models import KernelClassifier, Model
 from kernelviz.maths.numerics.centring import centred, dual_form, far_form, magnified
 from kernelviz.maths.numerics.centroid_norms import CentroidNorms
 from kernelviz.maths.numerics.expansion import Expansion
@@ -22,7 +23,7 @@ from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class CentroidModel(Classifier):
+class CentroidModel(KernelClassifier, NearestMean):
     norms: CentroidNorms  # measured from the origin that `precise` uses
 
     @cached_property
@@ -31,15 +32,17 @@ class CentroidModel(Classifier):
         return CentroidNorms.of(self.kernel, self.norms.groups, earlier=self.norms).values
 
     def terms(self, P: ArrayLike) -> Floats:
-        """The three terms (3, n, classes) of each squared distance."""
-        points = self._checked(P)
+        points = self.as_inputs(P)
         cross = Expansion.of(self.kernel, self.points, self.expansion.weights)(points).T
         own = self.kernel.diag(points)[:, None]
         return np.array(np.broadcast_arrays(own, -cross, self.squared_norms))
 
+    def means(self, Phi: Floats) -> Floats:
+        return np.asarray(self.expansion.weights.T @ Phi / 2)
+
     def squared_distances(self, P: ArrayLike) -> Floats:
         """‖φ(x) − c_k‖² as (n, classes)."""
-        points = self._checked(P)
+        points = self.as_inputs(P)
         own = self.norms.kernel.diag(points)[:, None]
         return np.asarray(own - self.precise(points).T + self.norms.values.min())
 

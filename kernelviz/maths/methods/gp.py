@@ -1,36 +1,53 @@
 """Gaussian process regression: f ~ GP(0, k), observed with noise of standard deviation σ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.maths.arrays import Floats
+from kernelviz.maths.capabilities import Bayesian
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method
-from kernelviz.maths.models import Regressor
+from kernelviz.maths.models import KernelRegressor, Statistic
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
-from kernelviz.maths.numerics.ridge import Posterior, require_precise_std, solve_ridge
+from kernelviz.maths.numerics.posterior import Posterior, Prior, draws
+from kernelviz.maths.numerics.ridge import require_precise_std, solve_ridge
 from kernelviz.maths.parameters import Parameter, parameter
 
 NOISE = Parameter(
     "σ", "More noise lets the curve pass further from the points.", (0.001, 3), (0, 1e6)
 )
+Z_95 = 1.959964  # standard deviations either side of the mean that hold 95% of a Gaussian
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class ProcessModel(Regressor):
+class ProcessModel(KernelRegressor, Bayesian):
+    noise: float
     posterior: Posterior
-    log_marginal_likelihood: float  # NaN where K + σ²I is not positive definite
 
     def std(self, P: ArrayLike) -> Floats:
-        """√(k(x, x) − kᵀ(K + σ²I)⁻¹k): the uncertainty of f itself, without the noise."""
-        return np.sqrt(np.maximum(self.posterior.variance(self._checked(P)), 0))
+        """√(k(x, x) − kᵀ(K + σ²I)⁻¹k)."""
+        return np.sqrt(np.maximum(self.posterior.variance(self.as_inputs(P)), 0))
 
-    def covariance(self, P: Floats) -> Floats:
-        return self.posterior.covariance(P)
+    def bands(self, P: Floats) -> list[Floats]:
+        std = self.std(P)
+        return [Z_95 * std, Z_95 * np.hypot(std, self.noise)]
+
+    def samples(self, P: Floats, count: int) -> Floats:
+        return self.predict(P) + draws(self.posterior.covariance(P), count)
+
+    def prior(self) -> "ProcessModel":
+        nothing = self.expansion.times(0)
+        return replace(self, expansion=nothing, rewritten=None, posterior=Prior(self.kernel))
+
+    def statistics(self) -> list[Statistic]:
+        value = self.log_marginal_likelihood
+        if np.isnan(value):  # K + σ²I is not positive definite
+            return []
+        return [Statistic("log_marginal_likelihood", "Log marginal likelihood", value)]
 
 
 @dataclass(frozen=True)
@@ -41,30 +58,28 @@ class GaussianProcess(Method):
     formula = r"m(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \sigma^2 I)^{-1} t"
     limit = 10_000  # a fitted one keeps its factor
     has_closed_form = True
+    is_bayesian = True
+    curve_name = "mean"
+    band_names = ("95% band of f", "95% band of a new observation")
 
     noise: float = parameter(0.1, NOISE)
 
+    @property
+    def ridge_penalty(self) -> float:
+        return self.noise**2
+
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> ProcessModel:
-        solution = solve_ridge(kernel, X, y[:, None], self.noise**2)
+        """log p(t) = −½ tᵀ(K + σ²I)⁻¹t − ½ log|K + σ²I| − (N/2) log 2π."""
+        solution = solve_ridge(kernel, X, y[:, None], self.ridge_penalty)
         require_precise_std(solution, kernel, X, y)
         evidence = -(solution.misfit[0] + solution.log_determinant + len(X) * np.log(2 * np.pi)) / 2
         return ProcessModel(
             expansion=Expansion.of(kernel, X, solution.weights),
             rewritten=solution.scores,
+            noise=self.noise,
             posterior=solution.posterior,
             log_marginal_likelihood=float(evidence),
         )
 
     def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
-        return work.ridge(y[:, None], self.noise**2)
-
-
-def samples(covariance: Floats, count: int) -> Floats:
-    """(count, n) draws from N(0, covariance).
-
-    The same white noise goes through the symmetric square root each time. Unlike a Cholesky factor
-    or eigenvectors, that root is continuous in the covariance, so the draws deform smoothly.
-    """
-    eigenvalues, U = np.linalg.eigh((covariance + covariance.T) / 2)
-    noise = np.random.default_rng(7).standard_normal((count, len(U)))
-    return np.asarray((noise @ U) * np.sqrt(np.maximum(eigenvalues, 0)) @ U.T)
+        return work.ridge(y[:, None], self.ridge_penalty)

@@ -6,33 +6,30 @@ from typing import Any
 from numpy.typing import NDArray
 
 from kernelviz.maths.arrays import Floats
+from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method
-from kernelviz.maths.models import Model
+from kernelviz.maths.models import Expanded
 from kernelviz.maths.numerics.centring import dual_form
 from kernelviz.maths.numerics.components import principal_components
 
-COMPONENTS = 6
-
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class ComponentModel(Model):
-    """`predict` gives each point's coordinates along the components."""
-
-    eigenvalues: Floats
-    total_variance: float  # the sum of all the eigenvalues
+class ComponentModel(Expanded, Projection):
+    pass
 
 
 @dataclass(frozen=True)
 class PCA(Method):
     name = "pca"
     title = "Kernel PCA"
-    task = "description"
+    task = "unsupervised"
     formula = r"z_j(x) = \langle \varphi(x) - \bar{\varphi},\ v_j \rangle"
+    components = 6
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> ComponentModel:
         """The weights of component j are uⱼ/√λⱼ, for the eigenvector uⱼ with the eigenvalue λⱼ."""
-        found = principal_components(kernel, X, COMPONENTS)
+        found = principal_components(kernel, X, self.components)
         return ComponentModel(
             expansion=dual_form(kernel, X, found.weights, found.scores),
             rewritten=found.scores,

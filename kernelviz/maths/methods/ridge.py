@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
-from kernelviz.maths.models import Classifier, Regressor
-from kernelviz.maths.numerics.centring import Variation
+from kernelviz.maths.models import KernelClassifier, KernelRegressor
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
-from kernelviz.maths.numerics.ridge import contest, solve_ridge
+from kernelviz.maths.numerics.ridge import solve_ridge
+from kernelviz.maths.numerics.ridge_contest import contests
 from kernelviz.maths.parameters import Parameter, parameter
 
 LAMBDA = Parameter(
@@ -34,20 +34,24 @@ class Ridge(Method):
     task = "classification"
     formula = FORMULA
     has_closed_form = True
+    is_against_rest = True
 
     lam: float = parameter(1, LAMBDA)
 
-    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> Classifier:
+    @property
+    def ridge_penalty(self) -> float:
+        return self.lam
+
+    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> KernelClassifier:
         classes, members = encode(y)
         T = one_against_rest(members, len(classes))
         solution = solve_ridge(kernel, X, T, self.lam)
-        dual = Expansion.of(kernel, X, solution.weights)
-        near = contest(solution, kernel, X, T, self.lam)
-        return Classifier(
-            expansion=dual,
+        near, far = contests(solution, kernel, X, T, self.lam)
+        return KernelClassifier(
+            expansion=Expansion.of(kernel, X, solution.weights),
             rewritten=solution.scores,
             contest=near,
-            far_contest=dual if isinstance(near.kernel, Variation) else None,
+            far_contest=far,
             classes=classes,
         )
 
@@ -65,21 +69,15 @@ class RidgeRegression(Method):
 
     lam: float = parameter(0.1, LAMBDA)
 
-    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> Regressor:
+    @property
+    def ridge_penalty(self) -> float:
+        return self.lam
+
+    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> KernelRegressor:
         solution = solve_ridge(kernel, X, y[:, None], self.lam)
-        return Regressor(
+        return KernelRegressor(
             expansion=Expansion.of(kernel, X, solution.weights), rewritten=solution.scores
         )
 
     def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
         return work.ridge(y[:, None], self.lam)
-
-
-def primal_cost(Phi: Floats, w: Floats, t: Floats, lam: float) -> float:
-    """J(w) = ½ Σ (wᵀφ(xₙ) − tₙ)² + (λ/2) wᵀw."""
-    return float(((Phi @ w - t) ** 2).sum() / 2 + lam / 2 * w @ w)
-
-
-def dual_cost(Ka: Floats, a: Floats, t: Floats, lam: float) -> float:
-    """J(a) = ½ aᵀKKa − aᵀKt + ½ tᵀt + (λ/2) aᵀKa, from the vector Ka."""
-    return float(Ka @ Ka / 2 - Ka @ t + t @ t / 2 + lam / 2 * a @ Ka)

@@ -1,9 +1,10 @@
 """From scores to a class: the one rule behind colour, hover text, explanations and error counts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -22,6 +23,23 @@ class Verdict(NamedTuple):
     @property
     def labels(self) -> Ints:
         return np.where(self.margin > 0, self.winner, TIE).astype(np.int16)
+
+
+def class_pairs(classes: int) -> list[tuple[int, int]]:
+    """The order of pairwise scores. Each is positive for the later class of its pair."""
+    return list(combinations(range(classes), 2))
+
+
+def count_votes(duels: Floats, classes: int) -> Floats:
+    """How many of its duels each class wins."""
+    earlier, later = _membership(classes)
+    return np.asarray(earlier @ (duels < 0) + later @ (duels > 0))
+
+
+def _membership(classes: int) -> tuple[Floats, Floats]:
+    """Two (classes, pairs) matrices of 0 and 1: who is the earlier in a pair, and who the later."""
+    earlier, later = np.triu_indices(classes, 1)
+    return np.eye(classes)[earlier].T, np.eye(classes)[later].T
 
 
 def largest(scores: Floats) -> Verdict:
@@ -47,21 +65,49 @@ def most_votes(duels: Floats, classes: int) -> Verdict:
     for index in range(1, classes):
         winner[weakest[index] > 0] = index
     if (split := margin <= 0).any():
-        winner[split], margin[split] = _count_votes(duels[:, split], classes)
+        winner[split], margin[split] = _by_votes_and_sums(duels[:, split], classes)
     return Verdict(winner, margin)
 
 
-def _count_votes(duels: Floats, classes: int) -> Verdict:
+def _by_votes_and_sums(duels: Floats, classes: int) -> Verdict:
     """For places where no class beats all the others."""
-    first, second = (np.eye(classes)[side].T for side in np.triu_indices(classes, 1))
-    votes, totals = first @ (duels < 0) + second @ (duels > 0), (second - first) @ duels
+    earlier, later = _membership(classes)
+    votes = count_votes(duels, classes)
+    totals = (later - earlier) @ duels
     winner, lead = largest(np.where(votes == votes.max(axis=0), totals, -1e300))
     closest = np.where(duels != 0, np.abs(duels), np.inf).min(axis=0)
     return Verdict(winner, np.minimum(lead / classes, closest))
 
 
+class Decider(Protocol):
+    @property
+    def count(self) -> int:
+        """How many scores it weighs at each place."""
+
+    def __call__(self, P: Floats) -> Verdict: ...
+
+
+@dataclass(frozen=True, eq=False)
+class PlainDecision:
+    """For scores of any kind, which are taken as they come."""
+
+    scores: Callable[[Floats], Floats]  # (n, d) to (n, S)
+    classes: int
+    pairwise: bool
+
+    @property
+    def count(self) -> int:
+        return len(class_pairs(self.classes)) if self.pairwise else self.classes
+
+    def __call__(self, P: Floats) -> Verdict:
+        scores = self.scores(P).T
+        return most_votes(scores, self.classes) if self.pairwise else largest(scores)
+
+
 @dataclass(frozen=True, eq=False)
 class Decision:
+    """For an expansion, whose close calls can be settled exactly."""
+
     expansion: Expansion
     classes: int
     pairwise: bool  # one score for each pair of classes, not for each class
@@ -77,9 +123,13 @@ class Decision:
             expansion, pairwise = expansion.difference(1, 0), True
         return cls(expansion.pruned(), classes, pairwise, second)
 
+    @property
+    def count(self) -> int:
+        return self.expansion.count
+
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
-        return list(combinations(range(self.classes), 2))
+        return class_pairs(self.classes)
 
     def rule(self, scores: Floats) -> Verdict:
         return most_votes(scores, self.classes) if self.pairwise else largest(scores)

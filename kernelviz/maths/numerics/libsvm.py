@@ -14,49 +14,86 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, watcher
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
 from kernelviz.maths.numerics.child_process import call_in_child_process
+from kernelviz.maths.numerics.decision import class_pairs
+from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.linear_system import dense_gram
+from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
 from kernelviz.maths.numerics.primal import FeatureMap
 
 MAX_ITERATIONS = 10_000_000  # LIBSVM's own limit
 QUICK_WORK = 5e7  # iterations × points that take a fraction of a second
-QUICK_POINTS = 6000
+QUICK_POINTS = 6000  # with more, even the first iterations take too long to wait for
 FARTHEST = 1e8  # γ‖x‖², up to which expanding the square costs no more than single precision does
 
 
-class Solution(NamedTuple):
+def svc(kernel: Kernel, X: Floats, members: Ints, C: float) -> Machines:
+    """A machine for each pair of classes, positive for the later one."""
+    solution = _solve("SVC", kernel, X, members, C=C)
+    against = solution.dense_weights(len(X))  # a column for each other class
+    of_class = [np.flatnonzero(members == k) for k in range(members.max() + 1)]
+    pairs = class_pairs(len(of_class))
+    weights = np.zeros((len(X), len(pairs)), order="F")
+    for column, (earlier, later) in zip(weights.T, pairs, strict=True):
+        column[of_class[earlier]] = against[of_class[earlier], later - 1]
+        column[of_class[later]] = against[of_class[later], earlier]
+    sign = 1 if len(pairs) == 1 else -1  # scikit-learn turns the sign for two classes only
+    scores = Expansion.of(kernel, X, sign * weights, sign * solution.intercepts)
+    return Machines(scores.weights, scores, solution.converged)
+
+
+def svr(kernel: Kernel, X: Floats, t: Floats, problem: MarginProblem, epsilon: float) -> Machines:
+    solution = _solve("SVR", kernel, X, t, C=problem.C, epsilon=epsilon, tol=problem.tolerance)
+    return solution.as_machine(kernel, X)
+
+
+def one_class(kernel: Kernel, X: Floats, problem: MarginProblem, nu: float) -> Machines:
+    solution = _solve("OneClassSVM", kernel, X, None, nu=nu, tol=problem.tolerance)
+    return solution.as_machine(kernel, X)
+
+
+class _Solution(NamedTuple):
     support: Ints
     coefficients: Floats  # LIBSVM's layout: (classes − 1, support vectors)
     intercepts: Floats
     converged: bool
 
+    def dense_weights(self, count: int) -> Floats:
+        weights = np.zeros((count, len(self.coefficients)))
+        weights[self.support] = self.coefficients.T
+        return weights
 
-def solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: float) -> Solution:
+    def as_machine(self, kernel: Kernel, X: Floats) -> Machines:
+        weights = self.dense_weights(len(X))
+        return Machines(weights, Expansion.of(kernel, X, weights, self.intercepts), self.converged)
+
+
+def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: float) -> _Solution:
     """Fit the class of that name in sklearn.svm."""
-    problem = (estimator, kernel, X, y, settings)
+    arguments = (estimator, kernel, X, y, settings)
     if watcher.get() is None:
-        return run(*problem, MAX_ITERATIONS)
+        return _run(*arguments, MAX_ITERATIONS)
     if len(X) <= QUICK_POINTS:
-        solution = run(*problem, int(QUICK_WORK / (len(X) + 100)))
+        solution = _run(*arguments, int(QUICK_WORK / (len(X) + 100)))
         if solution.converged:
             return solution
-    return call_in_child_process(run, *problem, MAX_ITERATIONS)
+    return call_in_child_process(_run, *arguments, MAX_ITERATIONS)
 
 
-def run(
+def _run(
     estimator: str, kernel: Kernel, X: Floats, y: Any, settings: dict[str, float], iterations: int
-) -> Solution:
+) -> _Solution:
     from sklearn import svm
     from sklearn.exceptions import ConvergenceWarning
 
-    data, arguments = _as_libsvm_takes_it(kernel, X)
+    data, kernel_settings = _as_libsvm_takes_it(kernel, X)
     size = 1.0
-    if estimator == "OneClassSVM" and arguments["kernel"] == "precomputed":
+    if estimator == "OneClassSVM" and kernel_settings["kernel"] == "precomputed":
         # Its weights do not depend on the size of K, but LIBSVM crawls if that is tiny.
         size = float(np.abs(data).max()) or 1
         data /= size
         settings = {**settings, "tol": settings["tol"] / size}
     checkpoint()
-    solver = getattr(svm, estimator)(**arguments, **settings, max_iter=iterations)
+    solver = getattr(svm, estimator)(**kernel_settings, **settings, max_iter=iterations)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the solution carries this news
         warnings.filterwarnings("ignore", "The number of unique classes")
@@ -64,9 +101,8 @@ def run(
             solver.fit(data, y)
         except ValueError as error:
             raise InputError(f"The solver overflowed with {kernel}: scale the points.") from error
-    return Solution(
-        solver.support_, solver.dual_coef_, size * solver.intercept_, not solver.fit_status_
-    )
+    converged = solver.fit_status_ == 0
+    return _Solution(solver.support_, solver.dual_coef_, size * solver.intercept_, converged)
 
 
 def _as_libsvm_takes_it(kernel: Kernel, X: Floats) -> tuple[Floats, dict[str, Any]]:
@@ -82,9 +118,3 @@ def _as_libsvm_takes_it(kernel: Kernel, X: Floats) -> tuple[Floats, dict[str, An
         case Polynomial(degree=degree, c=c):
             return X, {"kernel": "poly", "degree": int(degree), "gamma": 1, "coef0": c}
     return dense_gram(kernel, X), {"kernel": "precomputed"}
-
-
-def dense_weights(solution: Solution, count: int) -> Floats:
-    weights = np.zeros((count, len(solution.coefficients)))
-    weights[solution.support] = solution.coefficients.T
-    return weights

@@ -1,7 +1,6 @@
 """Solving margin problems by whichever solver can be trusted with them, and checking the answer."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
-from kernelviz.maths.numerics.margin_problem import MarginProblem
+from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
 from kernelviz.maths.numerics.precision import some
 from kernelviz.maths.numerics.primal import FeatureMap, has_design, primal_expansion
 
@@ -21,14 +20,6 @@ HOPELESS = 10  # with this many times more noise than is allowed, LIBSVM is not 
 MANY_POINTS = 1000  # past this, a problem that is noisy for LIBSVM also takes it many seconds
 MOST_PRIMAL_WORK = 2e9  # points × features² for one Newton step, which then takes about a second
 MOST_FACTORED = 2000  # points whose Gram matrix is split into features for a second attempt
-
-
-class Machines(NamedTuple):
-    """One machine for each problem."""
-
-    weights: Floats  # (N, S): sign·α
-    scores: Expansion  # f, in a form that keeps its digits
-    converged: bool
 
 
 def solve_machines(

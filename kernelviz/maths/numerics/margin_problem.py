@@ -1,10 +1,12 @@
 """The one problem behind all three support vector methods."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.numerics.expansion import Expansion
 
 SOLVER_TOLERANCE = 1e-3  # LIBSVM's own: how far a point may lie on the wrong side of its margin
 
@@ -52,3 +54,11 @@ class MarginProblem:
         within = np.where(alpha < self.C, -excess, 0)
         beyond = np.where(alpha > 0, excess, 0)
         return float(np.maximum(within, beyond).max())
+
+
+class Machines(NamedTuple):
+    """The solutions of S margin problems."""
+
+    weights: Floats  # (N, S): sign·α
+    scores: Expansion  # f, in a form that keeps its digits
+    converged: bool

@@ -8,6 +8,7 @@ from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.decision import Decision
 
 TOLERANCE = 1e-5  # the most that rounding may change an answer, as a share of its size
+FINEST = EPSILON / TOLERANCE  # a smaller share of a number has too few good digits
 SAMPLE = 24  # points that a check looks at
 
 
@@ -65,15 +66,16 @@ def require_steady(kernel: Kernel, X: Floats) -> None:
 
 def require_decidable(decision: Decision, kernel: Kernel, X: Floats) -> None:
     """Refuse if scores are level only because the kernel's values agree in nearly every digit."""
-    used, P, finest = decision.expansion.kernel, check_places(X), EPSILON / TOLERANCE
+    used = decision.expansion.kernel
+    P = check_places(X)
     with np.errstate(all="ignore"):
         K = used.values(P, some(X)).plain()
-        is_flat = np.ptp(K, axis=1) < finest * np.abs(K).max(axis=1)
-        if is_flat.sum() < 2 and resolution(used, X) > finest:
+        is_flat = np.ptp(K, axis=1) < FINEST * np.abs(K).max(axis=1)
+        if is_flat.sum() < 2 and resolution(used, X) > FINEST:
             return
         if not np.ptp(X, axis=0).any():
             return  # all the points are in one place, so a tie is a true one
         scores = decision.expansion.scores(P)
         lead = decision.rule(scores.values).margin
-    if (lead < finest * scores.size).any():
+    if (lead < FINEST * scores.size).any():
         raise OutOfReach(kernel)

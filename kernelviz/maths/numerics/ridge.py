@@ -3,35 +3,22 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.numerics.centring import Variation
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.linear_system import System, regularised
 from kernelviz.maths.numerics.places import Places
+from kernelviz.maths.numerics.posterior import DualPosterior, Posterior, PrimalPosterior
 from kernelviz.maths.numerics.precision import TOLERANCE, OutOfReach, check_places, jittered
-from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, primal_expansion
+from kernelviz.maths.numerics.primal import FeatureMap, has_design, primal_expansion
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 
 SAFE_CONDITION = 4e6  # of K + λI; up to here the dual keeps nine digits whatever the targets
 REMEDY = "regularise more, or choose a simpler kernel"
-
-
-class Posterior(Protocol):
-    """The uncertainty of f, if the targets are f plus noise of variance λ."""
-
-    def variance(self, P: Floats) -> Floats: ...
-
-    def covariance(self, P: Floats) -> Floats: ...
-
-    def variance_error(self, P: Floats) -> Floats:
-        """About how much rounding changes `variance`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +85,7 @@ def _precise_solutions(
     a = system.solve(means)
     scores = Expansion.of(kernel, X, a)
     if is_safe or _is_precise(scores, _dual_error(scores, system, means, diagonal), X, means):
-        log_determinant, posterior = system.log_determinant, _DualPosterior(kernel, X, system)
+        log_determinant, posterior = system.log_determinant, DualPosterior(kernel, X, system)
         yield RidgeSolution(a, scores, (means * a).sum(axis=0), log_determinant, posterior)
 
 
@@ -114,7 +101,7 @@ def _in_primal(
             scores,
             primal.misfit,
             primal.log_determinant - np.log(places.counts).sum(),
-            _PrimalPosterior(features, primal, twin),
+            PrimalPosterior(features, primal, twin),
         )
 
 
@@ -143,87 +130,3 @@ def require_precise_std(solution: RidgeSolution, kernel: Kernel, X: Floats, t: F
     error = solution.posterior.variance_error(P)
     if (np.sqrt(std**2 + error) - std > TOLERANCE * max(std.max(), np.abs(t).max() or 1)).any():
         raise OutOfReach(kernel, REMEDY)
-
-
-@dataclass(frozen=True, eq=False)
-class _DualPosterior:
-    """k(x, x) − kᵀ(K + λI)⁻¹k."""
-
-    kernel: Kernel
-    X: Floats
-    system: System
-
-    def variance(self, P: Floats) -> Floats:
-        variance = self.kernel.diag(P)
-        for rows in chunks(len(P), len(self.X), numbers=2**20):
-            k = self.kernel.gram(self.X, P[rows])
-            variance[rows] -= (k * self.system.solve(k)).sum(axis=0)
-        return variance
-
-    def covariance(self, P: Floats) -> Floats:
-        k = self.kernel.gram(self.X, P)
-        return np.asarray(self.kernel.gram(P) - k.T @ self.system.solve(k))
-
-    def variance_error(self, P: Floats) -> Floats:
-        influence = self.system.solve(self.kernel.gram(self.X, P))
-        size = np.abs(self.kernel.diag(P)) + np.abs(self.kernel.diag(self.X)) @ influence**2
-        return np.asarray(self.system.accuracy * size)
-
-
-@dataclass(frozen=True, eq=False)
-class _PrimalPosterior:
-    """λ φᵀ(ΦᵀΦ + λI)⁻¹φ, a sum of squares in which nothing cancels."""
-
-    kernel: Kernel
-    primal: PrimalRidge
-    twin: PrimalRidge
-
-    def variance(self, P: Floats) -> Floats:
-        return np.asarray((self.primal.uncertainty(self.kernel.design(P)) ** 2).sum(axis=1))
-
-    def covariance(self, P: Floats) -> Floats:
-        rows = self.primal.uncertainty(self.kernel.design(P))
-        return rows @ rows.T
-
-    def variance_error(self, P: Floats) -> Floats:
-        return np.abs(replace(self, primal=self.twin).variance(P) - self.variance(P))
-
-
-def contest(solution: RidgeSolution, kernel: Kernel, X: Floats, T: Floats, lam: float) -> Expansion:
-    """Scores with the same winner, in a form that also keeps the digits of small leads."""
-    variation = Variation.of(kernel, X)
-    if variation and 0 < len(X) * variation.size(X) < lam:
-        return _nearly_constant_contest(variation, X, solution.weights, T, lam)
-    if is_primal(solution.scores):
-        return solution.scores
-    return _with_shared_places_resolved(solution.scores, Places.of(X), T, lam)
-
-
-def _nearly_constant_contest(
-    variation: Variation, X: Floats, a: Floats, T: Floats, lam: float
-) -> Expansion:
-    """With k = c + v, a score is c·Σa + Σ aₙ v(x, xₙ). Adding up the weights would lose Σa in
-    rounding, so it comes from adding up the rows of (K + λI)a = t."""
-    varying = Expansion.of(variation, X, a).times(lam / variation.size(X))
-    totals = (T.sum(axis=0) - T.sum(axis=0).max()) * lam / variation.size(X)
-    at_points = evaluate(varying, X, typical=1).sum(axis=1)
-    return varying.shifted((totals - at_points) / (len(X) + lam / variation.constant))
-
-
-def _with_shared_places_resolved(
-    scores: Expansion, places: Places, T: Floats, lam: float
-) -> Expansion:
-    """A lone place that two classes share has a target of 0, and a weight that may be smaller than
-    the solver's rounding. It is taken again from its own row of (K + λI)a = t."""
-    kernel, a = scores.kernel, scores.weights.copy()
-    faint = (places.sums(T) == 0) & (np.abs(a) < 1e-9 * np.abs(a).max())
-    a[faint] = 0
-    for place in np.flatnonzero(faint.any(axis=1)):
-        with np.errstate(all="ignore"):
-            values = kernel.values(places.X[place, None], places.X)[0]
-        k, columns = values.plain(), faint[place]
-        if not values.is_plain and np.abs(np.delete(k, place)).max() < 1e-290:
-            raise OutOfReach(kernel, "or widen the kernel")
-        own = k[place] + lam / places.counts[place, 0]
-        a[place, columns] = -(k @ a[:, columns]) / (own or 1)
-    return replace(scores, weights=a)

@@ -85,11 +85,7 @@ class CompareFigure(Editor):
             area, picture = canvas.plot.area, canvas.picture
             canvas.draw(ink, scene, self.focus)
             is_extra = scene.pinned and setting not in scene.pinned and not ink.still
-            errors = (
-                headline(picture.figures, scene.points, brief=True)
-                if picture and picture.figures
-                else ""
-            )
+            errors = headline(picture.fit, brief=True) if picture and picture.figures else ""
             lines = (
                 f"{index + 1}  {setting.method}{' (not pinned)' if is_extra else ''}",
                 str(setting.kernel),

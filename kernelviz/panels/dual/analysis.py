@@ -11,9 +11,9 @@ from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, grid_points
+from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.methods import GaussianProcess, ridge
-from kernelviz.maths.methods.centroid import CentroidModel
+from kernelviz.maths.models import Classifier
 from kernelviz.maths.numerics.decision import largest
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import TOLERANCE
@@ -25,6 +25,16 @@ from kernelviz.scene.scene import Problem
 MAX_SHOWN = 60
 MAX_ENTRIES = 1e7  # of Φ
 MAP_SIDE = 120
+
+
+def primal_cost(Phi: Floats, w: Floats, t: Floats, lam: float) -> float:
+    """J(w) = ½ Σ (wᵀφ(xₙ) − tₙ)² + (λ/2) wᵀw."""
+    return float(((Phi @ w - t) ** 2).sum() / 2 + lam / 2 * w @ w)
+
+
+def dual_cost(Ka: Floats, a: Floats, t: Floats, lam: float) -> float:
+    """J(a) = ½ aᵀKKa − aᵀKt + ½ tᵀt + (λ/2) aᵀKa, from the vector Ka."""
+    return float(Ka @ Ka / 2 - Ka @ t + t @ t / 2 + lam / 2 * a @ Ka)
 
 
 class Primal(NamedTuple):
@@ -81,12 +91,8 @@ class DualityRequest(Request):
 
     def _primal(self, Phi: Floats, score: Score) -> Primal | None:
         """Ridge solved again, from the features alone."""
-        method, y = self.problem.method, self.problem.y
-        if isinstance(method, ridge.Ridge | ridge.RidgeRegression):
-            lam = method.lam
-        elif isinstance(method, GaussianProcess):
-            lam = method.noise**2
-        else:
+        lam, y = self.problem.method.ridge_penalty, self.problem.y
+        if lam is None:
             return None
         t = np.where(y == score.sides[0], 1.0, -1.0) if score.sides else y.astype(float)
         a, Ka = (
@@ -97,14 +103,16 @@ class DualityRequest(Request):
             w = PrimalRidge(Phi, t[:, None], lam).W[:, 0]
         except np.linalg.LinAlgError:
             return None
-        return Primal(w, ridge.primal_cost(Phi, w, t, lam), ridge.dual_cost(Ka, a, t, lam))
+        return Primal(w, primal_cost(Phi, w, t, lam), dual_cost(Ka, a, t, lam))
 
     def _maps(self, fitted: Fit, Phi: Floats) -> TwoMaps | None:
         """The nearest centroid found again, from explicit centroids and plain distances."""
         model = fitted.model
-        if not isinstance(model, CentroidModel):
+        if not (
+            isinstance(model, NearestMean) and isinstance(model, Classifier) and fitted.classifies
+        ):
             return None
-        centroids = np.array([Phi[self.problem.y == c].mean(axis=0) for c in model.classes])
+        centroids = model.means(Phi)
         xs, ys = Box.around(self.problem.X).widened(1).pixel_centres(MAP_SIDE, MAP_SIDE)
         grid = grid_points(xs, ys)
         explicit = np.empty(len(grid), np.int16)

@@ -1,16 +1,15 @@
 """Why the probe gets its prediction, term by term."""
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.methods.centroid import CentroidModel
-from kernelviz.maths.methods.gp import ProcessModel
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.capabilities import Bayesian, NearestMean
+from kernelviz.maths.models import Classifier, Expanded, expanded
+from kernelviz.maths.numerics.decision import class_pairs, count_votes
 from kernelviz.scene.scene import Position, Problem
 
 LISTED = 6
@@ -18,7 +17,7 @@ LISTED = 6
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """One score, Σ aₙ k(x, xₙ) + b, taken apart. Classes are the scene's."""
+    """One score, Σ aₙ k(x, xₙ) + b, taken apart. Classes are numbered as in `outcomes`."""
 
     fit: Fit
     probe: Position
@@ -44,28 +43,29 @@ class ExplanationRequest(Request):
 
     def compute(self, fits: FitCache) -> Explanation:
         fitted, xy = fits.fit(self.problem), np.array([self.probe])
-        model, x = fitted.model, self.problem.inputs(xy)
+        model = expanded(fitted.model)
+        x = self.problem.inputs(xy)
         scores = model.precise(x)[:, 0]
         column, sign, standings = self.component % len(scores), 1, None
         sides: tuple[int, ...] = ()
-        if isinstance(model, Classifier) and fitted.classifies:
+        if isinstance(model, Classifier) and (fitted.classifies or len(scores) > 1):
             winner = int(model.decide(x).winner[0])
             column, sides, standings = winner, (winner,), scores
             if model.pairwise:
                 column, sign, rival, standings = _closest_duel(scores, len(model.classes), winner)
                 sides = (winner, rival)
-            sides = tuple(int(model.classes[side]) for side in sides)
+            sides = tuple(fitted.scene_labels(np.array(sides)).tolist())
 
         a = sign * model.expansion.weights[:, column]
         k = model.kernel.gram(x, model.points)[0]
-        leaders = _largest_terms(fitted, a, x)
+        leaders = _largest_terms(model, a, x)
         bias = sign * float(model.expansion.bias[column].plain())
         predicted = fitted.predict(xy)[0]
         total = sign * float(scores[column])
         others = np.delete(a * k, leaders)
         # Where the terms cancel, their sum is known better from the total than by adding them.
         is_cancelling = np.abs(others).sum() > 1e6 * abs(total) and not isinstance(
-            model, CentroidModel
+            model, NearestMean
         )
         rest = total - bias - a[leaders] @ k[leaders] if is_cancelling else others.sum()
         return Explanation(
@@ -81,24 +81,24 @@ class ExplanationRequest(Request):
             total=total,
             is_far=bool(np.abs(k).max() < 0.02 * np.abs(model.kernel.diag(x)[0])),
             standings=standings,
-            distance_terms=model.terms(x)[:, 0] if isinstance(model, CentroidModel) else None,
-            std=float(model.std(x)[0]) if isinstance(model, ProcessModel) else None,
+            distance_terms=model.terms(x)[:, 0] if isinstance(model, NearestMean) else None,
+            std=float(model.std(x)[0]) if isinstance(model, Bayesian) else None,
         )
 
 
 def _closest_duel(scores: Floats, classes: int, winner: int) -> tuple[int, int, int, Floats]:
     """The winner's least convincing duel, the sign that favours it, the rival, and all votes."""
-    first, second = np.transpose([*combinations(range(classes), 2)])
+    first, second = np.transpose(class_pairs(classes))
     signs = (second == winner).astype(int) - (first == winner)
     duel = int(np.where(signs != 0, signs * scores, np.inf).argmin())
-    votes = np.bincount([*second[scores > 0], *first[scores < 0]], minlength=classes)
-    return duel, int(signs[duel]), int(first[duel] + second[duel] - winner), votes.astype(float)
+    votes = count_votes(scores, classes)
+    return duel, int(signs[duel]), int(first[duel] + second[duel] - winner), votes
 
 
-def _largest_terms(fitted: Fit, a: Floats, x: Floats) -> Ints:
+def _largest_terms(model: Expanded, a: Floats, x: Floats) -> Ints:
     """Ranked by logarithm, so that the order holds where every term underflows."""
     used = np.flatnonzero(a)
     with np.errstate(all="ignore"):
-        k = fitted.model.kernel.values(x, fitted.model.points[used])[0]
+        k = model.kernel.values(x, model.points[used])[0]
         sizes = np.log(np.abs(a[used] * k.mantissa)) + k.exponent
     return np.asarray(used[np.argsort(-sizes, kind="stable")[:LISTED]])

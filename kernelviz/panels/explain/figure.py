@@ -3,23 +3,19 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from kernelviz.analysis.outcomes import outcomes
 from kernelviz.analysis.request import Request
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.markers import Marker
+from kernelviz.drawing.markers import BAND, Marker
 from kernelviz.drawing.sheet import Sheet, draw_sheet
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.methods import PCA, OneClass
+from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.panels.explain.analysis import Explanation, ExplanationRequest
 
-DISTANCE = (
-    r"\|\varphi(x)-c_k\|^2 = k(x,x) - \frac{2}{N_k}\sum_i k(x,x_i)"
-    r" + \frac{1}{N_k^2}\sum_{i,j} k(x_i,x_j)"
-)
-TERMS = ("k(x, x)", "−2 mean k(x, xᵢ)", "mean k(xᵢ, xⱼ)")
 MAX_CLASSES = 3
 
 
@@ -36,8 +32,15 @@ class ExplainFigure(Figure):
         draw_sheet(ink, rect, self._write, least=320)
 
     def _name(self, label: int) -> str:
-        classes = self.current.classes
-        return named(classes[label].name) if label < len(classes) else ""
+        known = outcomes(self.outcome().fit.problem.method, self.current.classes)
+        return named(known[label].name) if label < len(known) else ""
+
+    def _marker(self, label: int) -> Marker:
+        fitted = self.outcome().fit
+        if fitted.classifies:
+            return Marker.of(self.current, label, self.theme)
+        colour = outcomes(fitted.problem.method, self.current.classes)[label].colour
+        return Marker(BAND, colour or self.theme.muted)
 
     def _write(self, sheet: Sheet) -> None:
         found: Explanation = self.outcome()
@@ -56,30 +59,32 @@ class ExplainFigure(Figure):
         method = found.fit.problem.method
         if method.task == "regression":
             return f"the curve is at {fixed(found.prediction)}"
-        if isinstance(method, PCA):
+        if method.components:
             return f"component {self.current.options.component + 1} is {fixed(found.prediction)}"
         if found.prediction < 0:
             return "a tie"
-        if isinstance(method, OneClass):
-            return "inside" if found.prediction else "outside"
-        return f"class {self._name(int(found.prediction))}"
+        name = self._name(int(found.prediction))
+        return f"class {name}" if found.fit.classifies else name
 
     def _ranked(self, found: Explanation) -> list[tuple[int, int]]:
         """The leading classes, winner first: each as the model's number and the scene's."""
         model = found.fit.model
         assert isinstance(model, Classifier) and found.standings is not None
-        order = np.lexsort((-found.standings, model.classes != found.sides[0]))[:MAX_CLASSES]
-        return [(int(own), int(model.classes[own])) for own in order]
+        labels = found.fit.scene_labels(np.arange(len(model.classes)))
+        order = np.lexsort((-found.standings, labels != found.sides[0]))[:MAX_CLASSES]
+        return [(int(own), int(labels[own])) for own in order]
 
     def _write_distances(self, sheet: Sheet, found: Explanation, terms: Floats) -> None:
-        sheet.formula(DISTANCE)
+        sheet.formula(NearestMean.distance_formula)
         ranked, running = self._ranked(found), np.cumsum(terms, axis=0)
         span = (float(running.min()), float(running.max()))
         for own, label in sorted(ranked):
-            marker, nearest = Marker.of(self.current, label, self.theme), label == found.prediction
+            marker, nearest = self._marker(label), label == found.prediction
             sheet.rule(0.3)
             sheet.value(self._name(label), "nearest" * nearest, bold=True, marker=marker)
-            for name, term, end in zip(TERMS, terms[:, own], running[:, own], strict=True):
+            for name, term, end in zip(
+                NearestMean.term_names, terms[:, own], running[:, own], strict=True
+            ):
                 sheet.bar(name, [(end - term, end, self.theme.rule)], span, term)
             total = running[-1, own]
             sheet.bar("distance²", [(0, total, marker.colour)], span, total, bold=nearest)
@@ -114,11 +119,7 @@ class ExplainFigure(Figure):
         span = (float(running.min()), float(running.max()))
         for (name, value), end in zip(parts, running, strict=True):
             sheet.bar(name, [(end - value, end, self.theme.rule)], span, value)
-        shade = (
-            Marker.of(self.current, found.sides[0], self.theme).colour
-            if found.sides
-            else self.theme.first
-        )
+        shade = self._marker(found.sides[0]).colour if found.sides else self.theme.first
         sheet.bar("f(x)", [(0, found.total, shade)], span, found.total, bold=True)
         sheet.gap()
         centre, spread = problem.scaling.centre[1], problem.scaling.spread[1]
@@ -134,9 +135,7 @@ class ExplainFigure(Figure):
     ) -> None:
         for own, label in self._ranked(found):
             standing = counted(int(standings[own]), "vote") if votes else fixed(standings[own])
-            sheet.value(
-                self._name(label), standing, marker=Marker.of(self.current, label, self.theme)
-            )
+            sheet.value(self._name(label), standing, marker=self._marker(label))
         if votes and (standings == standings.max()).sum() > 1:
             sheet.note("The votes are level, so the larger sum of all a class's scores decides.")
 

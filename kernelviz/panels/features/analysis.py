@@ -11,7 +11,7 @@ from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.methods.pca import ComponentModel
+from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.numerics.centring import centred
 from kernelviz.maths.numerics.components import centred_gram, leading
@@ -56,7 +56,7 @@ class EmbeddingRequest(Request):
             axes = dict(zip(names, frame, strict=False))
         else:
             chart, normal, hidden = _projection(fitted, score, X)
-            axes = {"z₁" if isinstance(fitted.model, ComponentModel) else "w": np.eye(3)[2]}
+            axes = {"z₁" if isinstance(fitted.model, Projection) else "w": np.eye(3)[2]}
         has_plane = isinstance(fitted.model, Classifier) and normal.any()
         bias = float(score.precise(X[:1])[0, 0] - normal @ chart(X[:1])[0])
         mesh = _mesh(X)

@@ -11,7 +11,8 @@ from kernelviz.analysis.request import Request
 from kernelviz.analysis.summary import MercerRequest
 from kernelviz.errors import InputError
 from kernelviz.files.lessons import Goal
-from kernelviz.maths.methods.gp import ProcessModel
+from kernelviz.maths.capabilities import Bayesian
+from kernelviz.maths.models import expanded
 from kernelviz.panels.explain.analysis import ExplanationRequest
 from kernelviz.panels.gram.analysis import GramRequest
 from kernelviz.panels.vectors.analysis import broken_axioms, geometry
@@ -38,7 +39,7 @@ def _block_contrast(scene: Scene, fits: FitCache) -> float | None:
 def _uncertainty(scene: Scene, fits: FitCache) -> float | None:
     """The largest standard deviation of a GP between its outermost points."""
     model = fits.fit(scene.problem).model
-    if not isinstance(model, ProcessModel):
+    if not isinstance(model, Bayesian):
         return None
     return float(model.std(np.linspace(model.points.min(), model.points.max(), 200)).max())
 
@@ -61,7 +62,7 @@ MEASURES: dict[str, Measure] = {
     "probe_prediction": lambda scene, fits: _explained(scene, fits)[0],
     "probe_is_far": lambda scene, fits: _explained(scene, fits)[1],
     "largest_weight": lambda scene, fits: float(
-        np.abs(fits.fit(scene.problem).model.expansion.weights).max()
+        np.abs(expanded(fits.fit(scene.problem).model).expansion.weights).max()
     ),
     "witnesses": lambda scene, fits: len(MercerRequest(scene.problem).compute(fits).witnesses),
     "uncertainty": _uncertainty,

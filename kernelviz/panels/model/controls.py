@@ -1,5 +1,6 @@
 """The `model` panel: the method, the kernel and their parameters."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -9,7 +10,8 @@ from kernelviz.analysis.request import Notice
 from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.kernels.base import Function
 from kernelviz.maths.kernels.composite import Combination
-from kernelviz.maths.methods import METHODS, GaussianProcess
+from kernelviz.maths.methods import METHODS
+from kernelviz.maths.parameters import Parameterised
 from kernelviz.panels.model.figure import ModelFigure
 from kernelviz.panels.model.kernel_text import KernelText
 from kernelviz.panels.model.knob_grid import KnobGrid
@@ -22,14 +24,16 @@ from kernelviz.workbench.widgets import row
 
 # Starting points for what has no single name.
 COMBINED, TYPED = "rbf(gamma=2) + 0.1*linear", "exp(-norm(x-y)^2) * (1 + dot(x,y))"
-KERNEL_ENTRIES = [(name, kind.title) for name, kind in KERNELS.items()]
-KERNEL_ENTRIES += [(COMBINED, "Sum or product"), (TYPED, "Typed formula")]
 SHARES = [
     (0.0, "None"),
     (0.2, "20% for testing"),
     (0.3, "30% for testing"),
     (0.5, "50% for testing"),
 ]
+
+
+def _titles(registry: Mapping[str, type[Parameterised]]) -> list[tuple[str, str]]:
+    return [(name, kind.title) for name, kind in registry.items()]
 
 
 def _kernel_entry(scene: Scene) -> str:
@@ -66,9 +70,8 @@ class ModelPanel(FigurePanel):
         self.follow(self._remember)
         self.follow(self.text.display)
         self.follow(self.knobs.display)
-        methods = [(name, kind.title) for name, kind in METHODS.items()]
         self.method = method = self.choice(
-            "Method", lambda s: methods, lambda s: s.method.name, self._use_method
+            "Method", lambda s: _titles(METHODS), lambda s: s.method.name, self._use_method
         )
         kernel = self.choice("Kernel", self._kernel_entries, _kernel_entry, self._use_kernel)
         held_out = self.choice(
@@ -87,9 +90,7 @@ class ModelPanel(FigurePanel):
         maximise = self.button(
             "Maximise likelihood", "Climb to the nearest best setting", self._maximise
         )
-        maximise_row = self.only_if(
-            lambda scene: isinstance(scene.method, GaussianProcess), maximise
-        )
+        maximise_row = self.only_if(lambda scene: scene.method.is_bayesian, maximise)
         return [
             _form(("Method", method), ("Kernel", kernel)),
             self.text,
@@ -108,9 +109,10 @@ class ModelPanel(FigurePanel):
 
     def _kernel_entries(self, scene: Scene) -> list[tuple[str, str]]:
         """A Python function is on offer only to the scene that came with one."""
+        entries = [*_titles(KERNELS), (COMBINED, "Sum or product"), (TYPED, "Typed formula")]
         if isinstance(scene.kernel, Function) or Function.name in self._last_used:
-            return [*KERNEL_ENTRIES, (Function.name, Function.title)]
-        return KERNEL_ENTRIES
+            return [*entries, (Function.name, Function.title)]
+        return entries
 
     def _use_method(self, scene: Scene, name: str) -> Scene:
         last = self._last_used.get(name)

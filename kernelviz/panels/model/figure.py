@@ -11,7 +11,7 @@ from kernelviz.drawing.markers import Marker
 from kernelviz.drawing.sheet import Sheet, draw_sheet
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Ints
-from kernelviz.maths.methods.pca import ComponentModel
+from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.notation import fixed
 from kernelviz.scene.knobs import latex_terms
 
@@ -20,9 +20,6 @@ NAMES = {
     "test_errors": "Test errors",
     "train_rmse": "Training RMSE",
     "test_rmse": "Test RMSE",
-    "support_vectors": "Support vectors",
-    "outside": "Points outside",
-    "log_marginal_likelihood": "Log marginal likelihood",
 }
 MAX_CONFUSION = 8  # classes
 NAME_SHARE = 0.3  # of the confusion matrix's width
@@ -41,7 +38,7 @@ class ModelFigure(Figure):
     def natural_height(self) -> float:
         scene = self.current
         confusion = min(len(scene.classes), MAX_CONFUSION) + 3 if scene.points.held_out.any() else 0
-        rows = confusion + 4 * (not scene.kernel.is_mercer) + 6 * (scene.method.name == "pca")
+        rows = confusion + 4 * (not scene.kernel.is_mercer) + scene.method.components
         rows += 3 * scene.ignores_classes
         return (95 + 28 * len(scene.kernel.terms()) + 15 * rows) * self.theme.scale
 
@@ -70,12 +67,13 @@ class ModelFigure(Figure):
 
     def _write_figures(self, sheet: Sheet, summary: Summary) -> None:
         problem, model = summary.fit.problem, summary.fit.model
+        titles = NAMES | {each.name: each.title for each in model.statistics()}
         for name, value in summary.figures.items():
             trained = len(problem.training)
             among = len(problem.points) - trained if name.startswith("test") else trained
             words = f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
-            sheet.value(NAMES[name], words + f" ({value / among:.0%})" * name.endswith("errors"))
-        if isinstance(model, ComponentModel):
+            sheet.value(titles[name], words + f" ({value / among:.0%})" * name.endswith("errors"))
+        if isinstance(model, Projection):
             shares = model.eigenvalues / (model.total_variance or 1)
             rows = [
                 (str(j), fixed(e, 3), f"{s:.1%}")

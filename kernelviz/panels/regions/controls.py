@@ -7,8 +7,6 @@ from PySide6.QtWidgets import QWidget
 from kernelviz.analysis.request import Notice
 from kernelviz.files.sources import Source, from_table
 from kernelviz.files.tables import Choice
-from kernelviz.maths.methods import PCA, GaussianProcess
-from kernelviz.maths.methods.pca import COMPONENTS
 from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
@@ -18,6 +16,10 @@ from kernelviz.workbench.scheduler import FileCall, Task
 from kernelviz.workbench.widgets import row
 
 SAMPLES = [("none", "No samples"), ("prior", "Prior samples"), ("posterior", "Posterior samples")]
+
+
+def _components(scene: Scene) -> list[tuple[int, str]]:
+    return [(j, f"Component {j + 1}") for j in range(scene.method.components)]
 
 
 class RegionsPanel(FigurePanel):
@@ -34,17 +36,14 @@ class RegionsPanel(FigurePanel):
                 "Bumps", "Draw each term aₙ k(·, xₙ), for up to 60 of them", "bumps"
             ),
             self.option_toggle("Residuals", "Join each point to the curve", "residuals"),
-            self.only_if(lambda scene: isinstance(scene.method, GaussianProcess), samples),
+            self.only_if(lambda scene: scene.method.is_bayesian, samples),
             None,
         )
-        components = [(j, f"Component {j + 1}") for j in range(COMPONENTS)]
-        component = row(
-            self.option_choice("Component", "component", lambda scene: components), None
-        )
+        component = row(self.option_choice("Component", "component", _components), None)
         return [
             self.columns,
             self.only_if(lambda scene: scene.problem.is_regression, curve),
-            self.only_if(lambda scene: isinstance(scene.method, PCA), component),
+            self.only_if(lambda scene: scene.method.components, component),
         ]
 
     def _show_columns(self, scene: Scene) -> None:

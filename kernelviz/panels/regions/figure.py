@@ -14,7 +14,7 @@ from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.markers import draw_points
 from kernelviz.drawing.plot import within
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.methods.pca import ComponentModel
+from kernelviz.maths.capabilities import Projection
 from kernelviz.panels.explain.analysis import Explanation, ExplanationRequest
 
 GUTTER = 56
@@ -63,9 +63,7 @@ class RegionsFigure(Editor):
 
     def caption(self) -> str:
         picture = self.canvas.picture
-        figures = (
-            headline(picture.figures, self.current.points) if picture and picture.figures else ""
-        )
+        figures = headline(picture.fit) if picture and picture.figures else ""
         return " · ".join(filter(None, [super().caption(), figures]))
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
@@ -77,7 +75,7 @@ class RegionsFigure(Editor):
                 self.canvas.halo(ink, scene, mercer.witnesses, self.theme.third)
             if self.shows_probe:
                 self._draw_probe(ink)
-        if (picture := self.canvas.picture) and isinstance(picture.fit.model, ComponentModel):
+        if (picture := self.canvas.picture) and isinstance(picture.fit.model, Projection):
             self._draw_projection(ink, picture, picture.fit.model)
         if isinstance(notice := self.results.get("picture"), Notice):
             self.say(ink, area, notice.text, top=len(scene.points) > 0)
@@ -111,7 +109,7 @@ class RegionsFigure(Editor):
             ink.keep_clear(at, 7)
         labels.draw()
 
-    def _draw_projection(self, ink: Ink, picture: Picture, model: ComponentModel) -> None:
+    def _draw_projection(self, ink: Ink, picture: Picture, model: Projection) -> None:
         """The points along the chosen component and the next, in the emptiest corner."""
         scene, area = self.current, self.canvas.plot.area
         if picture.figures is None or len(picture.fit.problem.points) != len(scene.points):

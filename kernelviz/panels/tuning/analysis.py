@@ -11,10 +11,10 @@ from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.capabilities import Bayesian
 from kernelviz.maths.interrupt import checkpoint, linger
-from kernelviz.maths.methods.gp import ProcessModel
 from kernelviz.maths.numerics.precision import OutOfReach
-from kernelviz.maths.validation import Validator, has_closed_form
+from kernelviz.maths.validation import Validator
 from kernelviz.scene.knobs import Knob, knobs
 from kernelviz.scene.scene import Problem, Scene, Setting
 
@@ -68,7 +68,7 @@ class TuningRequest(Request):
     def stages(self, fits: FitCache) -> Iterator[Landscape]:
         problem, method = self.problem, self.problem.method
         X, y = self._data()
-        count = 25 if len(self.knobs) == 1 else 13 if has_closed_form(method) else 9
+        count = 25 if len(self.knobs) == 1 else 13 if method.has_closed_form else 9
         values = tuple(
             sorted({k.spec.at(t, digits=2) for t in np.linspace(0, 1, count)}) for k in self.knobs
         )
@@ -81,7 +81,7 @@ class TuningRequest(Request):
         linger(0.2)  # no search is worth starting in the middle of a drag
         shown_at = 0.0
         cells = [(row, column) for row in rows for column in range(errors.shape[1])]
-        if not has_closed_form(method):  # no work is shared, and a large C is slow: it goes last
+        if not method.has_closed_form:  # no work is shared, and a large C is slow: it goes last
             cells.sort(key=lambda cell: cell[1])
         for cell in cells:
             checkpoint()
@@ -100,7 +100,7 @@ class TuningRequest(Request):
 
     def _data(self) -> tuple[Floats, Floats | Ints]:
         problem, rows = self.problem, sample(self.problem, MAX_POINTS)
-        if problem.method.task == "description":
+        if problem.method.task == "unsupervised":
             raise InputError(
                 f"{problem.method.title} predicts no label, so it has no error to tune."
             )
@@ -149,7 +149,7 @@ class LikelihoodRequest(Request):
                 model = setting.method.fit(setting.kernel, X, y)
             except OutOfReach:
                 return 1e6
-            assert isinstance(model, ProcessModel)
+            assert isinstance(model, Bayesian)
             return float(np.nan_to_num(-model.log_marginal_likelihood / len(X), nan=1e6))
 
         logs = np.clip(np.log([k.value(start) + 1e-300 for k in free]), *bounds.T)

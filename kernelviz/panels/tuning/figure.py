@@ -15,7 +15,7 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.intents import Drag
 from kernelviz.drawing.text import wrapped
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.validation import FOLDS, has_closed_form
+from kernelviz.maths.validation import FOLDS
 from kernelviz.panels.tuning.analysis import Landscape, TuningRequest, tuned_knobs
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
@@ -136,7 +136,7 @@ class TuningFigure(Figure):
             here = self._centre(found, self._current_cell(found))
             ink.disc(here, 8.5, edge=theme.background, width=3.6)
             ink.disc(here, 8.5, edge=theme.ink, width=1.6)
-        kind = "Leave-one-out" if has_closed_form(self.current.method) else f"{FOLDS}-fold"
+        kind = "Leave-one-out" if self.current.method.has_closed_form else f"{FOLDS}-fold"
         total = len(self.current.problem.training)
         some = f", on {found.points:,} of {total:,} points" * (found.points < total)
         progress = f" ({found.done} of {errors.size})" * (found.done < errors.size)

@@ -4,96 +4,120 @@ Each stage decides the pixels that it can vouch for and leaves the rest to the n
 for smooth kernels, rescaled tiles for separable ones, then the plain formula.
 """
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.numerics.decision import Decision, Verdict
+from kernelviz.maths.numerics.decision import Decider, Decision, Verdict
 from kernelviz.maths.numerics.grid.chebyshev import Interpolant, interpolate, interpolate_at
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, places
 from kernelviz.maths.numerics.grid.tiles import fill_tiles
 from kernelviz.maths.numerics.grid.trace import trace
 
 MANY_SCORES = 64
-THOROUGH_WORK = 10**7  # kernel values worth spending so that a smooth kernel needs no tracing
 FEW_PIXELS = 20_000  # about what tracing a screenful evaluates
+FEW_DRAFT_PIXELS = 2000
+FEW_POINTS = 100  # fewer are quicker to evaluate than to interpolate
+WORTH_TILING = 200  # open pixels
+THOROUGH_WORK = 10**7  # kernel values worth spending so that a smooth kernel needs no tracing
+GAUSSIAN_BUDGET = 1000  # samples; past this, tiles drop enough centres to be quicker
+SINGLE_PRECISION = 2.0**-24
 
-# The view's interpolant usually covers the training points too, whose errors are counted next.
-_latest: WeakKeyDictionary[Decision, Interpolant] = WeakKeyDictionary()
 
-
-def decide_grid(decision: Decision, xs: Floats, ys: Floats, points: Floats | None) -> PixelGrid:
+def trace_grid(decision: Decider, xs: Floats, ys: Floats, points: Floats | None) -> PixelGrid:
     """Decide the grid of ascending xs and ys. Small regions are sought under `points`.
 
     With no points it makes a draft, which may miss small regions.
     """
-    grid, few = PixelGrid.blank(xs, ys), FEW_PIXELS if points is not None else FEW_PIXELS // 10
-    expansion = decision.expansion
-    with np.errstate(all="ignore"):
-        # With hundreds of pairs of classes and few points, whole fields cost more than tracing.
-        if expansion.count <= max(MANY_SCORES, len(expansion.centres) / 2):
-            _fill_by_interpolation(grid, decision, budget=min(grid.open.size / 2, few))
-            if not grid.open.any():
-                return grid
-            if expansion.kernel.separable and np.count_nonzero(grid.open) > 200:
-                fill_tiles(grid, decision)
-        remaining = np.count_nonzero(grid.open)
-        if points is not None and expansion.kernel.is_smooth:
-            few = max(few, THOROUGH_WORK // (len(expansion.centres) + 10))
-        if remaining > few:
-            trace(grid, decision, points)
-        elif remaining:
-            grid.settle(decision, *places(grid.open))
+    grid = PixelGrid.blank(xs, ys)
+    _finish(grid, decision, points, FEW_DRAFT_PIXELS if points is None else FEW_PIXELS)
     return grid
 
 
-def decide_points(decision: Decision, P: Floats) -> Verdict:
-    """`decision(P)`, by interpolation where that is quicker and leaves no doubt."""
-    field = _latest.get(decision)
-    if len(P) < 100 or not (field and field.covers(P) and field.is_precise):
-        field = interpolate_at(decision.expansion, P)
-    winner, margin = np.empty(len(P), np.int16), np.zeros(len(P))
-    for rows in chunks(len(P), decision.expansion.count, numbers=2**20):
-        if field:
-            winner[rows], margin[rows] = decision.rule(field.at(P[rows]))
-        doubtful = rows.start + np.flatnonzero(margin[rows] <= (2 * field.error if field else 0))
-        if len(doubtful):
-            winner[doubtful], margin[doubtful] = decision(P[doubtful])
-    return Verdict(winner, margin)
+def _finish(grid: PixelGrid, decision: Decider, points: Floats | None, few: int) -> None:
+    """Decide the pixels that are still open: one by one if there are `few`, or else by tracing."""
+    remaining = np.count_nonzero(grid.open)
+    if remaining > few:
+        trace(grid, decision, points)
+    elif remaining:
+        grid.settle(decision, *places(grid.open))
 
 
-def _fill_by_interpolation(grid: PixelGrid, decision: Decision, budget: float) -> None:
-    expansion = decision.expansion
-    if expansion.kernel.is_gaussian:  # past this, tiles drop enough centres to be quicker
-        budget = min(grid.open.size / 2, 1000)
-    field = interpolate(expansion, grid.xs, grid.ys, budget)
-    if field is None:
-        return
-    _latest[decision] = field
-    down, across = field.y.basis(grid.ys), field.x.basis(grid.xs).T
-    count, width = expansion.count, len(grid.xs)
-    numbers = 2**16 * min(count, 16)
+class FastDecision:
+    """An expansion's decision, by the quickest route that leaves no doubt."""
+
+    def __init__(self, decision: Decision) -> None:
+        self._decision = decision
+        self._expansion = decision.expansion
+        # The view's interpolant usually covers the training points, whose errors are counted next.
+        self._latest: Interpolant | None = None
+
+    def on_grid(self, xs: Floats, ys: Floats, points: Floats | None) -> PixelGrid:
+        """As `trace_grid`."""
+        grid = PixelGrid.blank(xs, ys)
+        kernel = self._expansion.kernel
+        centres = len(self._expansion.centres)
+        few = FEW_DRAFT_PIXELS if points is None else FEW_PIXELS
+        with np.errstate(all="ignore"):
+            # With hundreds of pairs of classes and few points, whole fields cost more than tracing.
+            if self._expansion.count <= max(MANY_SCORES, centres / 2):
+                self._interpolate(grid, GAUSSIAN_BUDGET if kernel.is_gaussian else few)
+                if not grid.open.any():
+                    return grid
+                if kernel.separable and np.count_nonzero(grid.open) > WORTH_TILING:
+                    fill_tiles(grid, self._decision)
+            if points is not None and kernel.is_smooth:
+                few = max(few, THOROUGH_WORK // (centres + 10))  # a pixel costs 10 more besides
+            _finish(grid, self._decision, points, few)
+        return grid
+
+    def at_points(self, P: Floats) -> Verdict:
+        field = self._latest
+        if len(P) < FEW_POINTS or not (field and field.covers(P) and field.is_precise):
+            field = interpolate_at(self._expansion, P)
+        doubt = 2 * field.error if field else 0
+        winner = np.empty(len(P), np.int16)
+        margin = np.zeros(len(P))
+        for rows in chunks(len(P), self._expansion.count, numbers=2**20):
+            if field:
+                winner[rows], margin[rows] = self._decision.rule(field.at(P[rows]))
+            doubtful = rows.start + np.flatnonzero(margin[rows] <= doubt)
+            if len(doubtful):
+                winner[doubtful], margin[doubtful] = self._decision(P[doubtful])
+        return Verdict(winner, margin)
+
+    def _interpolate(self, grid: PixelGrid, budget: float) -> None:
+        field = interpolate(self._expansion, grid.xs, grid.ys, min(grid.open.size / 2, budget))
+        if field is not None:
+            self._latest = field
+            _fill_from(field, grid, self._decision)
+
+
+def _fill_from(field: Interpolant, grid: PixelGrid, decision: Decision) -> None:
+    """Decide each pixel whose lead is larger than the interpolant's error."""
+    down = field.y.basis(grid.ys)
+    across = field.x.basis(grid.xs).T
+    count = decision.count
+    height, width = grid.open.shape
+    numbers = 2**16 * min(count, 16)  # in one band of rows, so that it stays in the cache
 
     def fill(rows: slice | Ints, across: Floats, error: float) -> None:
         series = (down[rows] @ field.coefficients).astype(across.dtype)
         scores = series.reshape(-1, len(across)) @ across
         grid.labels[rows], margin = decision.rule(scores.reshape(count, -1, width))
-        grid.margin[rows], grid.open[rows] = margin, margin <= 2 * error
+        grid.margin[rows] = margin
+        grid.open[rows] = margin <= 2 * error
 
     # Single precision is twice as quick. Rows where its rounding could matter are done again.
-    rounding = (
-        (len(across) + 4) * 2.0**-24 * float(np.abs(field.coefficients).sum(axis=(1, 2)).max())
-    )
-    if 1e-30 < rounding < 1e30 and count <= MANY_SCORES:
+    size = float(np.abs(field.coefficients).sum(axis=(1, 2)).max())
+    rounding = (len(across) + 4) * SINGLE_PRECISION * size
+    is_in_single_range = 1e-30 < rounding < 1e30
+    if is_in_single_range and count <= MANY_SCORES:
         single = across.astype(np.float32)
-        for band in chunks(len(down), count * width, numbers):
+        for band in chunks(height, count * width, numbers):
             fill(band, single, field.error + rounding)
-    if count > 1 and np.count_nonzero(grid.open) < min(
-        20 * (count - 1), len(down)
-    ):  # fewer to settle than to do again
-        return
+    if count > 1 and np.count_nonzero(grid.open) < min(20 * (count - 1), height):
+        return  # so few are quicker to settle one by one than to do their rows again
     doubtful = np.flatnonzero(grid.open.any(axis=1))
     for some in chunks(len(doubtful), count * width, numbers):
         fill(doubtful[some], across, field.error)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.numerics.decision import Decision
+from kernelviz.maths.numerics.decision import Decider
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +34,9 @@ class PixelGrid:
         """Whether pixels away from the boundaries took their neighbours' labels and margins."""
         return bool(self.open.any())
 
-    def settle(self, decision: Decision, rows: Ints, columns: Ints) -> None:
+    def settle(self, decision: Decider, rows: Ints, columns: Ints) -> None:
         """Decide these pixels one by one."""
-        for some in chunks(len(rows), decision.expansion.count, numbers=2**19):
+        for some in chunks(len(rows), decision.count, numbers=2**19):
             where = rows[some], columns[some]
             verdict = decision(np.column_stack([self.xs[where[1]], self.ys[where[0]]]))
             self.labels[where], self.margin[where] = verdict.labels, np.fmax(verdict.margin, 0)

@@ -7,14 +7,14 @@ bottom of a dip in the margin, or touches the boundary of a region that was foun
 import numpy as np
 
 from kernelviz.maths.arrays import Bools, Floats, Ints
-from kernelviz.maths.numerics.decision import Decision
+from kernelviz.maths.numerics.decision import Decider
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
 
 LATTICE, DRAFT_LATTICE = 40, 14  # the fewest pixels along the coarsest lattice's shorter side
 AROUND = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)]).T
 
 
-def trace(grid: PixelGrid, decision: Decision, points: Floats | None) -> None:
+def trace(grid: PixelGrid, decision: Decider, points: Floats | None) -> None:
     side = DRAFT_LATTICE if points is None else LATTICE
     step = 2 ** max(0, int(np.log2(min(grid.open.shape) / side)))
     lattice = grid[::step, ::step]
@@ -67,7 +67,7 @@ def _still_open(level: PixelGrid, pixels: Ints) -> tuple[Ints, Ints]:
     return rows, columns
 
 
-def _descend(level: PixelGrid, decision: Decision, dips: Ints) -> Ints:
+def _descend(level: PixelGrid, decision: Decider, dips: Ints) -> Ints:
     """Step each dip to its lowest neighbour. One that meets another class has done its job."""
     rows, columns = around = _neighbourhoods(level, dips)
     level.settle(decision, *_still_open(level, around))
@@ -91,7 +91,7 @@ def _guess(level: PixelGrid) -> None:
     labels[where], margin[where] = known
 
 
-def _follow(level: PixelGrid, decision: Decision) -> None:
+def _follow(level: PixelGrid, decision: Decider) -> None:
     """Decide pixels until both sides of every change of label are decided."""
     labels = level.labels
     frontier = places(changes(labels) & level.open)

@@ -1,0 +1,94 @@
+"""The uncertainty that is left after a ridge fit, read as a Gaussian process."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.linear_system import System
+from kernelviz.maths.numerics.ridge_primal import PrimalRidge
+
+
+class Posterior(Protocol):
+    """The uncertainty of f, if the targets are f plus noise of variance λ."""
+
+    def variance(self, P: Floats) -> Floats: ...
+
+    def covariance(self, P: Floats) -> Floats: ...
+
+    def variance_error(self, P: Floats) -> Floats:
+        """About how much rounding changes `variance`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """With no points, the covariance is the kernel itself."""
+
+    kernel: Kernel
+
+    def variance(self, P: Floats) -> Floats:
+        return self.kernel.diag(P)
+
+    def covariance(self, P: Floats) -> Floats:
+        return self.kernel.gram(P)
+
+    def variance_error(self, P: Floats) -> Floats:
+        return np.zeros(len(P))
+
+
+@dataclass(frozen=True, eq=False)
+class DualPosterior:
+    """k(x, x) − kᵀ(K + λI)⁻¹k."""
+
+    kernel: Kernel
+    X: Floats
+    system: System
+
+    def variance(self, P: Floats) -> Floats:
+        variance = self.kernel.diag(P)
+        for rows in chunks(len(P), len(self.X), numbers=2**20):
+            k = self.kernel.gram(self.X, P[rows])
+            variance[rows] -= (k * self.system.solve(k)).sum(axis=0)
+        return variance
+
+    def covariance(self, P: Floats) -> Floats:
+        k = self.kernel.gram(self.X, P)
+        return np.asarray(self.kernel.gram(P) - k.T @ self.system.solve(k))
+
+    def variance_error(self, P: Floats) -> Floats:
+        influence = self.system.solve(self.kernel.gram(self.X, P))
+        size = np.abs(self.kernel.diag(P)) + np.abs(self.kernel.diag(self.X)) @ influence**2
+        return np.asarray(self.system.accuracy * size)
+
+
+@dataclass(frozen=True, eq=False)
+class PrimalPosterior:
+    """λ φᵀ(ΦᵀΦ + λI)⁻¹φ, a sum of squares in which nothing cancels."""
+
+    kernel: Kernel
+    primal: PrimalRidge
+    twin: PrimalRidge
+
+    def variance(self, P: Floats) -> Floats:
+        return np.asarray((self.primal.uncertainty(self.kernel.design(P)) ** 2).sum(axis=1))
+
+    def covariance(self, P: Floats) -> Floats:
+        rows = self.primal.uncertainty(self.kernel.design(P))
+        return rows @ rows.T
+
+    def variance_error(self, P: Floats) -> Floats:
+        return np.abs(replace(self, primal=self.twin).variance(P) - self.variance(P))
+
+
+def draws(covariance: Floats, count: int) -> Floats:
+    """(count, n) draws from N(0, covariance).
+
+    The same white noise goes through the symmetric square root each time. Unlike a Cholesky factor
+    or eigenvectors, that root is continuous in the covariance, so the draws deform smoothly.
+    """
+    eigenvalues, U = np.linalg.eigh((covariance + covariance.T) / 2)
+    noise = np.random.default_rng(7).standard_normal((count, len(U)))
+    return np.asarray((noise @ U) * np.sqrt(np.maximum(eigenvalues, 0)) @ U.T)
