@@ -69,19 +69,21 @@ def _fit(arguments: argparse.Namespace, options: OpenOptions) -> None:
 
 def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from kernelviz.drawing.page import MAX_PIXELS, Page
+    from kernelviz.drawing.recording import check_format
     from kernelviz.drawing.theme import application
     from kernelviz.panels import export
     from kernelviz.panels.registry import FIGURES
 
-    is_png = export.check_format(arguments.output) == ".png"
+    is_png = check_format(arguments.output) == ".png"
     source = open_source(arguments.file, options)
     panel = arguments.panel or (source.lesson.steps[0].panels[0] if source.lesson else "regions")
     if panel not in FIGURES:
         raise InputError(f"There is no plot panel {panel!r}: try {', '.join(FIGURES)}.")
     size = arguments.size or FIGURES[panel].export_size
-    sharpest = 96 * min(3, (export.MAX_PIXELS / max(1, size[0] * size[1])) ** 0.5 * 0.99)
+    sharpest = 96 * min(3, (MAX_PIXELS / max(1, size[0] * size[1])) ** 0.5 * 0.99)
     dpi = arguments.dpi if arguments.dpi is not None else 96 if is_png else sharpest
-    page = export.Page(size, dpi, arguments.title, transparent=arguments.transparent)
+    page = Page(size, dpi, arguments.title, transparent=arguments.transparent)
     application()
     export.render(export.Export(panel, source.scene, page), arguments.output)
     if source.skipped_rows:

@@ -12,6 +12,8 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Ints
 from kernelviz.scene.scene import Problem
 
+BROKEN = "Something went wrong here. The scene is unharmed."
+
 
 class Notice(NamedTuple):
     """In place of a result: the sentence that says why there is none."""

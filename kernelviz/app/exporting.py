@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 from kernelviz.analysis.request import Request
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.filing import Filing
+from kernelviz.drawing.page import Page
 from kernelviz.errors import InputError
 from kernelviz.files import report
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
-from kernelviz.panels.export import Export, Page
+from kernelviz.panels.export import Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Context
@@ -54,8 +55,8 @@ class Exporting:
         if path := self._filing.ask_path("Export figure", self._stem(export.panel), suffix):
 
             def paint(results: dict[str, Any]) -> None:
-                drawing = export.drawing(results)
-                self._write(path, lambda: drawing.write(path))
+                recording = export.recording(results)
+                self._write(path, lambda: recording.write(path))
 
             self._start_file_task(export.request(), paint)
 
@@ -65,7 +66,7 @@ class Exporting:
         )
 
         def copy(results: dict[str, Any]) -> None:
-            QApplication.clipboard().setImage(export.drawing(results).image())
+            QApplication.clipboard().setImage(export.recording(results).image())
             self._document.noted.emit(f"Copied the {FIGURES[panel].title} figure.")
 
         self._copying.restart(export.request(), self._document.unless_refused(copy))

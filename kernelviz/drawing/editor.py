@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.drawing.canvas import Canvas
-from kernelviz.drawing.figure import ARROWS, Figure
+from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.intents import Drag
 from kernelviz.drawing.plot import within
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats, Ints

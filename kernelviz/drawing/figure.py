@@ -1,42 +1,34 @@
 """The base of every figure, on screen and in exports alike."""
 
+import sys
 from collections.abc import Callable
+from traceback import clear_frames
 from typing import Any, ClassVar
 
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
-    QKeyEvent,
-    QMouseEvent,
     QPainter,
     QResizeEvent,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QGraphicsView
 
-from kernelviz.analysis.request import Notice, Request
-from kernelviz.analysis.typeset import TypesetRequest, typeset, typeset_already
+from kernelviz.analysis.request import BROKEN, Notice, Request
+from kernelviz.analysis.typeset import TypesetRequest, typeset
+from kernelviz.drawing.gestures import GestureView
 from kernelviz.drawing.ink import Ink, Placed
-from kernelviz.drawing.intents import Drag, Edit, Focus
+from kernelviz.drawing.intents import Edit, Focus
 from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.text import wrapped
 from kernelviz.drawing.theme import Theme
 from kernelviz.scene.scene import Scene
 
-DRAG_PIXELS = 4
 HOLD_MS = 33
 CAPTION_LINE = 15
-ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 
 
-class Figure(pg.GraphicsView):
+class Figure(GestureView):
     """Subclasses say what they need (`requests`), where it goes (`arrange`) and how (`draw`)."""
 
     name: ClassVar[str]
@@ -49,7 +41,7 @@ class Figure(pg.GraphicsView):
 
     def __init__(self, theme: Theme, still: bool = False) -> None:
         self.is_ready = False  # Qt sends events during construction
-        super().__init__(background=theme.background)
+        super().__init__(theme.background)
         self.theme, self.still = theme, still
         self.current, self.focus = Scene(), Focus()
         self.results: dict[str, Any] = {}
@@ -60,9 +52,8 @@ class Figure(pg.GraphicsView):
         self.caption_lines = 0  # rows kept for the caption, which only exports have
         self._formulas: frozenset[str] = frozenset()
         self._shown: object = None
-        self._drag: Drag | None = None
-        self._pressed_at: QPointF | None = None
-        self._gesture: object = None
+        self._svgs: dict[str, str] = {}
+        self._has_failed = False
         # An edit waits a moment for its result, so that one paint serves both. Painting holds the
         # interpreter's lock, and would otherwise slow the worker threefold in a drag.
         self._hold = QTimer(
@@ -105,19 +96,6 @@ class Figure(pg.GraphicsView):
         standardised = " · standardised" * scene.scaling.standard
         return f"{scene.setting}{standardised}"
 
-    def press(self, event: QMouseEvent) -> Drag | None:
-        return None
-
-    def hover(self, at: QPointF | None) -> None:
-        pass
-
-    def scroll_by(self, at: QPointF, factor: float) -> None:
-        pass
-
-    def key(self, event: QKeyEvent) -> bool:
-        """Handle a key, and say whether it meant anything."""
-        return False
-
     # What the owner calls.
 
     def present(self, scene: Scene, focus: Focus) -> None:
@@ -135,6 +113,8 @@ class Figure(pg.GraphicsView):
 
     def accept(self, key: str, result: Any) -> None:
         self.results[key] = result
+        if key == "formulas" and isinstance(result, dict):
+            self._svgs |= result
         if key != "dots":  # these come at once, and the picture is still to follow
             self._hold.stop()
         self.refresh()
@@ -150,7 +130,7 @@ class Figure(pg.GraphicsView):
         return None if isinstance(result, Notice) else result
 
     def edit(self, label: str, change: Callable[[Scene], Scene], gesture: object = None) -> None:
-        self.edited.emit(Edit(label, change, gesture or self._gesture))
+        self.edited.emit(Edit(label, change, gesture or self.gesture))
 
     def pixel_size(self, plot: Plot) -> tuple[int, int]:
         ratio = self.resolution or self.devicePixelRatioF()
@@ -159,10 +139,6 @@ class Figure(pg.GraphicsView):
     def redraw(self) -> None:
         if not self._hold.isActive():
             self.viewport().update()
-
-    @property
-    def is_dragging(self) -> bool:
-        return self._drag is not None
 
     def lines_of(self, sentence: str, rect: QRectF) -> list[str]:
         """The lines that `say` breaks it into."""
@@ -193,13 +169,31 @@ class Figure(pg.GraphicsView):
         self.redraw()
 
     def _svg_of(self, latex: str) -> str | None:
-        svg = typeset(latex) if self.still else typeset_already(latex)
+        svg = typeset(latex) if self.still else self._svgs.get(latex)
         if svg is None:
             self._wanted.add(latex)
         return svg
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
-        self.paint(painter)
+        """No exception may leave this: one that passes through Qt's painting kills the process."""
+        try:
+            self.paint(painter)
+        except Exception as error:
+            self._paint_failure(painter)
+            if not self._has_failed:  # every repaint would otherwise report it again
+                self._has_failed = True
+                self._report_later(error)
+        else:
+            self._has_failed = False
+
+    def _paint_failure(self, painter: QPainter) -> None:
+        ink = Ink(painter, self.theme, QRectF(self.rect()), self._svg_of)
+        ink.box(ink.bounds, self.theme.background)
+        self.say(ink, ink.bounds, BROKEN)
+
+    def _report_later(self, error: Exception) -> None:
+        clear_frames(error.__traceback__)  # they hold the painter, which Qt is about to delete
+        QTimer.singleShot(0, lambda: sys.excepthook(type(error), error, error.__traceback__))
 
     def paint(self, painter: QPainter, images: list[Placed] | None = None) -> None:
         """An export passes `images`, to collect those that lie under what is painted."""
@@ -246,44 +240,7 @@ class Figure(pg.GraphicsView):
             self.outdated.emit()
         return bool(super().event(event))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setFocus(Qt.FocusReason.MouseFocusReason)
-        if self._drag is None or event.buttons() == event.button():
-            self._gesture, self._pressed_at = object(), event.position()
-            self._drag = self.press(event)
-
-    mouseDoubleClickEvent = mousePressEvent  # two quick clicks are two clicks
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        at = event.position()
-        if self._drag is None:
-            self.hover(at)
-        elif self._pressed_at is None or (at - self._pressed_at).manhattanLength() > DRAG_PIXELS:
-            self._pressed_at = None
-            self._drag.move(at)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
-            return
-        drag, self._drag = self._drag, None
-        if drag and self._pressed_at is not None:
-            drag.click(self._pressed_at)
-        if drag:
-            drag.release(event.position())
-        self._gesture = None
-        self.hover(event.position())
-
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.redraw()
 
     focusOutEvent = focusInEvent
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.hover(None)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._drag is None:
-            self.scroll_by(event.position(), 0.9986 ** event.angleDelta().y())
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(self._drag is None and self.key(event))

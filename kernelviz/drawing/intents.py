@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from kernelviz.maths.arrays import Ints
 from kernelviz.scene.scene import Scene
@@ -28,15 +27,3 @@ class Edit(NamedTuple):
     label: str
     change: Callable[[Scene], Scene]
     gesture: object = None  # edits in a row with the same one are undone together
-
-
-def _nothing(at: QPointF) -> None:
-    pass
-
-
-class Drag(NamedTuple):
-    """What the mouse does from a press until its release."""
-
-    move: Callable[[QPointF], object] = _nothing
-    click: Callable[[QPointF], object] = _nothing  # in place of moves, if it hardly moved
-    release: Callable[[QPointF], object] = _nothing

@@ -11,7 +11,7 @@ from PySide6.QtCore import QThread, Signal
 from threadpoolctl import threadpool_limits
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Lane, Notice, Request
+from kernelviz.analysis.request import BROKEN, Lane, Notice, Request
 from kernelviz.errors import InputError
 from kernelviz.maths.interrupt import Interrupted, watcher
 
@@ -19,7 +19,6 @@ PATIENCE = 0.5  # seconds after which a first result is too slow to be worth fin
 LEAST_COST = 0.008  # seconds that even the quickest result takes from the window, to be painted
 LONGEST_REST = 0.25  # seconds, so that every panel follows a drag several times a second
 STOPPED = "Stopped before it finished. Change a setting, or choose Model ▸ Run again."
-BROKEN = "Something went wrong here. The scene is unharmed."
 FINISHED = object()  # sent after a job's last result
 
 

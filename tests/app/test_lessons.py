@@ -96,7 +96,11 @@ def test_a_lesson_gives_back_the_scene_its_history_and_the_layout(app, leave):
     mine = app.scene
     app.menu("7. The dual representation")
     app.click((1, 1))
-    app.window.workspace.lesson.leave.click() if leave == "button" else app.window.workspace.lesson.close()
+    panel = app.window.workspace.lesson
+    if leave == "button":
+        panel.leave.click()
+    else:
+        panel.close()
     app.settle()
     assert app.scene == mine
     assert {n for n, p in app.window.panels.items() if p.is_seen} == {"vectors", "regions", "model"}

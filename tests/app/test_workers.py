@@ -1,3 +1,4 @@
+import sys
 import threading
 from dataclasses import dataclass, field
 
@@ -7,10 +8,12 @@ from PySide6.QtWidgets import QComboBox
 from kernelviz.analysis.request import Request
 from kernelviz.files.sources import Source
 from kernelviz.maths.interrupt import checkpoint
+from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.scheduler import FileCall, Task
+from tests.seen.screen import look
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,19 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_scene_survives(app, cap
     assert app.scene == scene
     app.click((3, 3))
     assert len(app.picture.fit.model.points) == 41
+
+
+def test_an_error_in_painting_is_reported_once_and_the_scene_survives(app, monkeypatch, caplog):
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: app.window.report(error))
+    with monkeypatch.context() as broken:
+        broken.setattr(RegionsFigure, "draw", lambda figure, ink, rect: 1 / 0)
+        app.click((3, 3))
+        app.click((3, -3))
+        assert "Something went wrong" in look(app.figure()).words
+    assert "ZeroDivisionError" in app.message
+    assert len(caplog.records) == 1
+    assert len(app.scene.points) == 42
+    assert "Something went wrong" not in look(app.figure()).words
 
 
 def stalling(open_app):

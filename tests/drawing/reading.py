@@ -25,6 +25,8 @@ class Text(NamedTuple):
 
 
 class Reader(QPainter):
+    """Notes each label and its clipping. An SVG would join labels that touch, and hide that."""
+
     def __init__(self, image):
         super().__init__(image)
         self.texts = []
@@ -69,7 +71,7 @@ def shown(panel, scene, size=(640, 480), theme=LIGHT, **results):
 def read(figure):
     image = QImage(figure.size(), QImage.Format.Format_RGB32)
     with Reader(image) as reader:
-        figure.drawForeground(reader, QRectF(image.rect()))
+        figure.paint(reader)
     return [text for text in reader.texts if text.words]
 
 

@@ -8,9 +8,10 @@ from PySide6.QtGui import QImage
 
 from kernelviz.analysis.colouring import rgb
 from kernelviz.cli import main
+from kernelviz.drawing.page import Page
 from kernelviz.drawing.theme import SHAPES
 from kernelviz.files.lessons import LESSONS
-from kernelviz.panels.export import Export, Page, render
+from kernelviz.panels.export import Export, render
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import COLOURS, MAX_CLASSES, categories, default_colour

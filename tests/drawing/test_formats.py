@@ -13,7 +13,8 @@ import resvg
 from PySide6.QtGui import QImage
 from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 
-from kernelviz.panels.export import Export, Page
+from kernelviz.drawing.page import Page
+from kernelviz.panels.export import Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.points import categories
@@ -79,7 +80,7 @@ def worst_tile(one, other):
 def written(panel, scene, folder):
     """The PNG's colours, with the SVG and the PDF beside it in `folder`."""
     export = Export(panel, scene, Page((640, 480), 96 * ZOOM))
-    drawing = export.drawing(export.request().final())
+    drawing = export.recording(export.request().final())
     for suffix in (".png", ".svg", ".pdf"):
         drawing.write(folder / f"f{suffix}")
     return colours(QImage(str(folder / "f.png")))

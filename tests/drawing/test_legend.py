@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtCore import QRectF
 from scipy.ndimage import find_objects, label
 
-from kernelviz.panels.export import Export, Page
+from kernelviz.drawing.page import Page
+from kernelviz.panels.export import Export
 from kernelviz.scene.points import categories
 from tests.drawing.reading import blobs, collisions, colours, pixels_of, read, scene_of, shown
 
@@ -62,7 +63,7 @@ def test_the_margins_are_in_the_legend_as_dashes(panel):
 
 def exported(panel, scene):
     export = Export(panel, scene, Page((640, 480), 192))
-    return colours(export.drawing(export.request().final()).image())
+    return colours(export.recording(export.request().final()).image())
 
 
 def on_screen(panel, scene):

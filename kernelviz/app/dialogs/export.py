@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBo
 
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.base import Button, Dialog
+from kernelviz.drawing.page import DPIS, LAYOUT_DPI, SIDES, Page
+from kernelviz.drawing.recording import FORMATS
 from kernelviz.errors import InputError
-from kernelviz.panels.export import DPIS, FORMATS, LAYOUT_DPI, SIDES, Export, Page
+from kernelviz.panels.export import Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.scheduler import Scheduler, Task
@@ -117,7 +119,7 @@ class ExportDialog(Dialog):
 
     def _show(self, export: Export, shrink: float, results: dict[str, Any] | Notice) -> None:
         if not isinstance(results, Notice):
-            pixmap = QPixmap.fromImage(export.drawing(results).image())
+            pixmap = QPixmap.fromImage(export.recording(results).image())
             pixmap.setDevicePixelRatio(export.page.dpi / LAYOUT_DPI / shrink)
             self.preview.setPixmap(pixmap)
 

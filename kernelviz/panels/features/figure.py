@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis.request import Request
-from kernelviz.drawing.figure import ARROWS, Figure
+from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink, bounded
-from kernelviz.drawing.intents import Drag
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Entry, Legend
 from kernelviz.drawing.markers import Marker, draw_points, marker_scale

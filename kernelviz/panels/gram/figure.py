@@ -10,8 +10,8 @@ from kernelviz.analysis.request import Request
 from kernelviz.drawing.bars import bar_sides
 from kernelviz.drawing.colour_bar import BAR_WIDTH, draw_colour_bar
 from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.intents import Drag
 from kernelviz.drawing.markers import Marker
 from kernelviz.drawing.plot import Plot
 from kernelviz.maths.arrays import Floats

@@ -10,9 +10,9 @@ from kernelviz.analysis.colouring import ColourScale, ceiling
 from kernelviz.analysis.request import Request
 from kernelviz.drawing.axis import Ticks, tick_text
 from kernelviz.drawing.colour_bar import BAR_WIDTH, draw_colour_bar
-from kernelviz.drawing.figure import ARROWS, Figure
+from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.intents import Drag
 from kernelviz.drawing.text import wrapped
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.validation import FOLDS

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.drawing.axis import tick_text
-from kernelviz.drawing.figure import ARROWS, Figure
+from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.intents import Drag
 from kernelviz.drawing.sheet import draw_sheet
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats

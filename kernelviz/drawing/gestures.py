@@ -1,0 +1,97 @@
+"""A view that turns Qt's mouse and key events into presses, drags, clicks and hovers."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+
+DRAG_PIXELS = 4  # a press that moves no further than this is a click
+ZOOM_PER_WHEEL_STEP = 0.9986  # one notch is 120 steps, and zooms by about 15%
+ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+def _nothing(at: QPointF) -> None:
+    pass
+
+
+class Drag(NamedTuple):
+    """What the mouse does from a press until its release."""
+
+    move: Callable[[QPointF], object] = _nothing
+    click: Callable[[QPointF], object] = _nothing  # in place of moves, if it hardly moved
+    release: Callable[[QPointF], object] = _nothing
+
+
+class GestureView(pg.GraphicsView):
+    def __init__(self, background: str) -> None:
+        super().__init__(background=background)
+        self.gesture: object = None  # stands for the press under way, whose edits are one undo step
+        self._drag: Drag | None = None
+        self._click_at: QPointF | None = None  # the press, until it moves far enough to be a drag
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None
+
+    # What subclasses fill in.
+
+    def press(self, event: QMouseEvent) -> Drag | None:
+        return None
+
+    def hover(self, at: QPointF | None) -> None:
+        pass
+
+    def scroll_by(self, at: QPointF, factor: float) -> None:
+        pass
+
+    def key(self, event: QKeyEvent) -> bool:
+        """Handle a key, and say whether it meant anything."""
+        return False
+
+    # Qt's side.
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus(Qt.FocusReason.MouseFocusReason)
+        if self._drag is None or event.buttons() == event.button():
+            self.gesture = object()
+            self._click_at = event.position()
+            self._drag = self.press(event)
+
+    mouseDoubleClickEvent = mousePressEvent  # two quick clicks are two clicks
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        if self._drag is None:
+            self.hover(at)
+        elif self._click_at is None or (at - self._click_at).manhattanLength() > DRAG_PIXELS:
+            self._click_at = None
+            self._drag.move(at)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            return
+        drag = self._drag
+        self._drag = None
+        if drag and self._click_at is not None:
+            drag.click(self._click_at)
+        if drag:
+            drag.release(event.position())
+        self.gesture = None
+        self.hover(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hover(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._drag is None:
+            self.scroll_by(event.position(), ZOOM_PER_WHEEL_STEP ** event.angleDelta().y())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self._drag is None and self.key(event))

@@ -1,0 +1,102 @@
+"""A painted figure, and how it becomes a PNG, SVG or PDF file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QPicture,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from kernelviz.drawing.ink import Placed, as_image
+from kernelviz.drawing.page import LAYOUT_DPI, Page
+from kernelviz.errors import InputError
+from kernelviz.files.atomic import replacing
+
+FORMATS = (".png", ".svg", ".pdf")
+METRES_PER_INCH = 0.0254
+PNG_QUALITY = 60  # Qt's word for how little to compress: more would be slow for a small gain
+
+
+def check_format(path: Path) -> str:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"Cannot tell the format of {path.name}: end it in .png, .svg or .pdf.")
+    return path.suffix.lower()
+
+
+@dataclass(frozen=True)
+class Recording:
+    """It needs no widget, so any thread can turn it into a file."""
+
+    page: Page
+    images: list[Placed]  # kept out of the QPicture, which would compress them on the GUI thread
+    vectors: QPicture  # these lie over the images
+    text_dpi: int  # Qt lays text out for the screen, so each device claims this while it is painted
+    title: str
+    description: str
+
+    def _play(self, device: QPaintDevice, size: QSizeF) -> None:
+        page = QRectF(0, 0, *self.page.size)
+        with QPainter(device) as target:
+            target.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering
+            )
+            target.scale(size.width() / page.width(), size.height() / page.height())
+            if not self.page.transparent:
+                target.fillRect(page, QColor("white"))
+            for rect, pixels in self.images:
+                target.drawImage(rect, as_image(pixels))
+            self.vectors.play(target)
+
+    def image(self) -> QImage:
+        image = QImage(self.page.pixels, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        _set_dpi(image, self.text_dpi)
+        self._play(image, QSizeF(image.size()))
+        _set_dpi(image, self.page.dpi)
+        return image
+
+    def write(self, path: Path) -> None:
+        suffix = check_format(path)
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        {".png": self._as_png, ".svg": self._as_svg, ".pdf": self._as_pdf}[suffix](buffer)
+        with replacing(path) as scratch:
+            scratch.write_bytes(buffer.data().data())
+
+    def _as_png(self, buffer: QBuffer) -> None:
+        self.image().save(buffer, "PNG", PNG_QUALITY)  # type: ignore[call-overload]
+
+    def _as_svg(self, buffer: QBuffer) -> None:
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        size = QSizeF(*self.page.size)
+        svg.setOutputDevice(buffer)
+        svg.setResolution(self.text_dpi)
+        svg.setSize((size * self.text_dpi / LAYOUT_DPI).toSize())
+        svg.setViewBox(QRectF(0, 0, *self.page.size))
+        svg.setTitle(self.title)
+        svg.setDescription(self.description)
+        self._play(svg, size)
+
+    def _as_pdf(self, buffer: QBuffer) -> None:
+        pdf = QPdfWriter(buffer)
+        inches = QSizeF(*self.page.size) / LAYOUT_DPI
+        pdf.setResolution(self.text_dpi)
+        pdf.setPageSize(
+            QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+        )
+        pdf.setPageMargins(QMarginsF())
+        pdf.setTitle(self.title)
+        self._play(pdf, inches * self.text_dpi)
+
+
+def _set_dpi(image: QImage, dpi: float) -> None:
+    image.setDotsPerMeterX(round(dpi / METRES_PER_INCH))
+    image.setDotsPerMeterY(round(dpi / METRES_PER_INCH))
