@@ -10,7 +10,7 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.models import Classifier, expanded
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
-from kernelviz.maths.numerics.precision import some
+from kernelviz.maths.numerics.precision import sample_of
 from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.scene.scene import Problem, Scene
 
@@ -40,7 +40,7 @@ class Score(NamedTuple):
             return float(np.linalg.norm(self.primal_weights()))
         terms = (self.precise if self._sums_to_zero else self.expansion).pruned()
         along_w = Expansion.of(terms.kernel, terms.centres, terms.weights)
-        typical = float(np.abs(along_w(some(terms.centres))).max())
+        typical = float(np.abs(along_w(sample_of(terms.centres))).max())
         squared = evaluate(along_w, terms.centres, typical)[0] @ terms.weights[:, 0]
         return float(np.sqrt(max(squared, 0)))
 

@@ -20,7 +20,7 @@ from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid import FastDecision, trace_grid
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
-from kernelviz.maths.numerics.precision import require_decidable, some
+from kernelviz.maths.numerics.precision import require_decidable, sample_of
 from kernelviz.maths.numerics.primal import is_primal
 
 GAVE_UP = "The solver gave up before it converged. Standardise the points or lower C."
@@ -153,7 +153,7 @@ class Expanded(Model):
 
     @cached_property
     def _typical_score(self) -> float:
-        return float(np.abs(self.precise(some(self.points))).max())
+        return float(np.abs(self.precise(sample_of(self.points))).max())
 
 
 def expanded(model: Model) -> Expanded:

@@ -21,10 +21,12 @@ def fixed(value: float | None, decimals: int = 4) -> str:
         return "∞" if value > 0 else "−∞"
     if value == 0 or 0.5 * 10.0**-decimals <= abs(value) < 1e5:
         return f"{value + 0.0:.{decimals}f}".replace("-", "−")
-    mantissa, exponent = f"{value:.{max(decimals, 1) if abs(value) > 1 else 1}e}".split("e")
+    digits = max(decimals, 1) if abs(value) > 1 else 1  # a tiny number matters only for its size
+    mantissa, exponent = f"{value:.{digits}e}".split("e")
     return f"{mantissa}×10{superscript(int(exponent))}".replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{plural * (count != 1)}"
+    if count != 1:
+        noun += "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}"

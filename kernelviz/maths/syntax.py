@@ -40,7 +40,8 @@ class TextError(InputError):
 
     def __init__(self, message: str, start: int, end: int) -> None:
         super().__init__(message)
-        self.start, self.end = start, max(end, start + 1)
+        self.start = start
+        self.end = max(end, start + 1)
 
 
 def mistake(node: ast.expr | ast.keyword, message: str) -> TextError:
@@ -58,7 +59,9 @@ def parse(text: str, what: str, words: Collection[str], hints: Collection[str]) 
     # Python spells ^ as ** and allows no indent; `places` leads back to the typed characters.
     indent = len(text) - len(text.lstrip())
     source = text[indent:].replace("^", "**")
-    places = [i for i in range(indent, len(text)) for _ in range(1 + (text[i] == "^"))]
+    places = []
+    for index in range(indent, len(text)):
+        places += [index, index] if text[index] == "^" else [index]
     places.append(len(text))
     try:
         tree = ast.parse(source, mode="eval").body
@@ -75,7 +78,8 @@ def parse(text: str, what: str, words: Collection[str], hints: Collection[str]) 
 
 def _check_tokens(text: str, what: str, words: Collection[str], hints: Collection[str]) -> None:
     for token in TOKEN.finditer(text):
-        found, rest = token[0], text[token.end() :]
+        found = token[0]
+        rest = text[token.end() :]
         if token["odd"]:
             hint = next((f" {how}" for signs, how in SPELLINGS.items() if found in signs), "")
             raise TextError(f"{found!r} has no meaning in a {what}.{hint}", *token.span())

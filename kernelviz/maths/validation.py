@@ -21,7 +21,9 @@ class Validator:
     """
 
     def __init__(self, kernel: Kernel, X: Floats, y: Floats | Ints) -> None:
-        self.kernel, self.X, self.y = kernel, X, y
+        self.kernel = kernel
+        self.X = X
+        self.y = y
         self._work = LeaveOneOut(kernel, X)
 
     def error(self, method: Method) -> float:

@@ -97,20 +97,25 @@ class Polynomial(Kernel):
         """One coordinate for each term of the multinomial expansion of (c + x₁y₁ + x₂y₂)ᵈ."""
         if self.c < 0:
             raise InputError("With a negative c this is not an inner product, so it has no φ.")
-        features, degree, constant = {}, int(self.degree), -1
-        variables = range(constant if self.c else 0, X.shape[1])
-        for term in combinations_with_replacement(variables, degree):
+        features = {}
+        degree = int(self.degree)
+        constant = -1  # stands for c among the coordinates' numbers
+        factors = range(constant if self.c else 0, X.shape[1])
+        for term in combinations_with_replacement(factors, degree):
             powers = Counter(term)
-            weight = factorial(degree) // prod(map(factorial, powers.values()))
-            if squared := weight * self.c ** powers.pop(constant, 0):
-                name = "".join(
-                    _coordinate(i, X) + superscript(power) * (power > 1)
-                    for i, power in powers.items()
-                )
-                monomial = np.prod(X[:, list(powers)] ** list(powers.values()), axis=1)
-                factor = "" if squared == 1 else f"√{squared:.4g} "
-                features[(factor + name).strip() or "1"] = sqrt(squared) * monomial
+            multinomial = factorial(degree) // prod(map(factorial, powers.values()))
+            weight = multinomial * self.c ** powers.pop(constant, 0)
+            monomial = np.prod(X[:, list(powers)] ** list(powers.values()), axis=1)
+            features[_monomial_name(weight, powers, X)] = sqrt(weight) * monomial
         return features
+
+
+def _monomial_name(weight: float, powers: Counter[int], X: Floats) -> str:
+    """Such as √2 x₁x₂."""
+    name = "" if weight == 1 else f"√{weight:.4g} "
+    for index, power in powers.items():
+        name += _coordinate(index, X) + (superscript(power) if power > 1 else "")
+    return name.strip() or "1"
 
 
 @dataclass(frozen=True)
@@ -154,7 +159,8 @@ class Sigmoid(Kernel):
         return copysign(1, argument) if abs(argument) > SATURATED else tanh(self.c)
 
     def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
-        level, slope = self.level(centre), self.gamma * (X @ Y.T)
+        level = self.level(centre)
+        slope = self.gamma * (X @ Y.T)
         if abs(level) == 1:  # tanh s − 1 = −2/(1 + e²ˢ)
             return Wide(-2 * level, -np.logaddexp(0, 2 * level * (slope + self.c)))
         return Wide(np.tanh(slope) * (1 - level * np.tanh(slope + self.c)))

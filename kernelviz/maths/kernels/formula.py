@@ -19,6 +19,7 @@ from kernelviz.maths.kernels.base import Kernel
 from kernelviz.maths.kernels.formula_latex import to_latex
 from kernelviz.maths.kernels.named import KERNELS
 from kernelviz.maths.kernels.vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, WITHOUT_UNDERFLOW
+from kernelviz.maths.notation import counted
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.syntax import construct, mistake, name_of
 
@@ -111,9 +112,11 @@ def _term(node: ast.expr) -> Term:
             inner = _translate(operand)
             return lambda X, Y: -inner(X, Y)
         case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
-            a, b, apply = _translate(left), _translate(right), OPERATORS[type(op)]
+            a = _translate(left)
+            b = _translate(right)
+            apply = OPERATORS[type(op)]
             if isinstance(op, ast.Pow):
-                _refuse_explosion(right, b)
+                _refuse_huge_power(right, b)
             return lambda X, Y: apply(a(X, Y), b(X, Y))
         case ast.Call(args=arguments, keywords=[]) if name in WITHOUT_UNDERFLOW:
             if len(arguments) != 1:
@@ -123,8 +126,10 @@ def _term(node: ast.expr) -> Term:
         case ast.Call(args=arguments, keywords=[]) if name in FUNCTIONS:
             function, fewest, most = FUNCTIONS[name]
             if not fewest <= len(arguments) <= most:
-                wanted = f"{fewest} to {most}" if most > fewest else fewest
-                raise mistake(node, f"{name} takes {wanted} argument{'s' * (most > 1)}.")
+                wanted = counted(most, "argument")
+                if fewest < most:
+                    wanted = f"{fewest} to {wanted}"
+                raise mistake(node, f"{name} takes {wanted}.")
             terms = [_translate(argument) for argument in arguments]
             return lambda X, Y: _wide(function(*(term(X, Y).plain() for term in terms)))
         case ast.Name():
@@ -136,7 +141,7 @@ def _wide(value: Any) -> Wide:
     return value if isinstance(value, Wide) else Wide(value)
 
 
-def _refuse_explosion(node: ast.expr, power: Term) -> None:
+def _refuse_huge_power(node: ast.expr, power: Term) -> None:
     origin = np.zeros((1, 9))
     with np.errstate(all="ignore"):
         value = power(origin, origin).plain()

@@ -44,7 +44,8 @@ def _form(node: ast.expr) -> tuple[str, int]:
         case ast.BinOp(left=a, right=b):
             return f"{{{to_latex(a, ATOM)}}}^{{{to_latex(b)}}}", POWER
         case ast.UnaryOp(op=op, operand=operand):
-            return "{-}" * isinstance(op, ast.USub) + to_latex(operand, PRODUCT), SUM
+            sign = "{-}" if isinstance(op, ast.USub) else ""
+            return sign + to_latex(operand, PRODUCT), SUM
         case ast.Call(args=arguments):
             inside = [to_latex(argument) for argument in arguments]
             opening, closing = FENCES.get(name, (rf"{upright}\left(", r"\right)"))

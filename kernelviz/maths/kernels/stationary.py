@@ -40,6 +40,7 @@ class RBF(Stationary):
         return -self.gamma * difference**2
 
     def nodes(self, width: float) -> float:
+        # Here and below, the constants are fitted to the nodes that each kernel was seen to need.
         return 5.2 * width * sqrt(self.gamma) + 12
 
 
@@ -65,8 +66,11 @@ class Matern(Stationary):
 
     def values(self, X: Floats, Y: Floats) -> Wide:
         r = sqrt(2 * self.nu) / self.length * distances(X, Y)
-        polynomial = 1 if self.nu == 0.5 else 1 + r if self.nu == 1.5 else 1 + r + r * r / 3
-        return Wide(polynomial, -r)
+        if self.nu == 0.5:
+            return exp(-r)
+        if self.nu == 1.5:
+            return Wide(1 + r, -r)
+        return Wide(1 + r + r * r / 3, -r)
 
     def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
         from scipy.special import gammainc  # gammainc(n, r) = 1 − e⁻ʳ (1 + r + … + rⁿ⁻¹/(n − 1)!)

@@ -13,7 +13,7 @@ from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.composite import Constant, Product, Sum
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.precision import TOLERANCE, resolution, some
+from kernelviz.maths.numerics.precision import TOLERANCE, resolution, sample_of
 from kernelviz.maths.numerics.primal import FeatureMap, has_design
 from kernelviz.maths.numerics.wide import Wide
 
@@ -35,7 +35,9 @@ class Variation(Kernel):
         if variation.constant == 0:
             return None
         size = variation.size(X)
-        is_representable = size > SMALLEST or not variation.values(X[:1], some(X)).mantissa.any()
+        is_representable = (
+            size > SMALLEST or not variation.values(X[:1], sample_of(X)).mantissa.any()
+        )
         return variation if is_representable and size < abs(variation.constant) / 10 else None
 
     @property
@@ -43,7 +45,7 @@ class Variation(Kernel):
         return self.kernel.level(np.array(self.centre))
 
     def size(self, X: Floats) -> float:
-        return float(np.abs(self.gram(some(X))).max())
+        return float(np.abs(self.gram(sample_of(X))).max())
 
     def values(self, X: Floats, Y: Floats) -> Wide:
         with np.errstate(all="ignore"):

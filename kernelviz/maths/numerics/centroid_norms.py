@@ -83,7 +83,8 @@ class CentroidNorms:
 
 
 def _off_diagonal_sum(kernel: Kernel, X: Floats) -> Wide:
-    total, X = Wide(0.0), np.asfortranarray(X)
+    total = Wide(0.0)
+    X = np.asfortranarray(X)
     with np.errstate(all="ignore"):
         for rows in chunks(len(X), len(X) * 3 // 2):
             # A symmetric kernel is evaluated only from the diagonal on, and the rest counts twice.

@@ -17,7 +17,9 @@ T = TypeVar("T")
 
 SAFE_PATH = "PYTHONSAFEPATH"  # keeps a new Python from importing the working folder's files
 
-_idle: list[Any] = []  # executors of one child each; a new one spends over a second on imports
+# Executors of one child each, kept because a new one spends over a second on imports. Children
+# belong to the process and hold no results, so no window or model owns this list.
+_idle: list[Any] = []
 _starting = threading.Lock()
 
 

@@ -50,15 +50,19 @@ def _in_primal(features: FeatureMap, X: Floats, count: int) -> Components:
 
 def _in_dual(kernel: Kernel, X: Floats, count: int) -> Components:
     if (L := low_rank_factor(kernel, X)) is not None:
-        mean_k, size = L @ L.mean(axis=0), float((L**2).sum())
+        mean_k = L @ L.mean(axis=0)
+        size = float((L**2).sum())
         L = L - L.mean(axis=0)
         eigenvalues, V = leading(L.T @ L, count, size)
-        U, total = L @ V * _inverse_root(eigenvalues), float((L**2).sum())
+        U = L @ V * _inverse_root(eigenvalues)
+        total = float((L**2).sum())
     else:
         K = dense_gram(kernel, X)
-        mean_k, size = K.mean(axis=0), float(np.abs(K).max(axis=1).sum())
+        mean_k = K.mean(axis=0)
+        size = float(np.abs(K).max(axis=1).sum())
         K = centred_gram(K)
-        (eigenvalues, U), total = leading(K, count, size), float(K.trace())
+        (eigenvalues, U) = leading(K, count, size)
+        total = float(K.trace())
     is_faint = eigenvalues[0] < np.sqrt(EPSILON) * size
     if is_faint and resolution(kernel, X) < np.sqrt(EPSILON):
         raise OutOfReach(kernel)
@@ -86,7 +90,8 @@ def leading(A: Floats, count: int, size: float) -> tuple[Floats, Floats]:
         start = np.cos(np.arange(len(A)))
         values, vectors = eigsh(A / size, count, which="LA", v0=start, tol=1e-12)
         values = values * size
-    values, vectors = _first(count, values[::-1]), _first(count, vectors[:, ::-1])
+    values = _first(count, values[::-1])
+    vectors = _first(count, vectors[:, ::-1])
     return np.where(values > NEGLIGIBLE * size, values, 0), vectors
 
 

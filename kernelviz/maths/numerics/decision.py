@@ -1,4 +1,7 @@
-"""From scores to a class: the one rule behind colour, hover text, explanations and error counts."""
+"""From scores to a class: the one rule behind colour, hover text, explanations and error counts.
+
+A duel is the score of one class against another.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,6 +16,7 @@ from kernelviz.maths.numerics.expansion import Expansion, Scores
 
 TIE = -1
 DOUBT = 1e-13  # a lead below this share of the terms' size is looked at again, pair by pair
+LARGEST_EXPONENT = 600  # e to this power is still a float
 FAINTEST = 1e-11  # margins are not scaled down past this, so that they still locate a boundary
 
 
@@ -44,7 +48,8 @@ def _membership(classes: int) -> tuple[Floats, Floats]:
 
 def largest(scores: Floats) -> Verdict:
     """The class with the top score. A running maximum is 3× faster than argmax."""
-    best, runner_up = scores[0].copy(), np.full_like(scores[0], -np.inf)
+    best = scores[0].copy()
+    runner_up = np.full_like(scores[0], -np.inf)
     winner = np.zeros(best.shape, np.int16)
     for index in range(1, len(scores)):
         np.maximum(runner_up, np.minimum(best, scores[index]), out=runner_up)
@@ -58,10 +63,12 @@ def most_votes(duels: Floats, classes: int) -> Verdict:
     if classes == 2:
         return Verdict((duels[0] > 0).view(np.int8), np.abs(duels[0]))
     weakest = np.full((classes, *duels.shape[1:]), np.inf, duels.dtype)  # each class's worst duel
-    for a, against_later in enumerate(np.split(duels, np.cumsum(np.arange(classes - 1, 1, -1)))):
+    starts = np.cumsum(np.arange(classes - 1, 1, -1))  # of each class's duels with the later ones
+    for a, against_later in enumerate(np.split(duels, starts)):
         np.minimum(weakest[a], -against_later.max(axis=0), out=weakest[a])
         np.minimum(weakest[a + 1 :], against_later, out=weakest[a + 1 :])
-    margin, winner = weakest.max(axis=0), np.zeros(duels.shape[1:], np.int16)
+    margin = weakest.max(axis=0)
+    winner = np.zeros(duels.shape[1:], np.int16)
     for index in range(1, classes):
         winner[weakest[index] > 0] = index
     if (split := margin <= 0).any():
@@ -120,7 +127,8 @@ class Decision:
     ) -> "Decision":
         second = cls.of(fallback, classes, pairwise) if fallback else None
         if classes == 2 and not pairwise:  # one score does the work of two
-            expansion, pairwise = expansion.difference(1, 0), True
+            expansion = expansion.difference(1, 0)
+            pairwise = True
         return cls(expansion.pruned(), classes, pairwise, second)
 
     @property
@@ -153,12 +161,15 @@ class Decision:
                 doubtful[settled] = False
             if doubtful.any():
                 close = Scores(*(part[..., doubtful] for part in scores))
-                verdict.winner[doubtful], verdict.margin[doubtful] = self._play(P[doubtful], close)
+                verdict.winner[doubtful], verdict.margin[doubtful] = self._settle_by_pairs(
+                    P[doubtful], close
+                )
         return verdict
 
-    def _play(self, P: Floats, rough: Scores) -> Verdict:
+    def _settle_by_pairs(self, P: Floats, rough: Scores) -> Verdict:
         """Settle close calls pair by pair, where all that two classes share cancels exactly."""
-        values, slack = rough.values, 2 * DOUBT * rough.size
+        values = rough.values
+        slack = 2 * DOUBT * rough.size
         if self.pairwise:
             open_duels = np.abs(values) <= slack
         else:
@@ -187,5 +198,6 @@ class Decision:
 
 
 def _factor(scores: Scores) -> Floats:
-    factor = np.exp(np.minimum(scores.exponent, 600))
+    """The factor that was taken out of the scores, kept within what a float can hold."""
+    factor = np.exp(np.minimum(scores.exponent, LARGEST_EXPONENT))
     return np.asarray(np.maximum(factor, FAINTEST / (scores.size + 1e-290)))

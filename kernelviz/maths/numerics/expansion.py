@@ -76,13 +76,15 @@ class Expansion:
 
     def scores(self, P: Floats) -> Scores:
         """The scores (S, n) at the rows of P, each to full relative precision."""
-        values, size = np.empty((self.count, len(P))), np.empty(len(P))
+        values = np.empty((self.count, len(P)))
+        size = np.empty(len(P))
         exponent = np.full(len(P), self.bias.order().max())
         with np.errstate(all="ignore"):
             for rows in chunks(len(P), len(self.centres)):
                 k = self.kernel.values(P[rows], self.centres)
                 if k.is_plain:
-                    K, exponent[rows] = k.plain(), 0
+                    K = k.plain()
+                    exponent[rows] = 0
                 else:
                     exponent[rows] = np.maximum(exponent[rows], k.order().max(axis=1))
                     K = k.over(exponent[rows, None])

@@ -47,7 +47,8 @@ def solve_primal(problem: MarginProblem, Phi: Floats) -> PrimalSolution | None:
     """None if it does not settle. Φ has a row for every training point."""
     from scipy.linalg import solve_triangular
 
-    count, features = len(problem.points), Phi.shape[1]
+    count = len(problem.points)
+    features = Phi.shape[1]
     constraints = problem.signs[:, None] * np.column_stack([Phi[problem.points], np.ones(count)])
     penalty = np.eye(features, features + 1)
     # In the coordinates z = R·(w, b) the columns are orthonormal, whatever the features' sizes.
@@ -100,14 +101,17 @@ class _Newton:
     def __init__(
         self, problem: MarginProblem, A: Floats, B: Floats, pull: Floats, at: _Point
     ) -> None:
-        self.problem, self.A, self.at = problem, A, at
+        self.problem = problem
+        self.A = A
+        self.at = at
         self.imbalance = A.T @ at.alpha - B.T @ (B @ at.z) - pull
         self.shortfall = problem.margins - (A @ at.z + at.slack - at.excess)
         self.stiffness = 1 / (at.excess / at.alpha + at.slack / at.room)
         self.R = np.linalg.qr(np.vstack([np.sqrt(self.stiffness)[:, None] * A, B]), mode="r")
 
     def is_settled(self) -> bool:
-        at, unit = self.at, self.problem.unit
+        at = self.at
+        unit = self.problem.unit
         undecided = max(
             np.minimum(at.alpha / at.alpha.max(), at.excess / unit).max(),
             np.minimum(at.room / self.problem.C, at.slack / unit).max(),
@@ -120,7 +124,8 @@ class _Newton:
         """The step that changes α·excess by `first` and room·ξ by `second`."""
         from scipy.linalg import cho_solve
 
-        A, at = self.A, self.at
+        A = self.A
+        at = self.at
         wanted = self.shortfall + first / at.alpha - second / at.room
         force = self.imbalance + A.T @ (self.stiffness * wanted)
         z = cho_solve((self.R, False), force, check_finite=False)

@@ -45,7 +45,8 @@ class LeaveOneOut:
     """The work on one kernel and one set of points, which every λ shares."""
 
     def __init__(self, kernel: Kernel, X: Floats) -> None:
-        self.kernel, self.X = kernel, X
+        self.kernel = kernel
+        self.X = X
 
     def centroid(self, members: Ints) -> Estimates:
         """Leaving a point out takes its row and column from its own class's sums."""
@@ -116,21 +117,24 @@ class LeaveOneOut:
     def _in_primal(self, means: Floats, lam: float) -> _Unseen:
         """Leaving a place out divides its residual by 1 − leverage."""
         counts = self._places.counts
-        both = []
-        for primal in weighted_primal(self.kernel, self._places, means, lam):
-            freedom = 1 - primal.leverages[:, None]
-            mean = means - primal.residuals / np.sqrt(counts) / freedom
-            both.append((mean, lam / counts * (1 / freedom - 1)))
-        (mean, variance), (other_mean, other_variance) = both
+        primal, twin = weighted_primal(self.kernel, self._places, means, lam)
+        freedom = 1 - primal.leverages[:, None]
+        twin_freedom = 1 - twin.leverages[:, None]
+        mean = means - primal.residuals / np.sqrt(counts) / freedom
+        twin_mean = means - twin.residuals / np.sqrt(counts) / twin_freedom
+        variance = lam / counts * (1 / freedom - 1)
+        twin_variance = lam / counts * (1 / twin_freedom - 1)
+        # The share of 1 − leverage that is lost in that subtraction. Both twins lose it alike.
         lost = np.where(freedom > 1000 * EPSILON, 10 * EPSILON / freedom, np.inf)
-        mean_error = 10 * np.abs(mean - other_mean) + lost * (np.abs(mean) + np.abs(means).max())
-        variance_error = 10 * np.abs(variance - other_variance) + lost * (variance + lam)
+        mean_error = 10 * np.abs(mean - twin_mean) + lost * (np.abs(mean) + np.abs(means).max())
+        variance_error = 10 * np.abs(variance - twin_variance) + lost * (variance + lam)
         return _Unseen(mean, mean_error, variance, variance_error)
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats, Floats]:
         """G = (K + λ/counts)⁻¹ is V diag(1/(eigenvalues + λ)) Vᵀ. Also gives V²."""
-        K, root = self.kernel.gram(self._places.X), np.sqrt(self._places.counts)
+        K = self.kernel.gram(self._places.X)
+        root = np.sqrt(self._places.counts)
         if not is_symmetric(K):
             raise InputError("Cross-validation needs a symmetric kernel.")
         eigenvalues, U = np.linalg.eigh(root * K * root.T)
@@ -145,7 +149,8 @@ class LeaveOneOut:
 
     def _in_dual(self, means: Floats, lam: float) -> _Unseen:
         """Leaving place n out moves its prediction to tₙ − aₙ/Gₙₙ."""
-        (_, V, squares), (inverse, rounding) = self._spectrum, self._inverse(lam)
+        (_, V, squares) = self._spectrum
+        (inverse, rounding) = self._inverse(lam)
         a = V @ (inverse[:, None] * (V.T @ means))
         G_nn = (squares @ inverse)[:, None]
         reach = np.sqrt(squares @ inverse**2)[:, None] / np.abs(G_nn)  # ‖row n of G‖/Gₙₙ
@@ -158,7 +163,9 @@ class LeaveOneOut:
 
         tₙ − aₙ/Gₙₙ cancels when the kernel is narrow. This sum does not.
         """
-        places, (_, V, _), (inverse, rounding) = self._places, self._spectrum, self._inverse(lam)
+        places = self._places
+        (_, V, _) = self._spectrum
+        (inverse, rounding) = self._inverse(lam)
         a = V @ (inverse[:, None] * (V.T @ (places.sums(T) / places.counts)))
         own = (np.arange(len(left_out)), left_out)
         G = (V[left_out] * inverse) @ V.T

@@ -116,7 +116,8 @@ class Woodbury:
         self.log_determinant = self._small.log_determinant + float(np.log(diagonal).sum())
 
     def solve(self, B: Floats) -> Floats:
-        F, B = self._F, B / self._root
+        F = self._F
+        B = B / self._root
         Z = self._once(B)
         Z += self._once(B - F @ (F.T @ Z) - Z)  # recovers what the subtraction lost
         return Z / self._root

@@ -7,7 +7,7 @@ from kernelviz.maths.kernels import Kernel
 
 FEWEST_POINTS = 700  # below this the whole matrix is quicker
 MAX_RANK = 4000
-BLOCK = 64
+BLOCK = 64  # pivots that are taken at a time
 ACCURACY = 2e-14  # of each entry, relative to the largest
 
 
@@ -21,7 +21,8 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
         return None
     residual = kernel.diag(X)
     tolerance = ACCURACY * residual.max()
-    rows, rank = np.empty((most + BLOCK, len(X))), 0  # pages are claimed only as they are written
+    rows = np.empty((most + BLOCK, len(X)))  # pages are claimed only as they are written
+    rank = 0
     random = np.random.default_rng(0)
     while residual.max() > tolerance:
         if rank > most:
@@ -47,12 +48,13 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
 
 def _pivots(A: Floats, smallest: float) -> tuple[list[int], Floats]:
     """Greedy Cholesky pivots of A that exceed `smallest`, and their triangular factor."""
-    factor, left = np.zeros((BLOCK, len(A))), A.diagonal().copy()
+    factor = np.zeros((BLOCK, len(A)))
+    residual = A.diagonal().copy()
     chosen: list[int] = []
-    while len(chosen) < BLOCK and left[pivot := int(left.argmax())] > smallest:
+    while len(chosen) < BLOCK and residual[pivot := int(residual.argmax())] > smallest:
         done = factor[: len(chosen)]
-        factor[len(chosen)] = row = (A[pivot] - done[:, pivot] @ done) / np.sqrt(left[pivot])
-        left -= row**2
-        left[pivot] = 0
+        factor[len(chosen)] = row = (A[pivot] - done[:, pivot] @ done) / np.sqrt(residual[pivot])
+        residual -= row**2
+        residual[pivot] = 0
         chosen.append(pivot)
     return chosen, factor[: len(chosen), chosen].T

@@ -12,7 +12,7 @@ from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
-from kernelviz.maths.numerics.precision import some
+from kernelviz.maths.numerics.precision import sample_of
 from kernelviz.maths.numerics.primal import FeatureMap, has_design, primal_expansion
 
 SINGLE = np.finfo(np.float32)  # how LIBSVM holds each kernel value
@@ -62,14 +62,16 @@ def _in_primal(
     Phi = features.design(X) if features else _factor(kernel, X)
     if Phi is None or sum(Phi.shape) * Phi.shape[1] ** 2 > MOST_PRIMAL_WORK:
         return None
-    weights, W = np.zeros((len(X), len(problems))), np.zeros((Phi.shape[1], len(problems)))
+    weights = np.zeros((len(X), len(problems)))
+    W = np.zeros((Phi.shape[1], len(problems)))
     biases = np.zeros(len(problems))
     for index, problem in enumerate(problems):
         if problem.constant_solution is not None:
             biases[index] = problem.constant_solution
         elif solution := solve_primal(problem, Phi):
             np.add.at(weights[:, index], problem.points, problem.signs * solution.alpha)
-            W[:, index], biases[index] = solution.w, solution.b
+            W[:, index] = solution.w
+            biases[index] = solution.b
         else:
             return None
     if features:
@@ -91,12 +93,13 @@ def _checked(machines: Machines, X: Floats, problems: list[MarginProblem]) -> Ma
     """With large kernel values a solver can miss the optimum by far, and still report success."""
     if not machines.converged:
         return machines
-    scores, unit = machines.scores.pruned(), min(problem.unit for problem in problems)
+    scores = machines.scores.pruned()
+    unit = min(problem.unit for problem in problems)
     f = evaluate(scores, X, typical=unit)
     is_optimal = all(
         problem.violation(weights, values) <= problem.allowance * problem.unit
         for problem, weights, values in zip(problems, machines.weights.T, f, strict=True)
     )
-    size = np.maximum(np.abs(scores(some(X))).max(axis=0), unit)
-    is_precise = (scores.rounding(some(X)) <= problems[0].tolerance / unit * size / 10).all()
+    size = np.maximum(np.abs(scores(sample_of(X))).max(axis=0), unit)
+    is_precise = (scores.rounding(sample_of(X)) <= problems[0].tolerance / unit * size / 10).all()
     return machines._replace(converged=is_optimal and bool(is_precise))

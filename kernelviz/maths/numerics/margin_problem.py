@@ -50,7 +50,8 @@ class MarginProblem:
 
         At the optimum no point with α < C is within its margin, and none with α > 0 is beyond it.
         """
-        alpha, excess = self.multipliers(weights), self.signs * f[self.points] - self.margins
+        alpha = self.multipliers(weights)
+        excess = self.signs * f[self.points] - self.margins
         within = np.where(alpha < self.C, -excess, 0)
         beyond = np.where(alpha > 0, excess, 0)
         return float(np.maximum(within, beyond).max())

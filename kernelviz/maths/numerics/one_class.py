@@ -8,12 +8,12 @@ from kernelviz.maths.numerics.centring import without_constant
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
-from kernelviz.maths.numerics.precision import FINEST, OutOfReach, some
+from kernelviz.maths.numerics.precision import FINEST, OutOfReach, sample_of
 
 
 def score_unit(kernel: Kernel, X: Floats) -> float:
     """The least that f is likely to vary over the points, if its weights sum to 1."""
-    K = without_constant(kernel, X).gram(some(X))
+    K = without_constant(kernel, X).gram(sample_of(X))
     spread = float(np.median(np.ptp(K, axis=1)))
     size = float(np.abs(K).max())
     if spread < FINEST * size and not kernel.is_mercer and np.ptp(X, axis=0).any():
@@ -32,4 +32,4 @@ def with_boundary_inside(machines: Machines, X: Floats, problem: MarginProblem) 
     if is_zero and not scores.kernel.level(X[0]):  # w = 0, so the boundary is everywhere
         return scores.times(0).shifted(clearance)
     lowest = f[machines.weights[:, 0] < problem.C].min(initial=0)
-    return scores.shifted(max(clearance, 100 * scores.rounding(some(X)).max()) - lowest)
+    return scores.shifted(max(clearance, 100 * scores.rounding(sample_of(X)).max()) - lowest)

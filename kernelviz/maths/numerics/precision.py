@@ -22,16 +22,17 @@ class OutOfReach(InputError):
         )
 
 
-def some(X: Floats) -> Floats:
+def sample_of(X: Floats) -> Floats:
     """A few rows, evenly spaced."""
     return X[:: 1 + (len(X) - 1) // SAMPLE]
 
 
 def check_places(X: Floats) -> Floats:
     """Where to check a model of X: at some of the points, and all over the box around them."""
-    low, width = X.min(axis=0), np.ptp(X, axis=0)
+    low = X.min(axis=0)
+    width = np.ptp(X, axis=0)
     shares = np.random.default_rng(0).uniform(-0.2, 1.2, (SAMPLE, X.shape[1]))
-    return np.vstack([some(X), low + shares * width, low - 0.1 * width, low + 1.1 * width])
+    return np.vstack([sample_of(X), low + shares * width, low - 0.1 * width, low + 1.1 * width])
 
 
 def jittered(values: Floats) -> Floats:
@@ -44,7 +45,7 @@ def resolution(kernel: Kernel, X: Floats) -> float:
 
     At 10⁻ⁿ, the first n digits of those values only cancel.
     """
-    points = some(X)
+    points = sample_of(X)
     K = kernel.gram(points)
     own = K.diagonal()
     size = np.abs(own[:, None]) + np.abs(own) + np.abs(K) + np.abs(K.T)
@@ -55,7 +56,7 @@ def resolution(kernel: Kernel, X: Floats) -> float:
 
 def require_steady(kernel: Kernel, X: Floats) -> None:
     """A typed formula can cancel inside itself. Its values then jump with the last digit of x."""
-    points = some(X)
+    points = sample_of(X)
     K = kernel.gram(points)
     with np.errstate(all="ignore"):
         nearby = points * (1 + EPSILON)
@@ -69,7 +70,7 @@ def require_decidable(decision: Decision, kernel: Kernel, X: Floats) -> None:
     used = decision.expansion.kernel
     P = check_places(X)
     with np.errstate(all="ignore"):
-        K = used.values(P, some(X)).plain()
+        K = used.values(P, sample_of(X)).plain()
         is_flat = np.ptp(K, axis=1) < FINEST * np.abs(K).max(axis=1)
         if is_flat.sum() < 2 and resolution(used, X) > FINEST:
             return

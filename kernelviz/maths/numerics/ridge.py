@@ -75,7 +75,8 @@ def _precise_solutions(
     kernel: Kernel, places: Places, means: Floats, lam: float
 ) -> Iterator[RidgeSolution]:
     """Those that pass their check, the best first."""
-    X, is_safe = places.X, is_dual_safe(kernel, places, lam)
+    X = places.X
+    is_safe = is_dual_safe(kernel, places, lam)
     if not is_safe and has_design(kernel, X):
         with suppress(np.linalg.LinAlgError):
             yield from _in_primal(kernel, places, means, lam)
@@ -85,7 +86,8 @@ def _precise_solutions(
     a = system.solve(means)
     scores = Expansion.of(kernel, X, a)
     if is_safe or _is_precise(scores, _dual_error(scores, system, means, diagonal), X, means):
-        log_determinant, posterior = system.log_determinant, DualPosterior(kernel, X, system)
+        log_determinant = system.log_determinant
+        posterior = DualPosterior(kernel, X, system)
         yield RidgeSolution(a, scores, (means * a).sum(axis=0), log_determinant, posterior)
 
 
@@ -93,7 +95,8 @@ def _in_primal(
     kernel: Kernel, places: Places, means: Floats, lam: float
 ) -> Iterator[RidgeSolution]:
     primal, twin = weighted_primal(kernel, places, means, lam)
-    features, columns = FeatureMap(kernel), places.X.shape[1]
+    features = FeatureMap(kernel)
+    columns = places.X.shape[1]
     scores = primal_expansion(features, columns, primal.W)
     if _is_precise(scores, primal_expansion(features, columns, twin.W - primal.W), places.X, means):
         yield RidgeSolution(
@@ -107,7 +110,9 @@ def _in_primal(
 
 def _dual_error(scores: Expansion, system: System, T: Floats, diagonal: Floats) -> Expansion:
     """What would change if the residual were solved for, and K were rounded another way."""
-    kernel, X, a = scores.kernel, scores.centres, scores.weights
+    kernel = scores.kernel
+    X = scores.centres
+    a = scores.weights
     residual = T - diagonal * a - evaluate(scores, X, typical=np.abs(T).max()).T
     lengths = np.sqrt(np.abs(kernel.diag(X)))[:, None]
     rounding = EPSILON * lengths * np.linalg.norm(lengths * a, axis=0)

@@ -45,13 +45,15 @@ def _with_shared_places_resolved(
 ) -> Expansion:
     """A lone place that two classes share has a target of 0, and a weight that may be smaller than
     the solver's rounding. It is taken again from its own row of (K + λI)a = t."""
-    kernel, a = scores.kernel, scores.weights.copy()
+    kernel = scores.kernel
+    a = scores.weights.copy()
     faint = (places.sums(T) == 0) & (np.abs(a) < 1e-9 * np.abs(a).max())
     a[faint] = 0
     for place in np.flatnonzero(faint.any(axis=1)):
         with np.errstate(all="ignore"):
             values = kernel.values(places.X[place, None], places.X)[0]
-        k, columns = values.plain(), faint[place]
+        k = values.plain()
+        columns = faint[place]
         if not values.is_plain and np.abs(np.delete(k, place)).max() < 1e-290:
             raise OutOfReach(kernel, "or widen the kernel")
         own = k[place] + lam / places.counts[place, 0]

@@ -20,7 +20,8 @@ class PrimalRidge:
         from scipy.linalg import qr
 
         checkpoint()
-        self._count, self._lam = len(Phi), lam
+        self._count = len(Phi)
+        self._lam = lam
         self._free = np.empty((Phi.shape[1], 0)) if lam else _free_directions(Phi)
         self._penalty_size = np.sqrt(lam) or np.abs(Phi).max() or 1
         # With λ = 0 only the free directions are held at 0, which picks the shortest solution.

@@ -15,11 +15,14 @@ from kernelviz.maths.numerics.wide import FLOOR, Wide
 SPARE = 2  # nodes beyond those needed: their coefficients measure the error
 MAX_NODES = 1200
 MAX_COEFFICIENTS = 8e6
+WORTH_INTERPOLATING = 40_000  # kernel values; fewer are quicker to compute directly
 MULTIPLIES_PER_KERNEL_VALUE = 150  # what one exp costs in the units of a matrix product
 
 
 @dataclass(frozen=True, eq=False)
 class Interval:
+    """A range of one coordinate, with so many Chebyshev nodes."""
+
     middle: float
     radius: float
     count: int
@@ -30,7 +33,8 @@ class Interval:
     def basis(self, x: Floats) -> Floats:
         """(n, count) Chebyshev polynomials at x."""
         T = np.ones((max(2, self.count), len(x)))
-        T[1], m = (x - self.middle) / (self.radius or 1), 1
+        T[1] = (x - self.middle) / (self.radius or 1)
+        m = 1  # the last row that is known
         while more := min(m, len(T) - 1 - m):  # T_{m+j} = 2 T_m T_j − T_{m−j} doubles the rows
             np.multiply(2 * T[m], T[1 : more + 1], out=T[m + 1 : m + more + 1])
             T[m + 1 : m + more + 1] -= T[m - more : m][::-1]
@@ -84,18 +88,16 @@ def interpolate(expansion: Expansion, xs: Floats, ys: Floats, budget: float) -> 
         biases = [expansion.bias, *[Wide(np.zeros(expansion.count))] * (len(terms) - 1)]
         parts = [replace(expansion, kernel=k, bias=b) for k, b in zip(terms, biases, strict=True)]
         fields = [interpolate(part, xs, ys, budget) for part in parts]
-        return reduce(lambda a, b: a and b and a + b, fields)
+        found = [field for field in fields if field]
+        return reduce(Interpolant.__add__, found) if len(found) == len(fields) else None
     x, y = _interval(expansion, xs), _interval(expansion, ys)
     if x is None or y is None:
         return None
     nodes = x.count * y.count
     exponentials = x.count + y.count if expansion.kernel.separable else nodes
     per_centre = np.count_nonzero(expansion.weights) / len(expansion.centres)
-    if exponentials + nodes * per_centre / MULTIPLIES_PER_KERNEL_VALUE > budget * max(
-        1, per_centre
-    ):
-        return None
-    if nodes * expansion.count > MAX_COEFFICIENTS:
+    cost = exponentials + nodes * per_centre / MULTIPLIES_PER_KERNEL_VALUE
+    if cost > budget * max(1, per_centre) or nodes * expansion.count > MAX_COEFFICIENTS:
         return None
     with np.errstate(all="ignore"):
         samples = _sample(expansion, x.nodes(), y.nodes())
@@ -106,14 +108,17 @@ def interpolate(expansion: Expansion, xs: Floats, ys: Floats, budget: float) -> 
         tail = sizes[:, :, max(1, x.count - SPARE) :].sum(axis=(1, 2))
         tail += sizes[:, max(1, y.count - SPARE) :].sum(axis=(1, 2))
         peak = float(np.abs(samples).max())
-        floor = math.exp(FLOOR) * expansion.weight_sizes.sum()
-        error = float(4 * tail.max() + 100 * EPSILON * peak + 1e20 * floor)
+        # Each source of error has a generous safety factor.
+        truncation = 4 * tail.max()
+        rounding = 100 * EPSILON * peak
+        underflow = 1e20 * math.exp(FLOOR) * expansion.weight_sizes.sum()
+        error = float(truncation + rounding + underflow)
     return Interpolant(x, y, coefficients, error, peak) if math.isfinite(error) else None
 
 
 def interpolate_at(expansion: Expansion, P: Floats) -> Interpolant | None:
     """An interpolant that covers the points P, if that is quicker than evaluating at each."""
-    if P.shape[1] > 2 or len(P) * len(expansion.centres) < 40_000:
+    if P.shape[1] > 2 or len(P) * len(expansion.centres) < WORTH_INTERPOLATING:
         return None
     return interpolate(expansion, *_coordinates(P), budget=len(P) / 2)
 
@@ -153,7 +158,8 @@ def _interval(expansion: Expansion, values: Floats) -> Interval | None:
     if low == high:
         return Interval(low, 0, 1)
     count = expansion.kernel.nodes(high - low) + SPARE
-    if count > MAX_NODES or (high - low) < 100 * EPSILON * count**2 * max(-low, high):
+    nodes_would_coincide = high - low < 100 * EPSILON * count**2 * max(-low, high)
+    if count > MAX_NODES or nodes_would_coincide:
         return None
     return Interval((low + high) / 2, (high - low) / 2, math.ceil(count))
 

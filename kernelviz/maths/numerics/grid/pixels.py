@@ -20,7 +20,8 @@ class PixelGrid:
     @classmethod
     def blank(cls, xs: Floats, ys: Floats) -> "PixelGrid":
         shape = (len(ys), len(xs))
-        labels, margin = np.empty(shape, np.int16), np.empty(shape, np.float32)
+        labels = np.empty(shape, np.int16)
+        margin = np.empty(shape, np.float32)
         return cls(xs, ys, labels, margin, np.ones(shape, bool))
 
     def __getitem__(self, index: tuple[slice, slice]) -> "PixelGrid":
@@ -39,7 +40,8 @@ class PixelGrid:
         for some in chunks(len(rows), decision.count, numbers=2**19):
             where = rows[some], columns[some]
             verdict = decision(np.column_stack([self.xs[where[1]], self.ys[where[0]]]))
-            self.labels[where], self.margin[where] = verdict.labels, np.fmax(verdict.margin, 0)
+            self.labels[where] = verdict.labels
+            self.margin[where] = np.fmax(verdict.margin, 0)
             self.open[where] = False
 
 

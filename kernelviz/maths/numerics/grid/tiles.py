@@ -14,8 +14,9 @@ from kernelviz.maths.numerics.grid.chebyshev import add_products
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.maths.numerics.wide import FLOOR
 
-LARGEST, SMALLEST = 144, 36  # pixels along a tile's side
-TILE_NUMBERS = 2e6
+LARGEST = 144  # pixels along a tile's side
+SMALLEST = 36  # a tile that underflows is halved down to this
+TILE_NUMBERS = 2e6  # scores in one tile
 NEGLIGIBLE = 45  # a term e^45 times smaller than another changes no digit of their sum
 UNDERFLOW = np.exp(FLOOR + 10)
 
@@ -47,7 +48,8 @@ def _cropped(grid: PixelGrid) -> PixelGrid:
 def _that_matter(grid: PixelGrid, decision: Decision, candidates: Ints) -> Ints:
     """Drop each centre whose term is negligible, all over the tile, beside the strongest one's."""
     expansion = decision.expansion
-    kernel, centres = expansion.kernel, expansion.centres[candidates]
+    kernel = expansion.kernel
+    centres = expansion.centres[candidates]
     if not kernel.is_gaussian:
         return candidates
     # The difference of two Gaussians' exponents is linear in x, so it peaks at a corner.
@@ -65,7 +67,8 @@ def _fill(tile: PixelGrid, decision: Decision, candidates: Ints) -> bool:
     weights = np.column_stack([expansion.weights[candidates], expansion.weight_sizes[candidates]])
     sums = np.zeros((weights.shape[1], *tile.open.shape))
     exponent = float(expansion.bias.order().max())
-    kernel, centres = expansion.kernel, expansion.centres[candidates]
+    kernel = expansion.kernel
+    centres = expansion.centres[candidates]
     # With no constant term, all is measured from the tile's strongest centre, pixel by pixel.
     # Then even a tile that spans a huge range of magnitudes does not underflow.
     common: list[Floats] = [np.zeros(1), np.zeros(1)]
@@ -79,7 +82,8 @@ def _fill(tile: PixelGrid, decision: Decision, candidates: Ints) -> bool:
         down = kernel.log_factor(tile.ys - y[:, None]) - common[1]
         peaks = across.max(axis=1, keepdims=True)
         down += peaks
-        previous, exponent = exponent, max(exponent, float(down.max()))
+        previous = exponent
+        exponent = max(exponent, float(down.max()))
         if some.start:
             sums *= _exp(previous - exponent)
         add_products(sums, weights[some], _exp(down - exponent), _exp(across - peaks))

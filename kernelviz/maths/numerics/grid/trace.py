@@ -10,7 +10,8 @@ from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.numerics.decision import Decider
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
 
-LATTICE, DRAFT_LATTICE = 40, 14  # the fewest pixels along the coarsest lattice's shorter side
+LATTICE = 40  # the fewest pixels along the coarsest lattice's shorter side
+DRAFT_LATTICE = 14  # the same for a draft
 AROUND = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)]).T
 
 
@@ -61,17 +62,20 @@ def _neighbourhoods(level: PixelGrid, pixels: Ints) -> Ints:
 
 def _still_open(level: PixelGrid, pixels: Ints) -> tuple[Ints, Ints]:
     rows, columns = pixels.reshape(2, -1)
-    wanted, width = level.open[rows, columns], level.open.shape[1]
+    wanted = level.open[rows, columns]
+    width = level.open.shape[1]
     flat = np.sort(rows[wanted] * width + columns[wanted])
     rows, columns = np.divmod(flat[np.diff(flat, prepend=-1) > 0], width)
     return rows, columns
 
 
 def _descend(level: PixelGrid, decision: Decider, dips: Ints) -> Ints:
-    """Step each dip to its lowest neighbour. One that meets another class has done its job."""
+    """Step each dip to its lowest neighbour. One that reaches another class is dropped,
+    since its boundary is then followed."""
     rows, columns = around = _neighbourhoods(level, dips)
     level.settle(decision, *_still_open(level, around))
-    labels, lowest = level.labels[rows, columns], level.margin[rows, columns].argmin(axis=1)
+    labels = level.labels[rows, columns]
+    lowest = level.margin[rows, columns].argmin(axis=1)
     going = np.flatnonzero((labels == labels[:, :1]).all(axis=1))
     return around[:, going, lowest[going]]
 
@@ -81,7 +85,8 @@ def _guess(level: PixelGrid) -> None:
     decided = ~level.open
     decided[::2, ::2] = False
     where = places(decided)
-    labels, margin = level.labels, level.margin
+    labels = level.labels
+    margin = level.margin
     known = labels[where], margin[where]
     for lines, values in ((labels[::2].T, margin[::2].T), (labels, margin)):
         lines[1::2] = lines[:-1:2]
