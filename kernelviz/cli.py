@@ -62,7 +62,7 @@ def _fit(arguments: argparse.Namespace, options: OpenOptions) -> None:
     from kernelviz.files.report import figures
     from kernelviz.files.tables import read_table
 
-    source = open_source(arguments.file, options)
+    source = open_source(arguments.file, options, every_column=False)
     test = read_table(arguments.test, options.sheet) if arguments.test else None
     print(json.dumps(figures(source, test), indent=2))
 
@@ -76,7 +76,7 @@ def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:
     from kernelviz.panels.registry import FIGURES
 
     is_png = check_format(arguments.output) == ".png"
-    source = open_source(arguments.file, options)
+    source = open_source(arguments.file, options, every_column=False)
     panel = arguments.panel or (source.lesson.steps[0].panels[0] if source.lesson else "regions")
     if panel not in FIGURES:
         raise InputError(f"There is no plot panel {panel!r}: try {', '.join(FIGURES)}.")

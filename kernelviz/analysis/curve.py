@@ -14,6 +14,7 @@ from kernelviz.scene.scene import Options, Position
 
 MAX_BUMPS = 60
 SAMPLES = 4
+SKETCH_PLACES = 300  # enough for a thin curve to look smooth
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +32,14 @@ class Curve:
 
 
 def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position | None) -> Curve:
-    problem, model = fitted.problem, fitted.model
-    scaling, kernel = problem.scaling, problem.kernel
+    problem = fitted.problem
+    model = fitted.model
+    scale = problem.target_scale
     x, sketch_x = (
         _where_defined(fitted, np.linspace(box.left, box.right, count))
-        for count in (width + 1, 300)
+        for count in (width + 1, SKETCH_PLACES)
     )
-    P, sketch = (scaling.forward(values, 0)[:, None] for values in (x, sketch_x))
+    P, sketch = (problem.scaled_at(_on_x_axis(values)) for values in (x, sketch_x))
 
     assert isinstance(model, Regressor)
     draws: Floats = np.empty((0, len(sketch)))
@@ -47,17 +49,22 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
         model = model.prior() if is_prior else model
         draws = model.samples(sketch, SAMPLES)
     bumps = _bumps(model, sketch) if options.bumps else np.empty((0, len(sketch)))
-    layer = kernel.gram(P, problem.inputs(np.array([probe])))[:, 0] if probe else None
+    layer = problem.kernel.gram(P, problem.scaled_at(np.array([probe])))[:, 0] if probe else None
     return Curve(
         x,
-        scaling.back(model.predict(P), 1),
-        [half_width * scaling.spread[1] for half_width in model.bands(P)],
+        scale.back(model.predict(P)),
+        [half_width * scale.spread for half_width in model.bands(P)],
         is_prior,
         sketch_x,
-        scaling.back(bumps, 1),
-        scaling.back(draws, 1),
-        None if layer is None else scaling.back(layer, 1),
+        scale.back(bumps),
+        scale.back(draws),
+        None if layer is None else scale.back(layer),
     )
+
+
+def _on_x_axis(x: Floats) -> Floats:
+    """Places on the canvas. Their height does not matter, since that is the target."""
+    return np.column_stack([x, np.zeros(len(x))])
 
 
 def _bumps(model: Regressor, P: Floats) -> Floats:
@@ -73,7 +80,7 @@ def _where_defined(fitted: Fit, x: Floats) -> Floats:
     """A typed kernel, such as sqrt(x*y), may have no value in part of the view."""
     if fitted.problem.kernel.is_mercer:
         return x
-    defined = np.isfinite(fitted.predict(np.column_stack([x, x])))
+    defined = np.isfinite(fitted.predict_at(_on_x_axis(x)))
     if not defined.any():
         raise InputError(f"The kernel {fitted.problem.kernel} is undefined in all of this view.")
     return np.compress(defined, x)

@@ -23,13 +23,20 @@ class Fit:
     def classifies(self) -> bool:
         return self.problem.method.task == "classification"
 
-    def predict(self, xy: Floats) -> Floats | Ints:
-        """Indexes of the scene's classes (−1 for a tie), or targets in the file's units."""
-        P = self.problem.inputs(xy)
+    def predict(self, rows: Floats) -> Floats | Ints:
+        """Indexes of the scene's classes (−1 for a tie), or targets.
+
+        The rows hold the problem's inputs. They and the targets are in the file's units.
+        """
+        P = self.problem.scaled(rows)
         if isinstance(self.model, Classifier):
             return self.scene_labels(self.model.decide(P).labels)
         values = self.model.predict(P)
-        return self.problem.scaling.back(values, axis=1) if self.problem.is_regression else values
+        return self.problem.target_scale.back(values) if self.problem.is_regression else values
+
+    def predict_at(self, xy: Floats) -> Floats | Ints:
+        """The predictions at these places on the canvas."""
+        return self.predict(self.problem.rows_at(xy))
 
     def scene_labels(self, labels: Ints) -> Ints:
         """A class with no points is unknown to the model, which numbers only the others."""
@@ -38,21 +45,21 @@ class Fit:
 
     @cached_property
     def predictions(self) -> Floats | Ints:
-        return self.predict(self.problem.points.xy)
+        return self.predict(self.problem.rows)
 
     @cached_property
     def wrong(self) -> Bools:
-        return np.asarray(self.predictions != self.problem.points.labels)
+        return np.asarray(self.predictions != self.problem.records.labels)
 
     def figures(self) -> dict[str, float]:
         """The numbers that sum the fit up, under the names that `kernelviz fit` prints."""
-        points = self.problem.points
+        held_out = self.problem.records.held_out
         figures: dict[str, float] = {}
-        for name, rows in (("train", ~points.held_out), ("test", points.held_out)):
+        for name, rows in (("train", ~held_out), ("test", held_out)):
             if self.classifies and rows.any():
                 figures[f"{name}_errors"] = self.wrong[rows].sum().item()
             elif self.problem.is_regression and rows.any():
-                residuals = (self.predictions - points.xy[:, 1])[rows]
+                residuals = (self.predictions - self.problem.targets)[rows]
                 figures[f"{name}_rmse"] = float(np.sqrt(np.mean(residuals**2)))
         figures.update((each.name, each.value) for each in self.model.statistics())
         return figures
@@ -82,6 +89,8 @@ class FitCache:
         self._latest[slot] = problem, outcome
         if isinstance(outcome, str):
             raise InputError(outcome)
+        if outcome.problem.plane != problem.plane:
+            return Fit(problem, outcome.model)
         return outcome
 
     def clear(self) -> None:

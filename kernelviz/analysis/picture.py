@@ -87,7 +87,7 @@ class PictureRequest(Request):
         if self.problem.is_regression:
             return 1
         pixels, kernel = self.size[0] * self.size[1], self.problem.kernel
-        model, width = fitted.model, self.box.width / self.problem.scaling.spread[0]
+        model, width = fitted.model, self.box.width / self.problem.axis_scales[0].spread
         scores = model.decision.count if isinstance(model, Classifier) else 3
         work = float(pixels * scores)
         is_rough = any(not term.is_gaussian and term.nodes(width) > 80 for term in kernel.terms())
@@ -109,14 +109,14 @@ class PictureRequest(Request):
             picture = self._field(fitted, scores.column(self.options.component % scores.count))
         if self.probe is None:
             return picture
-        probe = self.problem.inputs(np.array([self.probe]))
+        probe = self.problem.scaled_at(np.array([self.probe]))
         layer = self._field(fitted, Expansion.of(self.problem.kernel, probe, np.ones(1)))
         return replace(picture, pixels=layer.pixels, contours=layer.contours)
 
     def _regions(self, fitted: Fit, model: Classifier) -> Picture:
         xs, ys = self.box.pixel_centres(*self.size)
-        scaling = self.problem.scaling
-        grid = model.pixel_grid(scaling.forward(xs, 0), scaling.forward(ys, 1), self.is_draft)
+        x_scale, y_scale = self.problem.axis_scales
+        grid = model.pixel_grid(x_scale.forward(xs), y_scale.forward(ys), self.is_draft)
         if fitted.classifies:
             colours = tuple(self.colours[c] for c in model.classes)
         else:
@@ -153,8 +153,8 @@ class PictureRequest(Request):
         )
         step = 5 if is_costly else 1
         xs, ys = self.box.pixel_centres(*(max(2, count // step) for count in self.size))
-        scaling = self.problem.scaling
-        values = evaluate_grid(score, scaling.forward(xs, 0), scaling.forward(ys, 1))[0]
+        x_scale, y_scale = self.problem.axis_scales
+        values = evaluate_grid(score, x_scale.forward(xs), y_scale.forward(ys))[0]
         scale, every = ColourScale(values), slice(None, None, 1 if is_costly else 3)
         coarse = values[every, every], xs[every], ys[every]
         levels: Floats = np.linspace(scale.low, scale.high, 11 if scale.low else 7)[1:-1]

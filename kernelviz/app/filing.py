@@ -136,7 +136,7 @@ class Filing:
 
         def show() -> None:
             work = document.shown
-            is_users = work.source.path or work.source.table or work.has_own_points
+            is_users = work.source.path or work.source.is_table or work.has_own_points
             if is_users and not document.in_lesson:
                 self.guard(lambda: document.open(Source(scene())))
             else:
@@ -152,7 +152,7 @@ class Filing:
             return
         work = self._document.shown
         scene = self._document.scene
-        is_from_file = work.source.path or work.source.table
+        is_from_file = work.source.path or work.source.is_table
         is_unedited = work.saved is not None and scene.points is work.saved.points
         is_suited = scene.problem.is_regression == (layout == "Regress")
         if is_unedited and not is_from_file and not is_suited:

@@ -21,7 +21,8 @@ from kernelviz.workbench.document import Document
 from kernelviz.workbench.scheduler import Scheduler, Task
 
 DELAY_MS = 700
-POINTS_PER_MS = 40  # a large scene is slow to write, so its copy is made less often
+CELLS_PER_MS = 150  # a large scene is slow to write, so its copy is made less often
+LONGEST_WAIT_MS = 10_000
 ORIGIN = ".origin"
 WITHOUT_FUNCTION = (
     "A kernel given as a Python function cannot be saved, "
@@ -98,8 +99,9 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
-            count = len(self._document.own.history.scene.points)
-            self._timer.start(DELAY_MS + count // POINTS_PER_MS)
+            dataset = self._document.own.history.scene.dataset
+            cells = len(dataset) * len(dataset.columns)
+            self._timer.start(DELAY_MS + min(cells // CELLS_PER_MS, LONGEST_WAIT_MS))
 
     def back_up(self) -> None:
         backup = self._backup()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from kernelviz.drawing.markers import swatch
 from kernelviz.scene import edits
-from kernelviz.scene.points import MAX_CLASSES
+from kernelviz.scene.limits import MAX_CLASSES
 from kernelviz.workbench.appearance import Appearance
 from kernelviz.workbench.document import Document
 from kernelviz.workbench.widgets import described, on

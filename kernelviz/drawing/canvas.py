@@ -32,7 +32,7 @@ CROWD = 200
 
 def aspect(scene: Scene) -> float | None:
     """Equal in the kernel's units, so angles and circles are true; free for a regression."""
-    x, y = scene.scaling.spread
+    x, y = (scale.spread for scale in scene.axis_scales)
     return None if scene.problem.is_regression else x / y
 
 
@@ -84,7 +84,7 @@ class Canvas:
         if (curve := self.picture.curve) and curve.is_prior:
             return f"prior mean {fixed(curve.mean[0])}"
         fitted = self.picture.fit
-        predicted = fitted.predict(xy[None])[0]
+        predicted = fitted.predict_at(xy[None])[0]
         if isinstance(fitted.model, Projection):
             component = scene.options.component % len(predicted)
             return f"component {component + 1}: {fixed(predicted[component])}"

@@ -1,19 +1,22 @@
 """The guided lessons, which are TOML files among the resources."""
 
+import json
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from kernelviz.errors import InputError
 from kernelviz.files.resources import RESOURCES
-from kernelviz.files.scene_file import scene_from, settings
+from kernelviz.files.scene_file import dumps
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
+from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
 Goal = tuple[tuple[str, float, float], ...]  # measure, least, most
 
+EXAMPLE_KEYS = {"example", "size", "noise", "points", "hold_out"}  # not keys of a scene file
 LESSONS = (
     "angle",
     "inner-products",
@@ -41,16 +44,20 @@ class Step:
     setup: dict[str, Any]
 
     def scene(self) -> Scene:
-        """An example, with any of a scene file's settings laid over it."""
+        """An example, with any `points` in place of its own, under any of a scene file's keys."""
+        from kernelviz.files.scene_format.reading import scene_from  # cattrs is slow to import
+
         setup = self.setup
         base = example(setup.get("example", "two-blobs")).scene(
             setup.get("size"), setup.get("noise")
         )
-        saved = {**settings(base), "points": []}
-        for key, value in setup.items():
+        if "points" in setup:
+            base = edits.with_points(base, Points.of(setup["points"]), base.classes, base.columns)
+        saved = json.loads(dumps(base))
+        for key in setup.keys() - EXAMPLE_KEYS:
+            value = setup[key]
             saved[key] = {**saved[key], **value} if isinstance(value, dict) else value
         scene = scene_from(saved)
-        scene = scene if "points" in setup else replace(scene, points=base.points)
         return edits.hold_out(scene, setup["hold_out"]) if "hold_out" in setup else scene
 
 

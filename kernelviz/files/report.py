@@ -12,10 +12,10 @@ from kernelviz.analysis.fitting import Fit, fit
 from kernelviz.analysis.outcomes import outcomes
 from kernelviz.errors import InputError
 from kernelviz.files import tables
-from kernelviz.files.sources import Source
+from kernelviz.files.sources import Source, from_table
+from kernelviz.maths.arrays import Ints
 from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.interrupt import chunks
-from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
 Names = tuple[str | None, str | None, str | None]
@@ -24,8 +24,9 @@ MAX_GRAM = 2500  # points; the file is then over 100 MB
 
 def figures(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
     """What `kernelviz fit` prints."""
-    scene, fitted = source.scene, fit(source.scene.problem)
-    has_classes = not scene.problem.is_regression and (scene.columns[2] or not source.table)
+    scene = source.scene
+    fitted = fit(scene.problem)
+    has_classes = not scene.problem.is_regression and (scene.columns[2] or not source.is_table)
     counts = np.bincount(scene.points.labels, minlength=len(scene.classes)).tolist()
     classes = {c.name: n for c, n in zip(scene.classes, counts, strict=True) if n and has_classes}
     x, y, label = scene.columns
@@ -52,24 +53,37 @@ def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
     if scene.method.task == "unsupervised":
         raise InputError(f"{scene.method.name} predicts no label, so --test does not apply.")
     x, y, label = scene.columns
-    names: Names = (x, y, label or None) if source.table or label else (None, None, None)
-    if source.table and not {x, y} <= {column.name for column in test.columns}:
-        names = _by_position(names, source.table, test)
-    data = tables.extract(test, tables.choose_columns(test, *names, labelled=fitted.classifies))
-    known = {category.name: index for index, category in enumerate(scene.classes)}
-    if fitted.classifies and not known.keys() & set(data.class_names):
-        raise InputError(f"{test.name} has none of the classes {', '.join(known)}.")
-    labels = np.array([known.get(name, len(known)) for name in data.class_names] or [0])
-    points = Points.of(data.xy, labels[data.labels], held_out=True)
-    tested = Fit(replace(scene.problem, points=points), fitted.model).figures()
+    names: Names = (x, y, label or None) if source.is_table or label else (None, None, None)
+    if source.is_table and not {x, y} <= {column.name for column in test.columns}:
+        names = _by_position(names, source.table_columns, test)
+    choice = tables.choose_columns(test, *names, labelled=fitted.classifies)
+    read = from_table(test, choice, Scene(), "none", every_column=False)
+    records = replace(
+        read.scene.records,
+        names=scene.records.names,
+        held_out=np.ones(len(read.scene.records), bool),
+    )
+    if fitted.classifies:
+        records = replace(records, labels=_labels_as_trained(read, scene))
+    tested = Fit(replace(scene.problem, records=records), fitted.model).figures()
     found = {name: value for name, value in tested.items() if name.startswith("test")}
-    return {"test_points": len(points), "test_skipped_rows": data.skipped_rows, **found}
+    return {"test_points": len(records), "test_skipped_rows": read.skipped_rows, **found}
 
 
-def _by_position(names: Names, train: tables.Table, test: tables.Table) -> Names:
+def _labels_as_trained(test: Source, trained: Scene) -> Ints:
+    """Classes are matched by name. One that is new gets a number that is never predicted."""
+    known = {category.name: index for index, category in enumerate(trained.classes)}
+    numbers = np.array([known.get(category.name, len(known)) for category in test.scene.classes])
+    labels = numbers[test.scene.records.labels]
+    if (labels == len(known)).all():
+        raise InputError(f"{test.title} has none of the classes {', '.join(known)}.")
+    return labels
+
+
+def _by_position(names: Names, own: tuple[str, ...], test: tables.Table) -> Names:
     """If either file has no header, the same column numbers stand for the names."""
-    own, other = ([column.name for column in table.columns] for table in (train, test))
-    unnamed = [f"column {number}" for number in range(1, len(own) + 1)]
+    other = tuple(column.name for column in test.columns)
+    unnamed = tuple(f"column {number}" for number in range(1, len(own) + 1))
     if len(own) != len(other) or unnamed not in (own, other):
         return names
     x, y, label = (name and str(own.index(name) + 1) for name in names)
@@ -78,7 +92,8 @@ def _by_position(names: Names, train: tables.Table, test: tables.Table) -> Names
 
 def write_points(scene: Scene, path: Path) -> None:
     """The points and, if the model can be fitted, what it says of each."""
-    points, (x, y, label) = scene.points, scene.columns
+    points = scene.points
+    x, y, label = scene.columns
     names = np.array([category.name for category in scene.classes], dtype=object)
     columns: list[tuple[str, Any]] = [(x, points.xy[:, 0]), (y, points.xy[:, 1])]
     with suppress(InputError):

@@ -37,15 +37,16 @@ def _data(scene: Scene) -> str:
 
 def _model(scene: Scene) -> str:
     setting = f"kernel={str(scene.kernel)!r}, method={str(scene.method)!r}"
-    lines, targets = [], "y"
+    lines = []
+    targets = "y"
     if scene.scaling.standard:
-        inputs = 1 if scene.problem.is_regression else 2
-        lines.append(f"centre = {list(scene.scaling.centre[:inputs])}")
-        lines.append(f"spread = {list(scene.scaling.spread[:inputs])}")
-        if scene.problem.is_regression:
-            lines.append(
-                f"y_centre, y_spread = {scene.scaling.centre[1]}, {scene.scaling.spread[1]}"
-            )
+        problem = scene.problem
+        scales = [scene.scaling.of(name) for name in problem.inputs]
+        lines.append(f"centre = {[scale.centre for scale in scales]}")
+        lines.append(f"spread = {[scale.spread for scale in scales]}")
+        if problem.is_regression:
+            lines.append(f"y_centre = {problem.target_scale.centre}")
+            lines.append(f"y_spread = {problem.target_scale.spread}")
             targets = "(y - y_centre) / y_spread"
     lines.append(f"model = kv.fit({_scaled(scene, 'X')}, {targets}, {setting})")
     return "\n".join(lines)

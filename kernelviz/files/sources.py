@@ -10,9 +10,9 @@ from kernelviz.files.atomic import digest_of
 from kernelviz.files.lessons import Lesson, lesson
 from kernelviz.files.scene_file import SUFFIX, load_scene
 from kernelviz.scene import edits
+from kernelviz.scene.columns import UNNAMED
 from kernelviz.scene.examples import example
 from kernelviz.scene.limits import require_in_range
-from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
 
@@ -34,12 +34,21 @@ class Source:
     scene: Scene
     title: str = "Untitled"
     path: Path | None = None  # only of a scene file: a table is never saved over
-    table: tables.Table | None = None
+    table_columns: tuple[str, ...] = ()  # the names in the table that it was read from, if any
     is_sample: bool = False
     skipped_rows: int = 0
     lesson: Lesson | None = None
     digest: str = ""  # of the scene file, as it was read
     unused_label: str = ""  # the table's column of classes, if a regression left it out
+
+    @property
+    def is_table(self) -> bool:
+        return bool(self.table_columns)
+
+    @property
+    def dropped_columns(self) -> int:
+        """How many of the table's columns the scene does not hold."""
+        return sum(name not in self.scene.dataset for name in self.table_columns)
 
     @property
     def note(self) -> str:
@@ -57,15 +66,17 @@ def is_table(name: str) -> bool:
     return not name.startswith(("example:", "lesson:")) and not name.lower().endswith(SUFFIX)
 
 
-def open_source(name: str, options: OpenOptions) -> Source:
-    start = edits.use_text(
-        Scene(), options.kernel, options.method
-    )  # bad text fails before a long read
+def open_source(name: str, options: OpenOptions, every_column: bool = True) -> Source:
+    """A caller that will neither switch columns nor save is quicker without `every_column`."""
+    # First, so that bad text fails before a long read.
+    start = edits.use_text(Scene(), options.kernel, options.method)
     if is_table(name):
         table = tables.read_table(Path(name), options.sheet, lambda head: choose(head, options))
         if options.sheet and not table.sheets:
             raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
-        source = from_table(table, choose(table, options), start, options.scale or "auto")
+        choice = choose(table, options)
+        scale = options.scale or "auto"
+        source = from_table(table, choice, start, scale, every_column=every_column)
         if start.problem.is_regression:
             source = replace(source, unused_label=_label_of(table, options))
     else:
@@ -96,14 +107,21 @@ def choose(table: tables.Table, options: OpenOptions) -> tables.Choice:
 
 
 def from_table(
-    table: tables.Table, choice: tables.Choice, start: Scene, scale: str, sample: bool = False
+    table: tables.Table,
+    choice: tables.Choice,
+    start: Scene,
+    scale: str,
+    *,
+    sample: bool = False,
+    every_column: bool = True,
 ) -> Source:
-    data = tables.extract(table, choice, sample=sample)
-    columns = data.x_name, data.y_name, data.label_name or ""
-    scene = edits.with_data(
-        start, Points.of(data.xy, data.labels), data.class_names, columns, scale
+    dataset, skipped_rows = tables.extract(table, choice, sample=sample, every_column=every_column)
+    names = tuple(column.name for column in table.columns)
+    label = UNNAMED if choice.label is None else names[choice.label]
+    scene = edits.with_dataset(start, dataset, names[choice.x], names[choice.y], label, scale)
+    return Source(
+        scene, table.name, table_columns=names, is_sample=sample, skipped_rows=skipped_rows
     )
-    return Source(scene, table.name, table=table, is_sample=sample, skipped_rows=data.skipped_rows)
 
 
 def _ready_made(name: str) -> Source:

@@ -10,13 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Ints
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.methods import as_method
 from kernelviz.scene.box import Box
+from kernelviz.scene.columns import UNNAMED, no_label
+from kernelviz.scene.dataset import Dataset, Roles
 from kernelviz.scene.knobs import knobs
-from kernelviz.scene.points import Category, Points, Scaling, categories
-from kernelviz.scene.scene import MAX_PINNED, Scene, Setting
+from kernelviz.scene.limits import MAX_PINNED, require_coordinates, require_point_count
+from kernelviz.scene.plane import Plane
+from kernelviz.scene.points import Category, Points, categories
+from kernelviz.scene.scaling import Scaling
+from kernelviz.scene.scene import Scene, Setting
 
 Indexes = Sequence[int] | Ints
 
@@ -27,69 +32,115 @@ def with_class(scene: Scene, index: int) -> Scene:
     while len(names) <= index:
         spare = (ascii_uppercase[i] if i < 26 else str(i + 1) for i in count(len(names)))
         names.append(next(name for name in spare if name not in names))
-    return replace(scene, classes=scene.classes + categories(*names)[len(scene.classes) :])
+    return _with_classes(scene, scene.classes + categories(*names)[len(scene.classes) :])
+
+
+def _with_classes(scene: Scene, classes: tuple[Category, ...]) -> Scene:
+    if classes == scene.classes:
+        return scene
+    label = replace(scene.dataset[scene.roles.label].as_classes(), classes=classes)
+    return replace(scene, dataset=scene.dataset.with_column(label))
 
 
 def add(scene: Scene, xy: ArrayLike, label: int) -> Scene:
-    return replace(with_class(scene, label), points=scene.points + Points.of(xy, label))
+    """New points. They have no value in the columns that the canvas does not show."""
+    places = Points.of(xy).xy
+    require_point_count(len(scene.points) + len(places))
+    scene = _with_movable_axes(with_class(scene, label))
+    values = {**_coordinates(scene, places), scene.roles.label: np.full(len(places), label)}
+    return replace(scene, dataset=scene.dataset.with_new_rows(len(places), values))
 
 
 def move(scene: Scene, indexes: Indexes, to: ArrayLike) -> Scene:
-    xy = scene.points.xy.copy()
-    xy[np.asarray(indexes)] = to
-    return replace(scene, points=replace(scene.points, xy=xy))
+    require_coordinates(to)
+    ids = _ids(scene, indexes)
+    places = np.broadcast_to(np.asarray(to, dtype=float), (len(ids), 2))
+    scene = _with_movable_axes(scene)
+    return replace(scene, dataset=scene.dataset.with_values(ids, _coordinates(scene, places)))
+
+
+def _ids(scene: Scene, indexes: Indexes) -> Ints:
+    return scene.points.ids.take(np.asarray(indexes, dtype=int))
+
+
+def _coordinates(scene: Scene, xy: Floats) -> dict[str, Floats]:
+    return {scene.plane.x: xy[:, 0], scene.plane.y: xy[:, 1]}
+
+
+def _with_movable_axes(scene: Scene) -> Scene:
+    """An axis may be a column of numbered classes, which must become numbers to take any value."""
+    dataset = scene.dataset
+    for name in scene.plane.axes:
+        if name == scene.roles.label:
+            raise InputError(f"“{name}” is both an axis and the label: switch one of them first.")
+        dataset = dataset.with_column(dataset[name].as_numbers())
+    return replace(scene, dataset=dataset)
 
 
 def delete(scene: Scene, indexes: Indexes) -> Scene:
     if len(indexes) == 0:
         return scene
-    return replace(scene, points=scene.points[np.delete(np.arange(len(scene.points)), indexes)])
+    return replace(scene, dataset=scene.dataset.without(_ids(scene, indexes)))
 
 
 def clear(scene: Scene) -> Scene:
-    return delete(scene, range(len(scene.points)))
+    """Delete every row, even those that are not points in these columns."""
+    if len(scene.dataset) == 0:
+        return scene
+    return replace(scene, dataset=scene.dataset.without(scene.dataset.rows.ids))
 
 
 def relabel(scene: Scene, indexes: Indexes, label: int) -> Scene:
-    labels = scene.points.labels.copy()
-    labels[np.asarray(indexes, dtype=int)] = label
-    return replace(with_class(scene, label), points=replace(scene.points, labels=labels))
+    ids = _ids(scene, indexes)
+    scene = with_class(scene, label)
+    return replace(scene, dataset=scene.dataset.with_values(ids, {scene.roles.label: label}))
 
 
 def restyle(scene: Scene, index: int, name: str, colour: str) -> Scene:
-    classes, name = list(with_class(scene, index).classes), name.strip()
+    classes = list(with_class(scene, index).classes)
+    name = name.strip()
     if not name or any(other.name == name for i, other in enumerate(classes) if i != index):
         raise InputError("Each class needs a name of its own.")
     classes[index] = Category(name, colour)
-    return replace(scene, classes=tuple(classes))
+    return _with_classes(scene, tuple(classes))
 
 
 def rescale(scene: Scene, rule: str) -> Scene:
     """Take the scale afresh. A length, such as a period, keeps its value in the file's units."""
-    old, new = scene.scaling, Scaling.choose(scene.points.xy[~scene.points.held_out], rule)
+    scaling = _scaling(scene, rule)
+    is_switched = scaling.standard != scene.scaling.standard
+    old = scene.scaling.of(scene.plane.x).spread
+    new = scaling.of(scene.plane.x).spread
 
     def converted(setting: Setting) -> Setting:
         for knob in knobs(setting):
             # A default is a length for unit-sized points, which is what standardising asks for.
-            is_unset = knob.value(setting) == knob.default(setting) and old.standard != new.standard
-            if knob.spec.is_length and not is_unset and old.spread[0] != new.spread[0]:
-                length = knob.value(setting) * old.spread[0] / new.spread[0]
+            is_unset = knob.value(setting) == knob.default(setting) and is_switched
+            if knob.spec.is_length and not is_unset and old != new:
+                length = knob.value(setting) * old / new
                 setting = knob.turned(setting, float(np.clip(length, *knob.spec.allowed)))
         return setting
 
     pinned = tuple(map(converted, scene.pinned))
-    return replace(use(scene, converted(scene.setting)), scaling=new, pinned=pinned)
+    return replace(use(scene, converted(scene.setting)), scaling=scaling, pinned=pinned)
+
+
+def _scaling(scene: Scene, rule: str) -> Scaling:
+    records = scene.records
+    return Scaling.choose(records.names, records.values[~records.held_out], rule)
 
 
 def hold_out(scene: Scene, share: float) -> Scene:
     """Set aside a seeded random share of each class, and take the scale from the rest."""
-    labels, random = scene.points.labels, np.random.default_rng(0)
+    labels = scene.points.labels
+    random = np.random.default_rng(0)
     held_out = np.zeros(len(labels), bool)
     for label in np.unique(labels):
         members = random.permutation(np.flatnonzero(labels == label))
         held_out[members[: min(round(share * len(members)), len(members) - 1)]] = True
-    scene = replace(scene, points=replace(scene.points, held_out=held_out))
-    return rescale(scene, scene.scaling.name)
+    split = replace(scene, dataset=scene.dataset.holding_out(scene.points.ids[held_out]))
+    split = rescale(split, scene.scaling.name)
+    return replace(split, scaling=replace(split.scaling, automatic=scene.scaling.automatic))
 
 
 def fit_view(scene: Scene) -> Scene:
@@ -129,6 +180,26 @@ def set_options(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, options=replace(scene.options, **changes))
 
 
+def switch_columns(scene: Scene, x: str, y: str, label: str) -> Scene:
+    """Fit and show other columns of the same rows. `label` is UNNAMED for none."""
+    if (x, y) == scene.plane.axes and label == scene.roles.label:
+        return scene
+    switched = _with_roles(scene, scene.dataset, x, y, label)
+    if len(scene.dataset) > 0 and len(switched.points) == 0:
+        chosen = " and ".join(f"“{name}”" for name in (x, y, label) if name)
+        raise InputError(f"No row has a value in each of {chosen}.")
+    if label != scene.roles.label:
+        switched = _with_suitable_method(switched, has_classes=label != UNNAMED)
+    may_standardise = scene.scaling.automatic and not scene.scaling.standard
+    return _framed(switched, "auto" if may_standardise else scene.scaling.name)
+
+
+def with_dataset(scene: Scene, dataset: Dataset, x: str, y: str, label: str, scale: str) -> Scene:
+    """New data under the same model. Data with no label is a regression's."""
+    scene = _with_roles(scene, dataset, x, y, label)
+    return _framed(_with_suitable_method(scene, has_classes=label != UNNAMED), scale)
+
+
 def with_data(
     scene: Scene,
     points: Points,
@@ -137,10 +208,39 @@ def with_data(
     scale: str = "auto",
 ) -> Scene:
     """New points under the same model. Points with no classes are a regression's."""
-    method = scene.method
-    if bool(class_names) == (method.task == "regression") and method.task != "unsupervised":
-        method = Scene().method if class_names else as_method("ridge_regression")
-    classes = categories(*class_names or ["points"])
-    scene = replace(scene, points=points, classes=classes, columns=columns, method=method)
-    scene = fit_view(replace(scene, scaling=Scaling.choose(points.xy[~points.held_out], scale)))
+    classes = categories(*class_names) if class_names else no_label().classes
+    scene = with_points(scene, points, classes, columns)
+    return _framed(_with_suitable_method(scene, has_classes=bool(class_names)), scale)
+
+
+def with_points(
+    scene: Scene, points: Points, classes: tuple[Category, ...], columns: tuple[str, str, str]
+) -> Scene:
+    """A dataset of just these points, under the same model and view."""
+    dataset = Dataset.of(points, classes, columns)
+    x, y, label = (column.name for column in dataset.columns)
+    return _with_roles(scene, dataset, x, y, label)
+
+
+def _with_roles(scene: Scene, dataset: Dataset, x: str, y: str, label: str) -> Scene:
+    column = no_label() if label == UNNAMED and label not in dataset else dataset[label]
+    return replace(
+        scene,
+        dataset=dataset.with_column(column.as_classes()),
+        roles=Roles(inputs=(x, y), label=label, target=y),
+        plane=Plane(x, y),
+    )
+
+
+def _with_suitable_method(scene: Scene, has_classes: bool) -> Scene:
+    if has_classes and scene.method.task == "regression":
+        return replace(scene, method=Scene().method)
+    if not has_classes and scene.method.task == "classification":
+        return replace(scene, method=as_method("ridge_regression"))
+    return scene
+
+
+def _framed(scene: Scene, scale: str) -> Scene:
+    """With the scale, the view and the probe taken from the points."""
+    scene = fit_view(replace(scene, scaling=_scaling(scene, scale)))
     return replace(scene, probe=scene.view.centre)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from kernelviz.scene.limits import MEGABYTE
 from kernelviz.scene.scene import Scene
 
 MAX_STEPS = 1000
-MAX_BYTES = 64 * 2**20
+MAX_BYTES = 64 * MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class UndoStep:
     label: str
     other: Scene  # the scene on the far side of this step
     moves_view: bool  # looking around is no edit, so other steps leave the view where it is
+    bytes: int = 0  # of the data in `other` that the step before it does not hold
 
 
 class History:
@@ -28,9 +30,13 @@ class History:
             self.scene = scene
             return
         if gesture is None or gesture != self._gesture:
-            self.past.append(UndoStep(label, self.scene, scene.view != self.scene.view))
+            cost = self.scene.dataset.bytes_beyond(self.past[-1].other.dataset) if self.past else 0
+            self.past.append(
+                UndoStep(label, _bare(self.scene), scene.view != self.scene.view, cost)
+            )
             self._forget_middle()
-        self.scene, self._gesture = scene, gesture
+        self.scene = scene
+        self._gesture = gesture
         self.future.clear()
 
     def undo(self) -> None:
@@ -42,21 +48,30 @@ class History:
     def _travel(self, source: list[UndoStep], destination: list[UndoStep]) -> None:
         if source:
             step = source.pop()
-            destination.append(replace(step, other=self.scene))
+            destination.append(replace(step, other=_bare(self.scene)))
             view = step.other.view if step.moves_view else self.scene.view
-            self.scene, self._gesture = replace(step.other, view=view), None
+            self.scene = replace(step.other, view=view)
+            self._gesture = None
 
     def _forget_middle(self) -> None:
         """Past the bounds the oldest steps merge, so undoing everything still reaches the start."""
-        while len(self.past) > MAX_STEPS or self._bytes() > MAX_BYTES:
+        while len(self.past) > MAX_STEPS or (len(self.past) > 1 and self._bytes() > MAX_BYTES):
             first, second = self.past[:2]
             self.past[:2] = [
                 UndoStep("Earlier edits", first.other, first.moves_view | second.moves_view)
             ]
+            if len(self.past) > 1:
+                after = self.past[1]
+                cost = after.other.dataset.bytes_beyond(first.other.dataset)
+                self.past[1] = replace(after, bytes=cost)
 
     def _bytes(self) -> int:
-        arrays = {id(a): a.nbytes for step in self.past for a in step.other.points.arrays}
-        return sum(arrays.values())
+        return sum(step.bytes for step in self.past[1:])
+
+
+def _bare(scene: Scene) -> Scene:
+    """A copy without the points and problem that the scene has cached."""
+    return replace(scene)
 
 
 def differs(a: Scene, b: Scene) -> bool:

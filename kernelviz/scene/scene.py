@@ -10,10 +10,12 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import RBF, Kernel
 from kernelviz.maths.methods import METHODS, Method
 from kernelviz.scene.box import Box
-from kernelviz.scene.points import Category, Points, Scaling, categories
+from kernelviz.scene.dataset import Dataset, Records, Roles
+from kernelviz.scene.plane import Names, Plane
+from kernelviz.scene.points import Category, Points, categories
+from kernelviz.scene.scaling import Scale, Scaling
 
 Position = tuple[float, float]
-MAX_PINNED = 6
 
 
 @dataclass(frozen=True)
@@ -58,47 +60,110 @@ class Setting:
 class Problem:
     """All that a fit depends on."""
 
-    points: Points
+    records: Records
+    roles: Roles
     scaling: Scaling
     kernel: Kernel
     method: Method
+    plane: Plane = field(compare=False)  # only says where the points are drawn
+
+    @property
+    def points(self) -> Points:
+        return self.records.on(self.plane)
 
     @property
     def is_regression(self) -> bool:
         return self.method.task == "regression"
 
+    @property
+    def inputs(self) -> Names:
+        """The columns that the kernel sees."""
+        return self.roles.regression_inputs if self.is_regression else self.roles.inputs
+
+    @property
+    def rows(self) -> Floats:
+        """The inputs of every point, in the file's units."""
+        return self.records.columns(self.inputs)
+
+    @property
+    def targets(self) -> Floats:
+        """What a regression should predict for every point, in the file's units."""
+        return self.records.columns((self.roles.target,))[:, 0]
+
+    @property
+    def target_scale(self) -> Scale:
+        return self.scaling.of(self.roles.target)
+
+    @property
+    def axis_scales(self) -> tuple[Scale, Scale]:
+        return self.scaling.of(self.plane.x), self.scaling.of(self.plane.y)
+
     @cached_property
     def training(self) -> Ints:
-        return np.flatnonzero(~self.points.held_out)
+        return np.flatnonzero(~self.records.held_out)
 
-    def inputs(self, xy: Floats) -> Floats:
-        """What the kernel sees of these points: in a regression, only the first coordinate."""
-        return self.scaling.apply(xy)[:, : 1 if self.is_regression else 2]
+    def scaled(self, rows: Floats) -> Floats:
+        """What the kernel sees of these input rows."""
+        return self.scaling.apply(self.inputs, rows)
+
+    def rows_at(self, xy: Floats) -> Floats:
+        """The input rows at these places on the canvas. Other columns are at their centres."""
+        centres = np.array([self.scaling.of(name).centre for name in self.inputs])
+        return self.plane.rows(self.inputs, xy, centres)
+
+    def scaled_at(self, xy: Floats) -> Floats:
+        return self.scaled(self.rows_at(xy))
 
     @cached_property
     def X(self) -> Floats:
-        return self.inputs(self.points.xy[self.training])
+        return self.scaled(self.rows[self.training])
 
     @cached_property
     def y(self) -> Floats | Ints:
         if self.is_regression:
-            return self.scaling.forward(self.points.xy[self.training, 1], axis=1)
-        return self.points.labels[self.training]
+            return self.target_scale.forward(self.targets[self.training])
+        return self.records.labels[self.training]
+
+
+def _no_points() -> Dataset:
+    return Dataset.of(Points.of(), categories("A", "B"), (*Plane().axes, ""))
 
 
 @dataclass(frozen=True)
 class Scene:
-    points: Points = field(default_factory=Points.of)
-    classes: tuple[Category, ...] = categories("A", "B")
-    columns: tuple[str, str, str] = ("x₁", "x₂", "")  # the names of x, y and the label
+    dataset: Dataset = field(default_factory=_no_points)
+    roles: Roles = field(default_factory=Roles)
     scaling: Scaling = field(default_factory=Scaling)
     kernel: Kernel = field(default_factory=RBF)
     method: Method = field(default_factory=METHODS["centroid"])
     pinned: tuple[Setting, ...] = ()
     probe: Position = (0.0, 0.0)
+    plane: Plane = field(default_factory=Plane)
     view: Box = field(default_factory=lambda: Box.about(0, 0, 8, 8))
     vectors: Vectors = field(default_factory=Vectors)
     options: Options = field(default_factory=Options)
+
+    @cached_property
+    def records(self) -> Records:
+        return self.dataset.records(self.roles)
+
+    @cached_property
+    def points(self) -> Points:
+        return self.records.on(self.plane)
+
+    @property
+    def classes(self) -> tuple[Category, ...]:
+        return self.dataset[self.roles.label].as_classes().classes
+
+    @property
+    def columns(self) -> tuple[str, str, str]:
+        """The titles of the two axes and of the label."""
+        x, y, label = (self.dataset[name].title for name in (*self.plane.axes, self.roles.label))
+        return x, y, label
+
+    @property
+    def axis_scales(self) -> tuple[Scale, Scale]:
+        return self.problem.axis_scales
 
     @property
     def setting(self) -> Setting:
@@ -115,4 +180,6 @@ class Scene:
         return self.problem_with(self.setting)
 
     def problem_with(self, setting: Setting) -> Problem:
-        return Problem(self.points, self.scaling, setting.kernel, setting.method)
+        return Problem(
+            self.records, self.roles, self.scaling, setting.kernel, setting.method, self.plane
+        )

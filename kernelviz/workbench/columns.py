@@ -1,22 +1,38 @@
-"""Choosing a table's x, y and label columns."""
+"""Choosing the x, y and label columns."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from kernelviz.files.sources import Source
-from kernelviz.files.tables import Choice, Table
+from kernelviz.files.tables import Choice
 from kernelviz.maths.notation import counted
+from kernelviz.scene.limits import MAX_CELLS
 from kernelviz.workbench.widgets import Combo, on, plain_label
 
 NO_LABEL = "(none: regression)"
+LONGEST_NAME = 60  # characters shown
+
+
+def points_text(count: int, skipped_rows: int) -> str:
+    text = f"{counted(count, 'point')}."
+    if skipped_rows:
+        text += f" Skipped {counted(skipped_rows, 'row')} with a missing value."
+    return text
 
 
 def skipped_text(source: Source) -> str:
-    skipped = f" Skipped {counted(source.skipped_rows, 'row')} with a missing value."
-    sample = "A random sample of " * source.is_sample
-    return f"{sample}{counted(len(source.scene.points), 'point')}." + skipped * bool(
-        source.skipped_rows
-    )
+    """How much of a table became points, and what was left out."""
+    text = points_text(len(source.scene.points), source.skipped_rows)
+    if source.is_sample:
+        text = f"A random sample of {text}"
+    if source.dropped_columns:
+        text += (
+            f" Left out {counted(source.dropped_columns, 'unused column')}, "
+            f"to stay within {MAX_CELLS:,} cells."
+        )
+    return text
 
 
 class ColumnChooser(QWidget):
@@ -25,7 +41,6 @@ class ColumnChooser(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.combos = [Combo(f"Column for {role}") for role in ("x", "y", "label")]
-        self._table: Table | None = None
         self._numeric: list[int] = []
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -34,15 +49,14 @@ class ColumnChooser(QWidget):
             layout.addWidget(combo, 1)
             on(combo.activated, lambda: self.chosen.emit(self.choice))
 
-    def display(self, table: Table, choice: Choice) -> None:
-        if table is not self._table:
-            self._table = table
-            self._numeric = [i for i, column in enumerate(table.columns) if column.plottable]
-        names = [column.name[:60] for column in table.columns]
-        for combo, index in zip(self.combos, (choice.x, choice.y), strict=False):
-            place = self._numeric.index(index) if index in self._numeric else 0
-            combo.display([names[i] for i in self._numeric], place)
-        self.combos[2].display([NO_LABEL, *names], 0 if choice.label is None else choice.label + 1)
+    def display(self, names: Sequence[str], is_numeric: Sequence[bool], choice: Choice) -> None:
+        axes = choice.x, choice.y
+        self._numeric = [i for i in range(len(names)) if is_numeric[i] or i in axes]
+        shown = [name[:LONGEST_NAME] for name in names]
+        *axis_combos, label_combo = self.combos
+        for combo, index in zip(axis_combos, axes, strict=True):
+            combo.display([shown[i] for i in self._numeric], self._numeric.index(index))
+        label_combo.display([NO_LABEL, *shown], 0 if choice.label is None else choice.label + 1)
 
     @property
     def choice(self) -> Choice:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from os.path import realpath
 from pathlib import Path
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,9 +13,9 @@ from kernelviz.analysis.request import Notice
 from kernelviz.drawing.intents import Edit, Focus
 from kernelviz.errors import InputError
 from kernelviz.files.sources import Source
+from kernelviz.scene.dataset import Dataset
 from kernelviz.scene.history import History, differs
 from kernelviz.scene.limits import require_in_range
-from kernelviz.scene.points import Category, Points
 from kernelviz.scene.scene import Scene
 
 T = TypeVar("T")
@@ -26,10 +26,9 @@ class Work:
         self.source = source
         self.history = History(source.scene)
         self.saved = source.scene if is_saved else None  # what it would cost nothing to drop
-        # The points, with their classes, that were handed to the user and not made by them.
-        self._given = WeakKeyDictionary[Points, tuple[Category, ...]]()
+        self._given = WeakSet[Dataset]()  # those that were handed to the user, not made by them
         if is_saved:
-            self._given[source.scene.points] = source.scene.classes
+            self._given.add(source.scene.dataset)
 
     @property
     def is_modified(self) -> bool:
@@ -39,12 +38,7 @@ class Work:
     def has_own_points(self) -> bool:
         """Whether the user has placed, moved, deleted, relabelled or renamed any."""
         scene = self.history.scene
-        is_as_given = any(
-            points.xy is scene.points.xy
-            and points.labels is scene.points.labels
-            and classes == scene.classes
-            for points, classes in self._given.items()
-        )
+        is_as_given = any(given.has_same_values(scene.dataset) for given in self._given)
         return len(scene.points) > 0 and not is_as_given
 
     def is_kept_in(self, path: Path) -> bool:
@@ -52,11 +46,13 @@ class Work:
 
     def expect_example(self, scene: Scene) -> None:
         """Let the coming move to this example count as no change."""
-        self._given[scene.points] = scene.classes
+        self._given.add(scene.dataset)
         if not self.is_modified:
             self.saved = scene
         elif self.saved:  # the user's settings remain unsaved
-            self.saved = replace(self.saved, points=scene.points)
+            self.saved = replace(
+                self.saved, dataset=scene.dataset, roles=scene.roles, plane=scene.plane
+            )
 
 
 class Document(QObject):

@@ -18,7 +18,7 @@ from kernelviz.panels.tuning.analysis import LikelihoodRequest, TuningRequest
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import Points
-from kernelviz.scene.scene import Scene
+from tests.scenes import scene_with
 
 
 def scene_of(name, kernel=None, method=None, size=None):
@@ -33,7 +33,7 @@ def test_the_terms_add_up_to_what_decides(name, method):
     assert found.weights @ found.kernel_values + found.rest + found.bias == pytest.approx(
         found.total
     )
-    assert found.prediction == np.ravel(fit(scene.problem).predict(np.array([[0.7, -0.4]])))[0]
+    assert found.prediction == np.ravel(fit(scene.problem).predict_at(np.array([[0.7, -0.4]])))[0]
     if found.distance_terms is not None:
         assert found.distance_terms.sum(axis=0).argmin() == found.prediction
 
@@ -56,7 +56,7 @@ def test_far_away_is_recognised():
 
 def test_tied_votes_are_explained_as_they_are_drawn():
     points = Points.of([[5, 0], [2, 2], [5, 1], [3, 1]], [0, 0, 1, 2])
-    scene = edits.use_text(edits.with_class(Scene(points), 2), "linear", "svm(C=100)")
+    scene = edits.use_text(edits.with_class(scene_with(points), 2), "linear", "svm(C=100)")
     found = ExplanationRequest(scene.problem, (5, -3), 0).final()
     assert found.standings.tolist() == [1, 1, 1]
     assert found.prediction == found.sides[0] == fit(scene.problem).model.regions([5], [-3])[0, 0]
@@ -74,7 +74,7 @@ def test_margins_lie_where_the_score_is_one(kernel):
 def test_the_bumps_add_up_to_the_curve():
     scene = edits.rescale(scene_of("noisy-sine"), "standard")
     curve = PictureRequest.of(scene, scene.setting, scene.view, (299, 200)).final().curve
-    baseline = scene.scaling.centre[1]
+    baseline = scene.problem.target_scale.centre
     np.testing.assert_allclose((curve.bumps - baseline).sum(axis=0) + baseline, curve.mean)
 
 
@@ -87,7 +87,7 @@ def test_gram_blocks_ranks_and_sampling():
 
 
 def test_the_mercer_check_has_witnesses():
-    line = Scene(Points.of([[1, 0], [2, 0], [3, 0]]))
+    line = scene_with(Points.of([[1, 0], [2, 0], [3, 0]]))
     found = MercerRequest(edits.use_text(line, "tanh(x*y)", "gp").problem).final()
     assert "Not an inner product" in found.verdict and "−0.139" in found.verdict
     assert np.linalg.eigvalsh(kv.gram("tanh(x*y)", found.witnesses + 1))[0] < 0

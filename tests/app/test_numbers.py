@@ -84,7 +84,7 @@ def test_the_table_tells_close_points_apart_and_cuts_none_short(open_app):
 
 def test_a_scene_that_overflows_is_one_sentence_and_no_edit_can_make_one(app, tmp_path):
     saved = json.loads(dumps(app.scene))
-    saved["scaling"]["spread"] = [1e-320, 1]
+    saved["scaling"]["columns"] = {"x₁": {"spread": 1e-320}}
     (tmp_path / "bad.kviz").write_text(json.dumps(saved))
     before = app.scene
     app.open(tmp_path / "bad.kviz")

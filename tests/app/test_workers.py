@@ -11,8 +11,8 @@ from kernelviz.maths.interrupt import checkpoint
 from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
-from kernelviz.scene.scene import Scene
 from kernelviz.workbench.scheduler import FileCall, Task
+from tests.scenes import scene_with
 from tests.seen.screen import look
 
 
@@ -90,7 +90,7 @@ def test_an_error_in_painting_is_reported_once_and_the_scene_survives(app, monke
 def stalling(open_app):
     X = np.random.RandomState(0).randn(600, 2) * 300
     app = open_app(
-        Source(edits.use_text(Scene(Points.of(X, [0, 1] * 300)), "(dot(x,y) + 1)^2", None))
+        Source(edits.use_text(scene_with(Points.of(X, [0, 1] * 300)), "(dot(x,y) + 1)^2", None))
     )
     method = app.control("model", QComboBox, "Method")
     method.activated.emit(method.findText("Support vector machine"))

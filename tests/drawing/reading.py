@@ -1,7 +1,6 @@
 """A figure as it is on screen, and the text that it paints there."""
 
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import Points, categories
 from kernelviz.scene.scene import Scene
+from tests.scenes import changed
 
 
 class Text(NamedTuple):
@@ -48,7 +48,7 @@ def blobs(names, each):
     random, labels = np.random.default_rng(0), np.arange(len(names)).repeat(each)
     xy = 3 * random.normal(size=(len(names), 2))[labels] + random.normal(size=(len(labels), 2))
     return edits.fit_view(
-        replace(Scene(), points=Points.of(xy, labels), classes=categories(*names))
+        changed(Scene(), points=Points.of(xy, labels), classes=categories(*names))
     )
 
 

@@ -10,8 +10,8 @@ from sklearn.gaussian_process.kernels import RBF
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
-from kernelviz.scene.scene import Scene
 from tests.drawing.reading import pixels_of, read, shown, words_of
+from tests.scenes import changed, scene_with
 
 pytestmark = pytest.mark.usefixtures("qapp")
 NOISE = 0.6
@@ -19,7 +19,7 @@ X = np.linspace(10, 50, 30)
 Y = 200 + 40 * np.sin(X / 6) + np.random.default_rng(0).normal(0, 15, len(X))
 SCENE = edits.rescale(
     edits.use_text(
-        Scene(points=Points.of(np.column_stack([X, Y]))), "rbf(gamma=0.5)", "gp(noise=0.6)"
+        scene_with(points=Points.of(np.column_stack([X, Y]))), "rbf(gamma=0.5)", "gp(noise=0.6)"
     ),
     "standard",
 )
@@ -62,7 +62,7 @@ def test_the_prior_shows_nothing_of_the_posterior():
     """Mirroring the targets about their mean changes only the points and the posterior."""
     pictures = []
     for targets in (Y, 2 * Y.mean() - Y):
-        scene = replace(SCENE, points=Points.of(np.column_stack([X, targets])))
+        scene = changed(SCENE, points=Points.of(np.column_stack([X, targets])))
         scene = edits.set_options(replace(scene, view=Box(51, 80, 90, 310)), samples="prior")
         with shown("regions", scene) as figure:
             figure.hover(figure.canvas.plot.area.center())

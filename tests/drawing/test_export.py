@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,7 +13,9 @@ from kernelviz.files.lessons import LESSONS
 from kernelviz.panels.export import Export, render
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.examples import example
-from kernelviz.scene.points import COLOURS, MAX_CLASSES, categories, default_colour
+from kernelviz.scene.limits import MAX_CLASSES
+from kernelviz.scene.points import COLOURS, categories, default_colour
+from tests.scenes import changed
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SCENE = example("two-blobs").scene()
@@ -64,7 +65,7 @@ def test_the_background_is_white_or_clear(tmp_path):
 
 def test_names_stay_text_in_svg(tmp_path):
     names = ("<b>", "a<b", "=1+1", '<img src="x">', "R&D")
-    scene = replace(SCENE, classes=categories(*names[:2]), columns=(*names[2:4], ""))
+    scene = changed(SCENE, classes=categories(*names[:2]), columns=(*names[2:4], ""))
     render(Export("regions", scene, Page((640, 480), title=names[4])), tmp_path / "f.svg")
     texts = {text.text for text in ElementTree.parse(tmp_path / "f.svg").iter(SVG + "text")}
     assert texts > {*names, "centroid · rbf(gamma=0.5) · training errors 4 of 40"}

@@ -1,7 +1,6 @@
 """PDF and SVG, rasterised by programs other than Qt, show what the PNG shows."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +18,7 @@ from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.points import categories
 from tests.drawing.reading import colours, scene_of
+from tests.scenes import changed
 
 pytestmark = pytest.mark.usefixtures("qapp")
 ZOOM = 2
@@ -32,7 +32,7 @@ SCENES = {
     "svm": edits.hold_out(scene_of("moons", "svm"), 0.2),
     "gp": scene_of("noisy-sine", "gp", samples="posterior"),
     "pca": scene_of("circles", "pca"),
-    "hebrew": replace(scene_of("two-blobs", "ridge"), classes=categories("שלום (1)", "B")),
+    "hebrew": changed(scene_of("two-blobs", "ridge"), classes=categories("שלום (1)", "B")),
     "failed cells": scene_of("noisy-sine", "gp", "poly"),
 }
 CASES = [

@@ -12,6 +12,7 @@ from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
 from tests.drawing.reading import collisions, read, scene_of, shown
+from tests.scenes import changed, scene_with
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SIZES = [(900, 520), (480, 560), (560, 340)]
@@ -50,7 +51,7 @@ def test_the_vectors_labels_are_apart(kind, product):
 @pytest.mark.parametrize("lift", [0, 1])
 def test_the_axes_of_feature_space_are_named_apart(lift):
     scene = scene_of("circles", "svm", "poly(degree=2, c=0)", lift=lift)
-    scene = replace(scene, columns=("length", "width", ""))
+    scene = changed(scene, columns=("length", "width", ""))
     names = {"x₁²", "√2 x₁x₂", "x₂²"} if lift else {"length", "width"}
     with shown("features", scene) as figure:
         for turn, tilt in np.random.default_rng(0).uniform((0, -1.5), (6.3, 1.5), (60, 2)):
@@ -97,7 +98,7 @@ def assert_true_ticks(texts, plot, across, up):
 
 
 def test_ticks_are_apart_and_true_at_any_zoom():
-    random, scene = np.random.default_rng(0), Scene(columns=("mass", "speed", ""))
+    random, scene = np.random.default_rng(0), scene_with(columns=("mass", "speed", ""))
     for size in [*SIZES, (300, 260)]:
         with shown("regions", scene, size) as figure:
             for _ in range(60):

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ from kernelviz.drawing.page import Page
 from kernelviz.panels.export import Export
 from kernelviz.scene.points import categories
 from tests.drawing.reading import blobs, collisions, colours, pixels_of, read, scene_of, shown
+from tests.scenes import changed
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -77,7 +77,7 @@ def test_a_right_to_left_name_keeps_its_brackets(panel, picture_of):
     """It must look like the same characters forced into their order on the page."""
     scene = scene_of("two-blobs", "ridge")
     typed, forced, mirrored = (
-        picture_of(panel, replace(scene, classes=categories("A", name), columns=(name, "y", "")))
+        picture_of(panel, changed(scene, classes=categories("A", name), columns=(name, "y", "")))
         for name in ("שלום (1)", "\u202d(1) םולש\u202c", "\u202d)1) םולש\u202c")
     )
     assert np.abs(typed - forced).sum() < 0.5 * np.abs(mirrored - forced).sum()

@@ -11,8 +11,8 @@ from kernelviz.maths.notation import fixed
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
-from kernelviz.scene.scene import Scene
 from tests.drawing.reading import blobs, read, scene_of, shown, words_of
+from tests.scenes import changed, scene_with
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SIZES = [(160, 160), (230, 300), (340, 220), (420, 560), (640, 480), (1000, 520)]
@@ -22,14 +22,14 @@ CUT_NUMBER = re.compile(r"(^|[\d⁰¹²³⁴-⁹⁻.,×−+]|\de)…")
 def in_units(scene, factor, shift):
     points = replace(scene.points, xy=scene.points.xy * factor + shift)
     columns = ("a long name for the 1st column", "and 2000 more for the second", "")
-    moved = replace(scene, points=points, columns=columns, probe=(shift, shift))
+    moved = replace(changed(scene, points, columns=columns), probe=(shift, shift))
     return edits.fit_view(edits.set_vectors(moved, x=(3 * factor, factor), y=(factor, 2 * factor)))
 
 
 # Under rbf(gamma=0.5) its kernel values run from 4.07e-9 to 1.
 LINE = np.array([0, 0.7, 1.9, 3.3, 6.2161])
 FIVE_POINTS = edits.use_text(
-    Scene(points=Points.of(np.column_stack([LINE, 0 * LINE]), [0, 0, 1, 1, 1])),
+    scene_with(points=Points.of(np.column_stack([LINE, 0 * LINE]), [0, 0, 1, 1, 1])),
     "rbf(gamma=0.5)",
     "ridge",
 )
@@ -71,7 +71,7 @@ def test_each_cell_of_the_dual_is_its_value_rounded(size):
 @pytest.mark.parametrize("size", [(260, 420), (420, 320)])
 def test_the_confusion_matrix_shows_large_counts(size):
     xy = np.column_stack([np.arange(8).repeat(250), np.zeros(2000)]) * 10
-    scene = replace(blobs("ABCDEFGH", 1), points=Points.of(xy, np.arange(8).repeat(250)))
+    scene = changed(blobs("ABCDEFGH", 1), points=Points.of(xy, np.arange(8).repeat(250)))
     words = words_of("model", edits.hold_out(scene, 0.5), size)
     assert (words.count("125"), words.count("0")) == (8, 56)
 

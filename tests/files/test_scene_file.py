@@ -1,6 +1,6 @@
 import json
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,31 +15,40 @@ from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import categories
+from tests.scenes import changed
 
 VERSION_1 = Path(__file__).parent / "version-1.kviz"  # never to be regenerated
 NAMES = ("=1+1", "a<b", "<b>'\"\\", "é, ü", "@x")
 
 
 def test_a_version_1_file_opens_whole():
-    scene, saved = load_scene(VERSION_1), json.loads(VERSION_1.read_bytes())
-    assert json.loads(dumps(scene)) == saved
+    scene = load_scene(VERSION_1)
+    saved = json.loads(VERSION_1.read_bytes())
+    xy, labels, held_out, _ = (array.tolist() for array in scene.points.arrays)
+    rows = zip(xy, labels, held_out, strict=True)
+    assert [[*place, label, held] for place, label, held in rows] == saved["points"]
+    assert [scale.centre for scale in scene.axis_scales] == saved["scaling"]["centre"]
+    assert [scale.spread for scale in scene.axis_scales] == saved["scaling"]["spread"]
+    assert scene.scaling.standard and scene.columns == ("x₁", "x₂", "")
+    assert [asdict(category) for category in scene.classes] == saved["classes"]
+    assert scene.view._asdict() == saved["view"] and scene.vectors.product == "matrix"
     assert str(scene.setting) == "ridge(lam=0.5) · rbf(gamma=2) + 0.1*linear"
     assert (len(scene.points), scene.points.held_out.sum(), len(scene.pinned)) == (12, 4, 1)
 
 
 def test_saving_and_loading_changes_nothing(tmp_path):
-    scene = replace(example("several-blobs").scene(), classes=categories(*NAMES))
+    scene = changed(example("several-blobs").scene(), classes=categories(*NAMES))
     scene = edits.hold_out(edits.rescale(edits.pin(scene), "standard"), 0.2)
     save_scene(scene, tmp_path / "s.kviz")
     loaded = load_scene(tmp_path / "s.kviz")
-    assert replace(loaded, points=scene.points) == scene
+    assert replace(loaded, dataset=scene.dataset) == scene
     np.testing.assert_equal(loaded.points.arrays, scene.points.arrays)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ('"version": 1', '"version": 2', "newer"),
+        ('"version": 1', '"version": 3', "newer"),
         ("kernelviz scene", "other", "not a kernelviz scene"),
         ('"points": [', '"points": [[', "breaks at line"),
         ('"kernel": "rbf(gamma=2)', '"kernel": "__import__(1)', "Unknown name"),
@@ -74,8 +83,8 @@ def test_any_wrong_value_is_refused_or_harmless(tmp_path):
 
 
 def test_exported_points_open_again_with_their_names(tmp_path):
-    scene = replace(example("several-blobs").scene(), classes=categories(*NAMES))
-    report.write_points(replace(scene, columns=("=x", "y", "+kind")), tmp_path / "p.csv")
+    scene = changed(example("several-blobs").scene(), classes=categories(*NAMES))
+    report.write_points(changed(scene, columns=("=x", "y", "+kind")), tmp_path / "p.csv")
     again = open_source(str(tmp_path / "p.csv"), OpenOptions()).scene
     assert again.columns == ("=x", "y", "+kind")
     np.testing.assert_array_equal(again.points.xy, scene.points.xy)
@@ -87,7 +96,7 @@ def test_exported_points_open_again_with_their_names(tmp_path):
 
 @pytest.mark.parametrize("method", ["centroid", "svm", "gp"])
 def test_the_python_script_reproduces_the_figures(capsys, method):
-    scene = replace(example("several-blobs").scene(noise=1.5), classes=categories(*NAMES))
+    scene = changed(example("several-blobs").scene(noise=1.5), classes=categories(*NAMES))
     scene = edits.use_text(edits.hold_out(edits.rescale(scene, "standard"), 0.3), None, method)
     exec(as_python(scene), {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
@@ -102,11 +111,11 @@ def test_the_python_script_reproduces_the_figures(capsys, method):
 def test_the_python_script_predicts_in_the_files_units_and_labels(method):
     scene = example("several-blobs").scene(noise=1.5)
     scene = edits.move(scene, range(len(scene.points)), scene.points.xy * (50, 0.1) + (2000, 7))
-    scene = replace(edits.rescale(scene, "standard"), classes=categories(*NAMES))
+    scene = edits.rescale(changed(scene, classes=categories(*NAMES)), "standard")
     scene, script = edits.use_text(scene, None, method), {}
     exec(as_python(scene), script)
     xy = np.random.default_rng(0).normal((2000, 7), (100, 0.2), (50, 2))
-    shown = fit(scene.problem).predict(xy)
+    shown = fit(scene.problem).predict_at(xy)
     if method == "gp":
         assert script["predict"](xy[:, :1]) == pytest.approx(shown)
     else:

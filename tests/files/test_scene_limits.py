@@ -39,7 +39,7 @@ def status_of(saved, command, tmp_path, capsys):
 @pytest.mark.parametrize("command", ["fit", "regions"])
 def test_a_spread_that_overflows_the_points_is_refused(command, tmp_path, capsys):
     saved = saved_scene()
-    saved["scaling"]["spread"] = [1e-320, 1]
+    saved["scaling"]["columns"] = {"x₁": {"spread": 1e-320}}
     assert status_of(saved, command, tmp_path, capsys) == 2
 
 
@@ -48,8 +48,10 @@ def test_extreme_scalings_views_probes_and_options(tmp_path, capsys):
     statuses = []
     for _ in range(80):
         saved = saved_scene(*choice(MODELS))
-        saved["scaling"]["spread"] = [choice(SIZES), choice(SIZES)]
-        saved["scaling"]["centre"] = [choice([0, choice(SIZES)]), choice([0, -choice(SIZES)])]
+        spreads = [choice(SIZES), choice(SIZES)]
+        centres = [choice([0, choice(SIZES)]), choice([0, -choice(SIZES)])]
+        for name, centre, spread in zip(saved["roles"]["inputs"], centres, spreads, strict=True):
+            saved["scaling"]["columns"][name] = {"centre": centre, "spread": spread}
         saved["probe"] = [choice(SIZES), -choice(SIZES)]
         wide, tall = choice(SIZES[2:-1]), choice(SIZES[2:-1])
         saved["view"] = {"left": -wide, "right": wide, "bottom": -tall, "top": tall}

@@ -13,7 +13,6 @@ from kernelviz.files.tables import (
     SheetNeeded,
     TooManyPoints,
     choose_columns,
-    extract,
     parse_table,
     read_table,
     write_csv,
@@ -21,6 +20,7 @@ from kernelviz.files.tables import (
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
+from tests.scenes import table_points
 
 CLEAN = "u,v,kind\n1.5,-2.25,a\n3.5,4,b\n1250.5,6,a\n7,8.5,b\n"
 POINTS = [[1.5, -2.25], [3.5, 4], [1250.5, 6], [7, 8.5]]
@@ -30,7 +30,7 @@ ARFF = "% note\n@relation r\n@attribute 'u' real\n@attribute v real\n@attribute 
 
 
 def points_of(table, **columns):
-    return extract(table, choose_columns(table, **columns))
+    return table_points(table, choose_columns(table, **columns))
 
 
 @pytest.fixture
@@ -182,15 +182,15 @@ def test_too_many_points_can_be_sampled():
     table = parse_table("".join(f"{n}.5,1\n" for n in range(100_100)), "pasted")
     choice = Choice(0, 1, None)
     with pytest.raises(TooManyPoints):
-        extract(table, choice)
-    first, second = (extract(table, choice, sample=True).xy for _ in range(2))
+        table_points(table, choice)
+    first, second = (table_points(table, choice, sample=True).xy for _ in range(2))
     assert len(np.unique(first[:, 0])) == 100_000
     assert np.array_equal(first, second)
 
 
 def test_rows_with_no_point_do_not_count_against_the_limit():
     table = parse_table("1.5,1\n" * 100_000 + "NA,1\n", "pasted")
-    assert len(extract(table, Choice(0, 1, None)).xy) == 100_000
+    assert len(table_points(table, Choice(0, 1, None)).xy) == 100_000
 
 
 def test_too_many_points_are_refused_before_the_rest_is_read(tmp_path):

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kernelviz.files.tables import choose_columns, extract, read_table
+from kernelviz.files.tables import choose_columns, read_table
+from tests.scenes import table_points
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the public data files are absent")
@@ -36,7 +37,7 @@ pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the public data files
 )
 def test_rows_and_classes(name, rows, counts):
     table = read_table(DATA / name)
-    data = extract(table, choose_columns(table))
+    data = table_points(table, choose_columns(table))
     assert (table.rows, np.bincount(data.labels).tolist()) == (rows, counts)
 
 

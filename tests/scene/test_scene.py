@@ -7,7 +7,7 @@ from kernelviz.errors import InputError
 from kernelviz.scene import edits, history
 from kernelviz.scene.examples import EXAMPLES, example
 from kernelviz.scene.history import History
-from kernelviz.scene.points import Scaling
+from kernelviz.scene.scaling import Scaling
 
 START = example("two-blobs").scene()
 UNIT = np.array([[-1.0, -1], [1, 1]])
@@ -25,7 +25,7 @@ UNIT = np.array([[-1.0, -1], [1, 1]])
     ],
 )
 def test_the_scale_rule(xy, name):
-    assert Scaling.choose(xy, "auto").name == name
+    assert Scaling.choose(("u", "v"), xy, "auto").name == name
 
 
 def test_nothing_held_out_reaches_the_scale_or_the_fit():
@@ -68,7 +68,7 @@ def test_history_is_bounded_and_still_reaches_the_start(monkeypatch):
     steps = History(START)
     for x in range(100):
         steps.record(edits.move(steps.scene, [0], (x, 0)), "Move")
-    assert 10 < len(steps.past) < 16
+    assert 10 < len(steps.past) <= 16
     while steps.past:
         steps.undo()
     assert steps.scene == START

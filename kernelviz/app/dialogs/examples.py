@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from kernelviz.app.dialogs.base import Dialog
 from kernelviz.scene.examples import EXAMPLES
-from kernelviz.scene.points import MAX_POINTS
+from kernelviz.scene.limits import MAX_POINTS
 from kernelviz.workbench.widgets import Combo, on
 
 

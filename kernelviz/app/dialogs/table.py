@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem, QWidget
 
 from kernelviz.analysis.request import Notice
@@ -12,11 +13,12 @@ from kernelviz.files import tables
 from kernelviz.files.sources import Source, from_table
 from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.columns import ColumnChooser, skipped_text
+from kernelviz.workbench.columns import LONGEST_NAME, ColumnChooser, skipped_text
 from kernelviz.workbench.scheduler import FileCall, Scheduler, Task
 from kernelviz.workbench.widgets import Combo, plain_label, row
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
+PREVIEW_ROWS = 50
+PREVIEW_COLUMNS = 60
 Reader = Callable[[str | None], tables.Table]  # given a sheet
 
 
@@ -53,9 +55,12 @@ def extract(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading
             source = from_table(table, choice, start, "auto", sample=True)
     except InputError as error:
         return Reading(table, choice, None, str(error), table.sheets)
-    over = f"{table.rows:,} rows are over the limit. " * source.is_sample
-    classes = "" if choice.label is None else f" {counted(len(source.scene.classes), 'class')}."
-    return Reading(table, choice, source, over + skipped_text(source) + classes, table.sheets)
+    remark = skipped_text(source)
+    if source.is_sample:
+        remark = f"{table.rows:,} rows are over the limit. {remark}"
+    if choice.label is not None:
+        remark += f" {counted(len(np.unique(source.scene.points.labels)), 'class')}."
+    return Reading(table, choice, source, remark, table.sheets)
 
 
 class TableDialog(Dialog):
@@ -66,11 +71,9 @@ class TableDialog(Dialog):
         self._previewing = Task(scheduler)
         self._start = start
         self.reading = Reading(None, None, None, "")
-        self.sheet, self.columns, self.remark = (
-            Combo("Sheet"),
-            ColumnChooser(),
-            plain_label(wrap=True),
-        )
+        self.sheet = Combo("Sheet")
+        self.columns = ColumnChooser()
+        self.remark = plain_label(wrap=True)
         self.sheet.display(
             [*first.sheets],
             first.sheets.index(first.table.sheet) if first.table and first.table.sheet else 0,
@@ -90,9 +93,8 @@ class TableDialog(Dialog):
         self._display(first)
 
     def _choose(self, choice: tables.Choice) -> None:
-        table, start = self.reading.table, self._start
-        if table:
-            self._compute(lambda: extract(table, choice, start))
+        if table := self.reading.table:
+            self._compute(lambda: extract(table, choice, self._start))
 
     def _compute(self, work: Callable[[], Reading]) -> None:
         self.buttons.button(Button.Open).setEnabled(False)
@@ -107,20 +109,23 @@ class TableDialog(Dialog):
             reading = Reading(None, None, None, reading.text)
         if reading.table is not self.reading.table:
             self._fill(reading.table)
-        self.reading, button = reading, self.buttons.button(Button.Open)
+        self.reading = reading
+        button = self.buttons.button(Button.Open)
         self.remark.setText(reading.remark)
         button.setEnabled(reading.source is not None)
         button.setText("Open a sample" if reading.source and reading.source.is_sample else "Open")
         self.columns.setEnabled(reading.table is not None)
         if reading.table and reading.choice:
-            self.columns.display(reading.table, reading.choice)
+            columns = reading.table.columns
+            names = [column.name for column in columns]
+            self.columns.display(names, [column.plottable for column in columns], reading.choice)
 
     def _fill(self, table: tables.Table | None) -> None:
         columns = table.columns[:PREVIEW_COLUMNS] if table else ()
         self.preview.setColumnCount(len(columns))
         self.preview.setRowCount(min(table.rows, PREVIEW_ROWS) if table else 0)
-        self.preview.setHorizontalHeaderLabels([column.name[:60] for column in columns])
+        self.preview.setHorizontalHeaderLabels([column.name[:LONGEST_NAME] for column in columns])
         for j, column in enumerate(columns):
             for i, text in enumerate(column.preview(PREVIEW_ROWS)):
-                self.preview.setItem(i, j, QTableWidgetItem(text[:60]))
+                self.preview.setItem(i, j, QTableWidgetItem(text[:LONGEST_NAME]))
         self.preview.resizeColumnsToContents()

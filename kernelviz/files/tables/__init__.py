@@ -1,7 +1,7 @@
-"""Tables in and out: read a file, choose its columns, extract the points."""
+"""Tables in and out: read a file, choose its columns, extract its dataset."""
 
 from kernelviz.files.tables.choosing import Choice, choose_columns
-from kernelviz.files.tables.dataset import Dataset, TooManyPoints, extract
+from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.reading import parse_table, read_table
 from kernelviz.files.tables.table import Column, Table
 from kernelviz.files.tables.workbooks import SheetNeeded
@@ -10,7 +10,6 @@ from kernelviz.files.tables.writing import write_csv
 __all__ = [
     "Choice",
     "Column",
-    "Dataset",
     "SheetNeeded",
     "Table",
     "TooManyPoints",

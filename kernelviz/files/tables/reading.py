@@ -10,16 +10,17 @@ from pathlib import Path
 from kernelviz.errors import InputError
 from kernelviz.files.tables.arff import is_arff, read_arff
 from kernelviz.files.tables.choosing import Choice
-from kernelviz.files.tables.dataset import TooManyPoints, extract
 from kernelviz.files.tables.delimited import read_delimited, split_lines
+from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm
-from kernelviz.files.tables.table import MAX_BYTES, MAX_POINTS, Table
+from kernelviz.files.tables.table import Table
 from kernelviz.files.tables.workbooks import SheetNeeded, is_workbook, read_workbook
+from kernelviz.scene.limits import MAX_POINTS, MAX_TABLE_BYTES, MEGABYTE
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BINARY = re.compile(r"[\x01-\x08]|\x00\x00")
 _FIRST_LINES = MAX_POINTS * 5 // 4  # with room for rows that lack a value
-_TOO_LARGE = f"it is larger than the limit of {MAX_BYTES // 2**20} MB"
+_TOO_LARGE = f"it is larger than the limit of {MAX_TABLE_BYTES // MEGABYTE} MB"
 
 
 def read_table(
@@ -46,7 +47,7 @@ def read_table(
 def parse_table(text: str, name: str) -> Table:
     """Read text pasted from a spreadsheet."""
     with _reading(name):
-        if len(text) > MAX_BYTES:
+        if len(text) > MAX_TABLE_BYTES:
             raise InputError(_TOO_LARGE)
         return _read_text(text, name)
 
@@ -67,7 +68,7 @@ def _reading(name: str) -> Iterator[None]:
 def _refuse_from_first_lines(text: str, name: str, choose: Callable[[Table], Choice]) -> None:
     try:
         start = _read_text("\n".join(islice(split_lines(text), _FIRST_LINES)), name)
-        extract(start, choose(start))
+        extract(start, choose(start), every_column=False)
     except TooManyPoints:
         raise
     except InputError:
@@ -77,11 +78,11 @@ def _refuse_from_first_lines(text: str, name: str, choose: Callable[[Table], Cho
 def _read_bytes(path: Path) -> bytes:
     if path.is_dir():
         raise InputError("it is a directory, not a file")
-    if path.stat().st_size > MAX_BYTES:
+    if path.stat().st_size > MAX_TABLE_BYTES:
         raise InputError(_TOO_LARGE)
     with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)  # a pipe has no size to check beforehand
-    if len(data) > MAX_BYTES:
+        data = file.read(MAX_TABLE_BYTES + 1)  # a pipe has no size to check beforehand
+    if len(data) > MAX_TABLE_BYTES:
         raise InputError(_TOO_LARGE)
     return data
 

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from kernelviz.files.tables.cells import lacks_class
 from kernelviz.files.tables.numbers import to_number
-from kernelviz.files.tables.table import MAX_CLASSES, Column, Table
+from kernelviz.files.tables.table import Column, Table
+from kernelviz.scene.limits import MAX_CLASSES
 
 _INDEX_NAME = re.compile(r"(.*[ _.])?id|index|idx|row ?(names?|number)?|no\.?|nr|obs|#|unnamed: 0")
 _CLASS_NAME = re.compile(r"(class|label|target|species|category|group|cluster|outcome)(es|s)?")

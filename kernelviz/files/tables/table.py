@@ -1,4 +1,4 @@
-"""A table as it was read. Cells stay text until their column is chosen."""
+"""A table as it was read. Its cells are still text."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from kernelviz.files.tables.cells import as_name, lacks_value
 from kernelviz.files.tables.dates import is_date
 from kernelviz.files.tables.numbers import decimal_mark, is_number
+from kernelviz.maths.parameters import number_text
+from kernelviz.scene.columns import unique_names
 
-MAX_BYTES = 100 * 2**20
 MAX_COLUMNS = 20_000
-MAX_POINTS = 100_000
-MAX_CLASSES = 64
 BLOCK_CELLS = 20_000  # work done in one C call, so that the window's thread gets its turn
 
 
@@ -87,16 +86,11 @@ class Table:
 
 def named_columns(names: Sequence[str], cells: Sequence[NDArray[Any]]) -> tuple[Column, ...]:
     """Columns whose names are never empty and never repeat."""
-    columns: dict[str, Column] = {}
-    for number, (cell, values) in enumerate(zip(names, cells, strict=True), 1):
-        name = " ".join(as_name(cell).split()) or f"column {number}"
-        while name in columns:
-            name = f"{name} ({number})"
-        columns[name] = Column(name, values)
-    return tuple(columns.values())
+    unique = unique_names(" ".join(as_name(name).split()) for name in names)
+    return tuple(Column(name, values) for name, values in zip(unique, cells, strict=True))
 
 
 def _as_text(cells: NDArray[Any]) -> list[str]:
     if isinstance(cells.dtype, StringDType):
         return list(cells.tolist())
-    return [repr(value).removesuffix(".0") for value in cells.tolist()]
+    return [number_text(value) for value in cells.tolist()]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kernelviz.files.atomic import replacing
 from kernelviz.files.tables.cells import escape
+from kernelviz.maths.parameters import number_text
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
@@ -18,4 +19,4 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | f
 def _as_text(cell: str | float) -> str:
     if isinstance(cell, str):
         return escape(cell)
-    return repr(float(cell)).removesuffix(".0")
+    return number_text(cell)

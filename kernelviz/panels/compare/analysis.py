@@ -11,7 +11,8 @@ from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.request import Notice, Request
 from kernelviz.panels.gram.analysis import trio
-from kernelviz.scene.scene import MAX_PINNED, Scene, Setting
+from kernelviz.scene.limits import MAX_PINNED
+from kernelviz.scene.scene import Scene, Setting
 
 HATCH = "#c2185b"
 

@@ -12,7 +12,7 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.text import named
 from kernelviz.panels.compare.analysis import HATCH, ComparisonRequest, compared
-from kernelviz.scene.scene import MAX_PINNED
+from kernelviz.scene.limits import MAX_PINNED
 
 LINE = 16
 

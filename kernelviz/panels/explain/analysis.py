@@ -44,7 +44,7 @@ class ExplanationRequest(Request):
     def compute(self, fits: FitCache) -> Explanation:
         fitted, xy = fits.fit(self.problem), np.array([self.probe])
         model = expanded(fitted.model)
-        x = self.problem.inputs(xy)
+        x = self.problem.scaled_at(xy)
         scores = model.precise(x)[:, 0]
         column, sign, standings = self.component % len(scores), 1, None
         sides: tuple[int, ...] = ()
@@ -60,7 +60,7 @@ class ExplanationRequest(Request):
         k = model.kernel.gram(x, model.points)[0]
         leaders = _largest_terms(model, a, x)
         bias = sign * float(model.expansion.bias[column].plain())
-        predicted = fitted.predict(xy)[0]
+        predicted = fitted.predict_at(xy)[0]
         total = sign * float(scores[column])
         others = np.delete(a * k, leaders)
         # Where the terms cancel, their sum is known better from the total than by adding them.

@@ -122,7 +122,7 @@ class ExplainFigure(Figure):
         shade = self._marker(found.sides[0]).colour if found.sides else self.theme.first
         sheet.bar("f(x)", [(0, found.total, shade)], span, found.total, bold=True)
         sheet.gap()
-        centre, spread = problem.scaling.centre[1], problem.scaling.spread[1]
+        centre, spread = problem.target_scale.centre, problem.target_scale.spread
         if problem.is_regression and problem.scaling.standard:
             sheet.value(f"f(x) × {spread:.5g} + {fixed(centre)}", fixed(found.prediction))
         if found.std is not None:

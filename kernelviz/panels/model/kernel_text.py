@@ -61,7 +61,7 @@ class KernelText(QWidget):
         problem = self._document.scene.problem
         try:
             kernel = as_kernel(self.line.text())
-            kernel.gram(problem.X[:30] if len(problem.X) else problem.inputs(np.ones((1, 2))))
+            kernel.gram(problem.X[:30] if len(problem.X) else problem.scaled_at(np.ones((1, 2))))
         except InputError as error:
             self._point_at(error)
             return

@@ -86,4 +86,4 @@ class KnobGrid(QWidget):
         label.setForegroundRole(label.palette().ColorRole.PlaceholderText)
         name = f"{knob.owner} {knob.name} in the file's units"
         grid.addWidget(label, line, 0, 1, 2)
-        grid.addWidget(self._box(knob, name, lambda scene: scene.scaling.spread[0]), line, 2)
+        grid.addWidget(self._box(knob, name, lambda scene: scene.axis_scales[0].spread), line, 2)

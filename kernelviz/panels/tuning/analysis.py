@@ -74,7 +74,7 @@ class TuningRequest(Request):
         )
         errors = np.full([*map(len, values), 1][:2], np.nan)
         landscape = Landscape(self.knobs, values, errors.copy(), 0, len(X))
-        unit = problem.scaling.spread[1] if problem.is_regression else 1
+        unit = problem.target_scale.spread if problem.is_regression else 1
         validator = Validator(problem.kernel, X, y)
         rows = sorted(range(len(errors)), key=lambda row: abs(row - len(errors) // 2))
         yield landscape

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 from kernelviz.errors import InputError
 from kernelviz.files.tables.layout import Row
 from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.parameters import number_text
 
 DAMAGED = "it is a damaged workbook, or an archive of another kind"
 LOCKED = "the workbook is protected by a password"
@@ -79,4 +80,4 @@ def pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
 
 
 def as_text(value: object) -> str:
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+    return number_text(value) if isinstance(value, float) else str(value).strip()
