@@ -18,7 +18,7 @@ class Dots(NamedTuple):
 
 
 @dataclass(frozen=True)
-class DotsRequest(Request):
+class DotsRequest(Request[Dots]):
     lane = Lane.SIDE
 
     points: Points

@@ -43,7 +43,7 @@ def _terms(model: Model) -> int:
 
 
 @dataclass(frozen=True)
-class PictureRequest(Request):
+class PictureRequest(Request[Picture]):
     has_priority = True
 
     problem: Problem

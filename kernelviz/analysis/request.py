@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from kernelviz.analysis.fitting import NO_POINTS, FitCache
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Ints
 from kernelviz.scene.scene import Problem
+
+T_co = TypeVar("T_co", covariant=True)
 
 BROKEN = "Something went wrong here. The scene is unharmed."
 
@@ -46,7 +48,9 @@ class Lane(Enum):
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(Generic[T_co]):
+    """A computation as a value. Equal requests have equal results, so one run serves both."""
+
     lane: ClassVar[Lane] = Lane.LIVE
     has_priority: ClassVar[bool] = False  # it goes before the rest of its lane, and never rests
 
@@ -55,20 +59,20 @@ class Request:
         """Slow work on a request is kept up for as long as its successors have this subject."""
         return getattr(self, "problem", self)
 
-    def stages(self, fits: FitCache) -> Iterator[Any]:
+    def stages(self, fits: FitCache) -> Iterator[T_co]:
         """Ever better results, the last of them exact."""
         yield self.compute(fits)
 
-    def compute(self, fits: FitCache) -> Any:
+    def compute(self, fits: FitCache) -> T_co:
         raise NotImplementedError
 
-    def results(self, fits: FitCache) -> Iterator[Any]:
+    def results(self, fits: FitCache) -> Iterator[T_co | Notice]:
         try:
             yield from self.stages(fits)
         except InputError as error:
             yield Notice(str(error))
 
-    def final(self, fits: FitCache | None = None) -> Any:
+    def final(self, fits: FitCache | None = None) -> T_co | Notice:
         *_, last = self.results(fits or FitCache())
         return last
 

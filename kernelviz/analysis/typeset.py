@@ -24,7 +24,7 @@ def typeset(latex: str) -> str:
 
 
 @dataclass(frozen=True)
-class TypesetRequest(Request):
+class TypesetRequest(Request[dict[str, str]]):
     lane = Lane.TEXT
 
     formulas: frozenset[str]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -14,11 +14,13 @@ from kernelviz.errors import InputError
 from kernelviz.files import report
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
-from kernelviz.panels.export import Export
+from kernelviz.panels.export import Answers, Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Context
 from kernelviz.workbench.scheduler import FileCall, Task
+
+T = TypeVar("T")
 
 CLIPBOARD_DPI = 192
 
@@ -54,7 +56,7 @@ class Exporting:
         self._last = suffix, dialog.dpi.value()
         if path := self._filing.ask_path("Export figure", self._stem(export.panel), suffix):
 
-            def paint(results: dict[str, Any]) -> None:
+            def paint(results: Answers) -> None:
                 recording = export.recording(results)
                 self._write(path, lambda: recording.write(path))
 
@@ -65,7 +67,7 @@ class Exporting:
             panel, self._document.scene, Page(FIGURES[panel].export_size, CLIPBOARD_DPI)
         )
 
-        def copy(results: dict[str, Any]) -> None:
+        def copy(results: Answers) -> None:
             QApplication.clipboard().setImage(export.recording(results).image())
             self._document.noted.emit(f"Copied the {FIGURES[panel].title} figure.")
 
@@ -104,7 +106,7 @@ class Exporting:
     def _write(self, path: Path, work: Callable[[], None]) -> None:
         self._start_file_task(FileCall(work), lambda _: self._document.noted.emit(f"Wrote {path}"))
 
-    def _start_file_task(self, request: Request, then: Callable[[Any], object]) -> None:
+    def _start_file_task(self, request: Request[T], then: Callable[[T], object]) -> None:
         task = Task(self._scheduler)
         task.submit(request, self._document.unless_refused(then))
         self._file_tasks = [other for other in self._file_tasks if other.is_busy] + [task]

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from kernelviz.analysis.request import Lane
@@ -28,7 +29,7 @@ T = TypeVar("T")
 EXAMPLE_FOR_LAYOUT = {"Regress": "noisy-sine", "Classify": "two-blobs"}
 
 
-class OpenCall(FileCall):
+class OpenCall(FileCall[T]):
     """A function that reads a scene."""
 
     lane = Lane.OPEN
@@ -142,6 +143,7 @@ class Filing:
             else:
                 example = scene()
                 work.expect_example(example)
+                document.change_focus(selection=np.empty(0, int))  # its points reuse the ids
                 document.apply(Edit(EXAMPLES[name].title, lambda _: example, gesture))
 
         self._saving.afterwards(show)  # a first save is what gives the work its file

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
@@ -167,13 +166,15 @@ class Menus:
         self._editing(
             menu,
             "Relabel selection to current class",
-            lambda scene: edits.relabel(scene, document.focus.selection, document.focus.label),
+            lambda scene: edits.relabel(
+                scene, document.focus.selected_in(scene), document.focus.label
+            ),
             "L",
         )
         self._editing(
             menu,
             "Delete selection",
-            lambda s: edits.delete(s, document.focus.selection),
+            lambda scene: edits.delete(scene, document.focus.selected_in(scene)),
             Key.Delete,
             "Backspace",
         )
@@ -186,7 +187,7 @@ class Menus:
         )
 
     def _select_all(self) -> None:
-        self.document.change_focus(selection=np.arange(len(self.document.scene.points)))
+        self.document.change_focus(selection=self.document.scene.points.ids)
 
     def _view(self, menu: QMenu) -> None:
         self._editing(menu, "Fit to data", edits.fit_view, "F", picture="fit")
@@ -312,6 +313,7 @@ class Menus:
         for name, steps in (("Undo", history.past), ("Redo", history.future)):
             self.actions[name].setEnabled(bool(steps))
             self.actions[name].setText(f"{name}: {steps[-1].label}" if steps else name)
+        has_selection = len(focus.selected_in(self.document.scene)) > 0
         for name in ("Delete selection", "Relabel selection to current class"):
-            self.actions[name].setEnabled(len(focus.selection) > 0)
+            self.actions[name].setEnabled(has_selection)
         self._icons[focus.tool].setChecked(True)

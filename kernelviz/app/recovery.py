@@ -31,7 +31,7 @@ WITHOUT_FUNCTION = (
 
 
 @dataclass(frozen=True)
-class Backup(Request):
+class Backup(Request[None]):
     lane = Lane.BACKUP
 
     scene: Scene | None  # None when there is nothing unsaved

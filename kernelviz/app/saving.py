@@ -24,7 +24,7 @@ Then = Callable[[], object]
 
 
 @dataclass(frozen=True)
-class Write(Request):
+class Write(Request[str | ChangedOnDisk]):
     lane = Lane.SAVE
 
     scene: Scene

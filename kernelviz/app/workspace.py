@@ -10,7 +10,8 @@ from kernelviz.drawing.theme import application
 from kernelviz.panels.lesson.controls import LessonPanel
 from kernelviz.panels.registry import FIGURES
 from kernelviz.workbench.document import Document
-from kernelviz.workbench.panel import FigurePanel, Panel
+from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.panel import Panel
 
 
 class Workspace(QObject):

@@ -6,18 +6,22 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from kernelviz.analysis.dots import DotsRequest
 from kernelviz.drawing.canvas import Canvas
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.plot import within
-from kernelviz.drawing.text import named
+from kernelviz.drawing.pointer import BRUSH_RADIUS, Pointer
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
 
-BRUSH_RADIUS = 24  # pixels
+PROBE_GRIP = 12  # pixels
+ARROW_STEP = 10  # pixels; with Shift, one
+PAN_STEPS = 4  # arrow steps to one pan by the keyboard
+KEY_ZOOM = 0.8
 Key = Qt.Key
 Modifier = Qt.KeyboardModifier
 
@@ -25,17 +29,26 @@ Modifier = Qt.KeyboardModifier
 class Editor(Figure):
     """A figure whose canvases all edit the same points and share one view."""
 
-    canvases: list[Canvas]
-
     def build(self) -> None:
-        self.pointer: QPointF | None = None  # the mouse, or the keyboard's cross
-        self._by_keyboard = self._is_editing = False
-        self._band: QRectF | None = None
+        self.canvases = [Canvas(self.new_plot())]
+        self.dots = self.new_feed(self._dots_request, is_minor=True)
+        self.pointer = Pointer()
         self._random = np.random.default_rng(0)
+
+    def _dots_request(self, scene: Scene) -> DotsRequest | None:
+        canvas = self.canvases[0]
+        if canvas.has_markers(scene):
+            return None
+        return canvas.dots_request(scene, self.pixel_size(canvas.plot))
 
     @property
     def shows_probe(self) -> bool:
         return False
+
+    @property
+    def _selected(self) -> Ints:
+        """Indexes into the current points."""
+        return self.focus.selected_in(self.current)
 
     def shown_of(self, scene: Scene) -> object:
         return scene, self.focus
@@ -43,12 +56,21 @@ class Editor(Figure):
     def canvas_at(self, at: QPointF | None) -> Canvas | None:
         return next((c for c in self.canvases if at is not None and c.plot.contains(at)), None)
 
+    def draw_pointer(self, ink: Ink) -> None:
+        if not ink.still:
+            self.pointer.draw(ink, self.canvas_at(self.pointer.at), self.focus.tool)
+
+    # The mouse.
+
     def press(self, event: QMouseEvent) -> Drag | None:
-        at, tool, self._is_editing = event.position(), self.focus.tool, True
-        self.pointer = at
+        at = event.position()
+        tool = self.focus.tool
+        self.pointer.at = at
+        self.pointer.is_editing = True
         if (canvas := self.canvas_at(at)) is None:
             return None
-        hit, shifted = canvas.point_at(self.current, at), event.modifiers() & Modifier.ShiftModifier
+        hit = canvas.point_at(self.current, at)
+        shifted = bool(event.modifiers() & Modifier.ShiftModifier)
         if event.button() == Qt.MouseButton.RightButton and hit is not None:
             self._delete(np.array([hit]))
             return None
@@ -61,105 +83,146 @@ class Editor(Figure):
             apply(canvas, at)
             return Drag(lambda to: apply(canvas, to))
         if hit is not None:
-            return self._grab(canvas, at, hit, extend=bool(shifted))
+            return self._grab(canvas, at, hit, extend=shifted)
         if tool == "select":
-            return self._select_box(canvas, at, extend=bool(shifted))
-        return self._pan(canvas, at)._replace(click=lambda _: self._add(canvas, at, bool(shifted)))
+            return self._select_box(canvas, at, extend=shifted)
+        return self._pan(canvas, at)._replace(click=lambda _: self._add(canvas, at, shifted))
 
     def hover(self, at: QPointF | None) -> None:
-        self._is_editing &= at == self.pointer
-        self.pointer, self._by_keyboard, shape = at, False, Qt.CursorShape.ArrowCursor
-        if at is not None and (canvas := self.canvas_at(at)):
-            grabs = (
-                self.focus.tool in ("place", "select")
-                and canvas.point_at(self.current, at) is not None
-            )
-            grabs = grabs or self._is_on_probe(canvas, at)
-            shape = Qt.CursorShape.OpenHandCursor if grabs else Qt.CursorShape.CrossCursor
-        self.viewport().setCursor(shape)
+        if at != self.pointer.at:
+            self.pointer.is_editing = False
+        self.pointer.at = at
+        self.pointer.is_keyboard = False
+        self.viewport().setCursor(self._cursor_at(at))
         self.redraw()
 
     def scroll_by(self, at: QPointF, factor: float) -> None:
         if canvas := self.canvas_at(at):
             self._look(self.current.view.zoomed(factor, *canvas.plot.data(at).tolist()))
 
+    def _cursor_at(self, at: QPointF | None) -> Qt.CursorShape:
+        canvas = self.canvas_at(at)
+        if at is None or canvas is None:
+            return Qt.CursorShape.ArrowCursor
+        can_grab = self.focus.tool in ("place", "select")
+        is_on_point = can_grab and canvas.point_at(self.current, at) is not None
+        if is_on_point or self._is_on_probe(canvas, at):
+            return Qt.CursorShape.OpenHandCursor
+        return Qt.CursorShape.CrossCursor
+
+    def _is_on_probe(self, canvas: Canvas, at: QPointF) -> bool:
+        offset = canvas.plot.pixels(self.current.probe) - at.toTuple()
+        return self.shows_probe and bool(np.hypot(*offset) <= PROBE_GRIP * self.theme.scale)
+
+    def _pan(self, canvas: Canvas, start: QPointF) -> Drag:
+        view = self.current.view
+        unit = canvas.plot.unit * (-1, 1)
+        return Drag(lambda to: self._look(view.shifted(*(unit * (to - start).toTuple()).tolist())))
+
+    def _grab(self, canvas: Canvas, start: QPointF, hit: int, extend: bool) -> Drag:
+        indexes = self._selected
+        if hit not in indexes:
+            indexes = np.append(indexes, hit) if extend else np.array([hit])
+            self.select(self.current, indexes)
+        ids = self.current.points.ids[indexes]
+        offsets = self.current.points.xy[indexes] - canvas.plot.data(start)
+
+        def move(to: QPointF) -> None:
+            held = self.current.points.indexes_of(ids)
+            if len(held) == len(ids):  # to delete or undo them in mid-drag lets go
+                self.pointer.at = canvas.plot.inside(to)
+                xy = offsets + canvas.plot.data(self.pointer.at)
+                self.edit("Move", lambda scene: edits.move(scene, held, xy))
+
+        return Drag(move)
+
+    def _select_box(self, canvas: Canvas, start: QPointF, extend: bool) -> Drag:
+        kept_ids = self.focus.selection if extend else np.empty(0, int)
+
+        def move(to: QPointF) -> None:
+            points = self.current.points
+            box = QRectF(start, canvas.plot.inside(to)).normalized()
+            self.pointer.selection_box = box
+            is_inside = within(box, canvas.plot.pixels(points.xy))
+            is_inside[points.indexes_of(kept_ids)] = True
+            self.select(self.current, np.flatnonzero(is_inside))
+
+        def release(_: QPointF) -> None:
+            self.pointer.selection_box = None
+
+        return Drag(move, lambda _: self.selected.emit(kept_ids), release)
+
+    def _spray(self, canvas: Canvas, at: QPointF) -> None:
+        self.pointer.at = at
+        if canvas.plot.contains(at):
+            scatter = self._random.normal(0, BRUSH_RADIUS * self.theme.scale / 2, (2, 2))
+            xy = canvas.plot.data(at) + scatter * canvas.plot.unit
+            self.edit("Brush", lambda scene: edits.add(scene, xy, self._label(other=False)))
+
+    def _erase(self, canvas: Canvas, at: QPointF) -> None:
+        self.pointer.at = at
+        offsets = canvas.plot.pixels(self.current.points.xy) - at.toTuple()
+        self._delete(np.flatnonzero(np.hypot(*offsets.T) <= BRUSH_RADIUS * self.theme.scale))
+        self.redraw()
+
+    # The keyboard.
+
     def key(self, event: QKeyEvent) -> bool:
-        canvas, key, selection = self.canvases[0], Key(event.key()), self.focus.selection
-        at = (
-            self.pointer
-            if self.pointer and canvas.plot.contains(self.pointer)
-            else canvas.plot.area.center()
-        )
-        shifted, count = bool(event.modifiers() & Modifier.ShiftModifier), len(self.current.points)
+        canvas = self.canvases[0]
+        key = Key(event.key())
+        at = self.pointer.at
+        if at is None or not canvas.plot.contains(at):
+            at = canvas.plot.area.center()
+        shifted = bool(event.modifiers() & Modifier.ShiftModifier)
         if key in ARROWS:
-            self._arrow(
-                canvas, at, np.array(ARROWS[key]) * (1 if shifted else 10), event.modifiers()
-            )
+            pixels = np.array(ARROWS[key]) * (1 if shifted else ARROW_STEP)
+            self._arrow(canvas, at, pixels, event.modifiers())
         elif key in (Key.Key_Return, Key.Key_Enter, Key.Key_Space):
             self._add(canvas, at, shifted)
-        elif key in (Key.Key_PageDown, Key.Key_PageUp) and count:
-            step = 1 if key == Key.Key_PageDown else -1
-            self._select(
-                np.array([(selection[0] + step if len(selection) else min(step, 0)) % count])
-            )
+        elif key in (Key.Key_PageDown, Key.Key_PageUp) and len(self.current.points):
+            self._select_neighbour(1 if key == Key.Key_PageDown else -1)
         elif key in (Key.Key_Plus, Key.Key_Equal, Key.Key_Minus):
-            self.scroll_by(at, 1.25 if key == Key.Key_Minus else 0.8)
-        elif key == Key.Key_Escape and len(selection):
-            self._select(selection[:0])
+            self.scroll_by(at, 1 / KEY_ZOOM if key == Key.Key_Minus else KEY_ZOOM)
+        elif key == Key.Key_Escape and len(self._selected):
+            self.select(self.current, np.empty(0, int))
         else:
             return False
         return True
 
-    def draw_pointer(self, ink: Ink) -> None:
-        if self._band:
-            ink.box(self._band, self.theme.first, 0.1, self.theme.first)
-        canvas = self.canvas_at(self.pointer)
-        if canvas is None or self.pointer is None:
-            return
-        area, at = canvas.plot.area, np.array(self.pointer.toTuple())
-        with ink.clipped(area):
-            if self._by_keyboard:
-                for reach in np.eye(2) * 9 * self.theme.scale:
-                    ink.line([at - reach, at + reach], self.theme.ink, 1.5)
-            elif self.focus.tool in ("brush", "erase"):
-                ink.disc(at, BRUSH_RADIUS, edge=self.theme.muted, width=1)
-            words = canvas.place_text(xy := canvas.plot.data(self.pointer))
-            # Mid-edit the answer would be out of date as it is drawn.
-            if not self._is_editing and (answer := canvas.readout(self.current, xy)):
-                words += f"   {named(answer)}"
-            is_in_the_way = at[1] > area.bottom() - 50 and at[0] < area.center().x()
-            corner = (area.right() - 9 if is_in_the_way else area.left() + 9, area.bottom() - 6)
-            ink.text(corner, words, anchor=(is_in_the_way, 1), room=area.width() - 18, chip=True)
-
     def _arrow(self, canvas: Canvas, at: QPointF, pixels: Floats, modifiers: Modifier) -> None:
-        shift, selection = pixels * canvas.plot.unit, self.focus.selection
+        shift = pixels * canvas.plot.unit
+        selected = self._selected
         if modifiers & Modifier.ControlModifier:
-            self._look(self.current.view.shifted(*(4 * shift).tolist()))
+            self._look(self.current.view.shifted(*(PAN_STEPS * shift).tolist()))
         elif modifiers & Modifier.AltModifier:
             self._move_probe(self.current.probe + shift, gesture="nudge the probe")
-        elif len(selection):
-            to = self.current.points.xy[selection] + shift
-            self.edit("Move", lambda s: edits.move(s, selection, to), ("nudge", id(selection)))
+        elif len(selected):
+            to = self.current.points.xy[selected] + shift
+            gesture = ("nudge", self.focus.selection.tobytes())
+            self.edit("Move", lambda scene: edits.move(scene, selected, to), gesture)
         else:
-            self.pointer = canvas.plot.inside(at + QPointF(*pixels * (1, -1)))
-            self._by_keyboard, self._is_editing = True, False
+            moved = canvas.plot.inside(at + QPointF(*pixels * (1, -1)))
+            self.pointer = Pointer(moved, is_keyboard=True)
             self.redraw()
+
+    def _select_neighbour(self, step: int) -> None:
+        """With nothing selected, a step forward is to the first point and one back to the last."""
+        selected = self._selected
+        index = selected[0] + step if len(selected) else min(step, 0)
+        self.select(self.current, np.array([index % len(self.current.points)]))
+
+    # The edits that both make.
 
     def _look(self, view: Box) -> None:
         if view.is_drawable:
             self.edit("", lambda scene: replace(scene, view=view))
 
-    def _select(self, indexes: Ints) -> None:
-        self.focused.emit({"selection": indexes})
-
     def _label(self, other: bool) -> int:
         if self.current.problem.is_regression:
             return 0
-        return (
-            (self.focus.label + 1) % max(2, len(self.current.classes))
-            if other
-            else self.focus.label
-        )
+        if other:
+            return (self.focus.label + 1) % max(2, len(self.current.classes))
+        return self.focus.label
 
     def _add(self, canvas: Canvas, at: QPointF, other: bool) -> None:
         self.edit("Add a point", lambda s: edits.add(s, canvas.plot.data(at), self._label(other)))
@@ -167,59 +230,6 @@ class Editor(Figure):
     def _delete(self, indexes: Ints) -> None:
         self.edit("Delete", lambda scene: edits.delete(scene, indexes))
 
-    def _is_on_probe(self, canvas: Canvas, at: QPointF) -> bool:
-        offset = canvas.plot.pixels(self.current.probe) - at.toTuple()
-        return self.shows_probe and bool(np.hypot(*offset) <= 12 * self.theme.scale)
-
     def _move_probe(self, to: Floats, gesture: object = None) -> None:
         probe = (float(to[0]), float(to[1]))
         self.edit("Move the probe", lambda scene: replace(scene, probe=probe), gesture)
-
-    def _pan(self, canvas: Canvas, start: QPointF) -> Drag:
-        view, unit = self.current.view, canvas.plot.unit * (-1, 1)
-        return Drag(lambda to: self._look(view.shifted(*(unit * (to - start).toTuple()).tolist())))
-
-    def _grab(self, canvas: Canvas, start: QPointF, hit: int, extend: bool) -> Drag:
-        held = self.focus.selection
-        if hit not in held:
-            self._select(held := np.append(held, hit) if extend else np.array([hit]))
-        offsets = self.current.points.xy[held] - canvas.plot.data(start)
-
-        def move(to: QPointF) -> None:
-            if self.focus.selection is held:  # an undo or a deletion in mid-drag lets go
-                self.pointer = canvas.plot.inside(to)
-                self.edit(
-                    "Move",
-                    lambda s: edits.move(
-                        s, held, offsets + canvas.plot.data(canvas.plot.inside(to))
-                    ),
-                )
-
-        return Drag(move)
-
-    def _select_box(self, canvas: Canvas, start: QPointF, extend: bool) -> Drag:
-        kept = self.focus.selection if extend else self.focus.selection[:0]
-
-        def move(to: QPointF) -> None:
-            self._band = band = QRectF(start, canvas.plot.inside(to)).normalized()
-            inside = within(band, canvas.plot.pixels(self.current.points.xy))
-            inside[kept[kept < len(inside)]] = True
-            self._select(np.flatnonzero(inside))
-
-        def release(_: QPointF) -> None:
-            self._band = None
-
-        return Drag(move, lambda _: self._select(kept), release)
-
-    def _spray(self, canvas: Canvas, at: QPointF) -> None:
-        self.pointer = at
-        if canvas.plot.contains(at):
-            scatter = self._random.normal(0, BRUSH_RADIUS * self.theme.scale / 2, (2, 2))
-            xy = canvas.plot.data(at) + scatter * canvas.plot.unit
-            self.edit("Brush", lambda scene: edits.add(scene, xy, self._label(other=False)))
-
-    def _erase(self, canvas: Canvas, at: QPointF) -> None:
-        self.pointer = at
-        offsets = canvas.plot.pixels(self.current.points.xy) - at.toTuple()
-        self._delete(np.flatnonzero(np.hypot(*offsets.T) <= BRUSH_RADIUS * self.theme.scale))
-        self.redraw()

@@ -12,15 +12,24 @@ from kernelviz.scene.scene import Scene
 Tool = Literal["place", "brush", "erase", "select"]
 
 
+def _no_ids() -> Ints:
+    return np.empty(0, int)
+
+
 @dataclass(frozen=True, eq=False)
 class Focus:
     """Where the user's attention is. The panels share it, and it is neither saved nor undone."""
 
-    selection: Ints = field(default_factory=lambda: np.empty(0, int))
-    marked: tuple[int, ...] = ()  # the points of the Gram cell under the mouse
+    # Points go by their ids. A deleted one stays listed, so that Undo brings it back selected.
+    selection: Ints = field(default_factory=_no_ids)
+    marked: Ints = field(default_factory=_no_ids)  # the points of the Gram cell under the mouse
     label: int = 0  # the class that a click adds
     tool: Tool = "place"
     probing: bool = False  # `explain` is open
+
+    def selected_in(self, scene: Scene) -> Ints:
+        """The indexes of the selected points that this scene has."""
+        return scene.points.indexes_of(self.selection) if len(self.selection) else self.selection
 
 
 class Edit(NamedTuple):

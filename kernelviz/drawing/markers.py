@@ -33,7 +33,7 @@ class Marker:
 
     @classmethod
     def of(cls, scene: Scene, label: int, theme: Theme) -> "Marker":
-        if scene.problem.is_regression or not 0 <= label < len(scene.classes):
+        if scene.problem.is_regression:
             return cls(0, theme.muted, 3.7)
         return cls(label, theme.readable(scene.classes[label].colour))
 

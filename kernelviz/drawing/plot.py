@@ -34,12 +34,16 @@ class Raster(pg.ImageItem):
         super().__init__(axisOrder="row-major")
         self.pixels: Pixels | None = None
 
-    def display(self, pixels: Pixels | None, box: Box) -> None:
-        self.setVisible(pixels is not None)
-        if pixels is not None and pixels is not self.pixels:
+    def display(self, pixels: Pixels, box: Box) -> None:
+        self.setVisible(True)
+        if pixels is not self.pixels:
             rect = QRectF(box.left, box.top, box.width, -box.height)  # upright, so Qt only copies
             self.setImage(pixels, autoLevels=False, rect=rect)
         self.pixels = pixels
+
+    def clear_pixels(self) -> None:
+        self.setVisible(False)
+        self.pixels = None
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if self.pixels is not None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
@@ -15,7 +14,7 @@ from PySide6.QtGui import (
 
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Notice, Request
-from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.figure import CAPTION_SIZE, Figure
 from kernelviz.drawing.ink import Placed
 from kernelviz.drawing.intents import Focus
 from kernelviz.drawing.page import LAYOUT_DPI, Page
@@ -25,17 +24,22 @@ from kernelviz.errors import InputError
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 
+MOST_CAPTION_LINES = 3
+CAPTION_SHARE = 0.88  # of the page's width, which leaves the margins and a little to spare
+
+Answers = list[object]  # a result or a notice for each of a figure's requests, in their order
+
 
 @dataclass(frozen=True)
-class Batch(Request):
+class Batch(Request[Answers]):
     """All of a figure's requests, each run to its end."""
 
     lane = Lane.FILES
 
-    requests: tuple[tuple[str, Request], ...]
+    requests: tuple[Request[object], ...]
 
-    def compute(self, fits: FitCache) -> dict[str, Any]:
-        return {key: request.final(fits) for key, request in self.requests}
+    def compute(self, fits: FitCache) -> Answers:
+        return [request.final(fits) for request in self.requests]
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,13 @@ class Export:
     def _figure(self) -> Iterator[Figure]:
         figure = FIGURES[self.panel](self.page.theme, still=True)
         try:
-            figure.resolution, figure.heading = self.page.dpi / LAYOUT_DPI, self.page.title
+            figure.resolution = self.page.dpi / LAYOUT_DPI
+            figure.heading = self.page.title
             figure.current = self.scene
-            if self.page.caption:  # the figures that end a caption are not known yet
-                words = figure.caption() + " · training errors 000 of 000" * (
-                    self.panel == "regions"
-                )
-                lines = wrapped(words, int(0.88 * self.page.size[0]), 0.9 * figure.theme.scale)
-                figure.caption_lines = min(3, len(lines))
+            if self.page.caption:
+                room = int(CAPTION_SHARE * self.page.size[0])
+                lines = wrapped(figure.longest_caption(), room, CAPTION_SIZE * figure.theme.scale)
+                figure.caption_lines = min(MOST_CAPTION_LINES, len(lines))
             figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             figure.setFixedSize(*self.page.size)
             figure.show()  # a widget never shown has no layout
@@ -67,13 +70,14 @@ class Export:
 
     def request(self) -> Batch:
         with self._figure() as figure:
-            return Batch(tuple(figure.requests().items()))
+            return Batch(tuple(figure.requests().values()))
 
-    def recording(self, results: dict[str, Any]) -> Recording:
+    def recording(self, answers: Answers) -> Recording:
         with self._figure() as figure:
-            for key, result in results.items():
-                figure.accept(key, result)
-            vectors, images = QPicture(), list[Placed]()
+            for feed, answer in zip(figure.requests(), answers, strict=True):
+                figure.accept(feed, self.scene, answer)
+            vectors = QPicture()
+            images: list[Placed] = []
             with QPainter(vectors) as painter:
                 figure.paint(painter, images)
             text_dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
@@ -85,8 +89,8 @@ class Export:
 
 def render(export: Export, path: Path) -> None:
     """The whole export at once, for the command line, where no picture is an error."""
-    results = export.request().final()
-    for result in results.values():
-        if isinstance(result, Notice):
-            raise InputError(result.text)
-    export.recording(results).write(path)
+    answers = export.request().compute(FitCache())
+    for answer in answers:
+        if isinstance(answer, Notice):
+            raise InputError(answer.text)
+    export.recording(answers).write(path)

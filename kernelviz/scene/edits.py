@@ -32,10 +32,10 @@ def with_class(scene: Scene, index: int) -> Scene:
     while len(names) <= index:
         spare = (ascii_uppercase[i] if i < 26 else str(i + 1) for i in count(len(names)))
         names.append(next(name for name in spare if name not in names))
-    return _with_classes(scene, scene.classes + categories(*names)[len(scene.classes) :])
+    return with_classes(scene, scene.classes + categories(*names)[len(scene.classes) :])
 
 
-def _with_classes(scene: Scene, classes: tuple[Category, ...]) -> Scene:
+def with_classes(scene: Scene, classes: tuple[Category, ...]) -> Scene:
     if classes == scene.classes:
         return scene
     label = replace(scene.dataset[scene.roles.label].as_classes(), classes=classes)
@@ -102,7 +102,7 @@ def restyle(scene: Scene, index: int, name: str, colour: str) -> Scene:
     if not name or any(other.name == name for i, other in enumerate(classes) if i != index):
         raise InputError("Each class needs a name of its own.")
     classes[index] = Category(name, colour)
-    return _with_classes(scene, tuple(classes))
+    return with_classes(scene, tuple(classes))
 
 
 def rescale(scene: Scene, rule: str) -> Scene:

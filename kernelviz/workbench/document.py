@@ -81,24 +81,21 @@ class Document(QObject):
             scene = edit.change(before)
             require_in_range(scene)
             self.shown.history.record(scene, edit.label, edit.gesture)
+            self._deselect_newcomers(before)
         except InputError as error:
             self.refused.emit(str(error))
-        self._moved_from(before)
+        self.changed.emit()
 
     def undo(self) -> None:
-        before = self.scene
         self.shown.history.undo()
-        self._moved_from(before)
+        self.changed.emit()
 
     def redo(self) -> None:
-        before = self.scene
         self.shown.history.redo()
-        self._moved_from(before)
+        self.changed.emit()
 
     def change_focus(self, **changes: Any) -> None:
-        focus = replace(self.focus, **changes)
-        known = focus.selection < len(self.scene.points)  # a panel's result may lag the scene
-        self.focus = focus if known.all() else replace(focus, selection=focus.selection[known])
+        self.focus = replace(self.focus, **changes)
         self.changed.emit()
 
     def unless_refused(self, then: Callable[[T], object]) -> Callable[[T | Notice], None]:
@@ -135,7 +132,8 @@ class Document(QObject):
         self.replaced.emit()
         self.changed.emit()
 
-    def _moved_from(self, before: Scene) -> None:
-        if len(self.scene.points) != len(before.points):  # the indexes no longer mean the same
-            self.focus = replace(self.focus, selection=self.focus.selection[:0], marked=())
-        self.changed.emit()
+    def _deselect_newcomers(self, before: Scene) -> None:
+        """After an undone addition, a new point takes the id of the one that went."""
+        if len(self.focus.selection) and len(self.scene.points) > len(before.points):
+            selection = before.points.ids[self.focus.selected_in(before)]
+            self.focus = replace(self.focus, selection=selection)

@@ -2,22 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, ClassVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDockWidget, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDockWidget, QPushButton, QWidget
 
-from kernelviz.analysis.request import Lane
-from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.intents import Edit
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.appearance import Appearance
 from kernelviz.workbench.document import Document
-from kernelviz.workbench.notices import SLOW
 from kernelviz.workbench.number_text import USUAL_SPAN
-from kernelviz.workbench.scheduler import Scheduler, Task
+from kernelviz.workbench.scheduler import Scheduler
 from kernelviz.workbench.widgets import Combo, NumberBox, described, on
 
 
@@ -158,91 +153,3 @@ class Panel(QDockWidget):
         described(button, name, tip)
         on(button.clicked, action)
         return button
-
-
-class FigurePanel(Panel):
-    """A figure, with rows of controls above it."""
-
-    figure_type: ClassVar[type[Figure]]
-    figure: Figure
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        cls.name, cls.title = cls.figure_type.name, cls.figure_type.title
-
-    def controls(self) -> list[QWidget]:
-        return []
-
-    def build(self) -> QWidget:
-        self.tasks: dict[str, Task] = {}
-        body = QWidget()
-        body.setAutoFillBackground(True)
-        body.setBackgroundRole(body.palette().ColorRole.AlternateBase)
-        self._column = QVBoxLayout(body)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(0)
-        self._column.addLayout(rows := QVBoxLayout())
-        rows.setContentsMargins(10, 6, 10, 0)
-        rows.setSpacing(5)
-        for control in self.controls():
-            rows.addWidget(control)
-        self._column.addWidget(self._new_figure(), 1)
-        self.follow(lambda scene: self.figure.present(scene, self.document.focus))
-        self.follow(lambda scene: self.ask())
-        self.appearance.changed.connect(self._restyle)
-        self.document.replaced.connect(self.forget)
-        return body
-
-    def take_focus(self) -> None:
-        self.ensure_built()
-        self.figure.setFocus()
-
-    def _new_figure(self) -> Figure:
-        figure = self.figure = self.figure_type(self.appearance.theme)
-        figure.setMinimumSize(160, 110)
-        figure.edited.connect(self.document.apply)
-        figure.focused.connect(lambda changes: self.document.change_focus(**changes))
-        figure.outdated.connect(self.ask, Qt.ConnectionType.QueuedConnection)
-        return figure
-
-    def _restyle(self) -> None:
-        old = self.figure
-        self._column.replaceWidget(old, self._new_figure())
-        self.figure.show()  # Qt would do so later, and until then leave it out of the panel's size
-        old.hide()
-        old.deleteLater()
-        self.forget()
-        self.sync()
-
-    def ask(self) -> None:
-        if self.is_seen:
-            requests = self.figure.all_requests()
-            for key in self.tasks.keys() - requests.keys():
-                self.tasks.pop(key).cancel()
-                self.figure.accept(key, None)
-            for key, request in requests.items():
-                task = self.tasks.setdefault(key, Task(self.scheduler))
-                task.submit(request, partial(self.receive, key))
-
-    def receive(self, key: str, result: Any) -> None:
-        self.figure.waiting = ""
-        self.figure.accept(key, result)
-
-    def forget(self) -> None:
-        """Drop the results and the work in hand, so that no stale picture is ever shown."""
-        for key, task in self.tasks.items():
-            task.cancel()
-            self.figure.results.pop(key, None)
-        self.figure.refresh()
-
-    def rest(self) -> None:
-        self.forget()
-
-    def show_waiting(self) -> None:
-        """Veil a picture that has been out of date for long enough to mislead."""
-        live = [task for task in self.tasks.values() if task.lane is Lane.LIVE]
-        is_late = any(task.seconds_waited() > SLOW for task in live)
-        words = "Working…" if is_late else ""
-        if words != self.figure.waiting:
-            self.figure.waiting = words
-            self.figure.redraw()

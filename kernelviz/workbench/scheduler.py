@@ -3,26 +3,27 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Lane, Request
+from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.workbench.worker import FINISHED, Job, QueuePlace, Worker
 
-Receiver = Callable[[Any], object]
+T = TypeVar("T")
+Receiver = Callable[[T | Notice], object]
 
 
 @dataclass(frozen=True)
-class FileCall(Request):
+class FileCall(Request[T]):
     """A function that reads a table or writes an export."""
 
     lane = Lane.FILES
 
-    function: Callable[[], Any]
+    function: Callable[[], T]
 
-    def compute(self, fits: FitCache) -> Any:
+    def compute(self, fits: FitCache) -> T:
         return self.function()
 
 
@@ -35,8 +36,9 @@ class Task:
     def __init__(self, scheduler: "Scheduler") -> None:
         self._scheduler = scheduler
         self.place = QueuePlace()
-        self.request: Request | None = None  # the latest
-        self._receivers: dict[Job, Receiver] = {}  # of the jobs that may yet answer, oldest first
+        self.request: Request[Any] | None = None  # the latest
+        # The jobs that may yet answer, oldest first.
+        self._receivers: dict[Job, Receiver[Any]] = {}
         self._waiting_since = 0.0
 
     @property
@@ -51,7 +53,7 @@ class Task:
         """How long the next result has been awaited, or 0 if none is."""
         return perf_counter() - self._waiting_since if self.is_busy else 0
 
-    def submit(self, request: Request, receiver: Receiver) -> None:
+    def submit(self, request: Request[T], receiver: Receiver[T]) -> None:
         """Ask for `request`, unless it is what was last asked for."""
         if self._scheduler.is_closed or request == self.request:
             return
@@ -62,7 +64,7 @@ class Task:
         self._receivers[job] = receiver
         self._scheduler.start(self, job)
 
-    def restart(self, request: Request, receiver: Receiver) -> None:
+    def restart(self, request: Request[T], receiver: Receiver[T]) -> None:
         """Drop whatever was asked for before, and ask afresh."""
         self.cancel()
         self.submit(request, receiver)

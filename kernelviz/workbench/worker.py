@@ -37,7 +37,7 @@ class Job:
     """One run of a request."""
 
     place: QueuePlace
-    request: Request
+    request: Request[Any]
     refinements: Iterator[Any] | None = None  # the remaining results, once it has given its first
     is_cancelled: bool = False
 

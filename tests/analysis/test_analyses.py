@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 
 import kernelviz as kv
+from kernelviz.analysis.explanation import ExplanationRequest
 from kernelviz.analysis.fitting import FitCache, fit
+from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.picture import PictureRequest
-from kernelviz.analysis.summary import MercerRequest, SummaryRequest
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.validation import Validator
 from kernelviz.panels.dual.analysis import DualityRequest
-from kernelviz.panels.explain.analysis import ExplanationRequest
 from kernelviz.panels.features.analysis import EmbeddingRequest
 from kernelviz.panels.gram.analysis import GramRequest
-from kernelviz.panels.tuning.analysis import LikelihoodRequest, TuningRequest
+from kernelviz.panels.model.analysis import LikelihoodRequest, SummaryRequest
+from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import Points
@@ -100,16 +101,16 @@ def test_the_mercer_check_has_witnesses():
 @pytest.mark.parametrize("method", ["ridge", "ridge_regression(lam=1e-6)", "gp"])
 @pytest.mark.parametrize("name", ["two-blobs", "several-blobs"])
 def test_primal_and_dual_agree(name, method):
-    found = DualityRequest(scene_of(name, "poly(3)", method).problem, 1, ()).final()
+    found = DualityRequest(scene_of(name, "poly(3)", method).problem, 1).final()
     np.testing.assert_allclose(found.primal.w, found.w, atol=1e-5)
     assert found.primal.primal_cost == pytest.approx(found.primal.dual_cost)
 
 
 def test_explicit_centroids_give_the_same_regions():
     scene = scene_of("several-blobs", "poly")
-    found = DualityRequest(scene.problem, 0, tuple(c.colour for c in scene.classes)).final()
+    found = DualityRequest(scene.problem, 0).final()
     assert found.maps.differing == 0
-    assert "only the dual" in DualityRequest(scene_of("moons").problem, 0, ()).final().no_features
+    assert "only the dual" in DualityRequest(scene_of("moons").problem, 0).final().no_features
 
 
 @pytest.mark.parametrize("method", ["centroid", "ridge", "svm"])

@@ -22,7 +22,7 @@ def on_points(open_app, X, y, kernel=None, method=None):
 def test_the_first_launch_has_two_blobs_classified(app):
     assert {n for n, p in app.window.panels.items() if p.is_seen} == {"vectors", "regions", "model"}
     np.testing.assert_allclose(app.scene.points.xy, two_blobs()[0])
-    assert app.figure("model").outcome("summary").figures == {"train_errors": 4}
+    assert app.figure("model").summary.value.figures == {"train_errors": 4}
     assert (app.class_shown_at((2.4, 0.1)), app.class_shown_at((-2.6, -0.7))) == (0, 1)
 
 
@@ -79,23 +79,23 @@ def test_clear_while_zoomed_in_clears_everything(app):
     app.wheel(app.at((0, 0)), 12)
     app.menu("Clear all points")
     assert len(app.scene.points) == 0
-    assert "No points" in app.figure().results["picture"].text
+    assert "No points" in app.figure().picture.notice
 
 
 def test_one_class_is_a_sentence_and_never_a_stale_picture(app):
     app.menu("Select all")
     app.keys("L")
-    assert "only one class" in app.figure().results["picture"].text
+    assert "only one class" in app.figure().picture.notice
     assert not app.figure().canvas.image.isVisible()
     app.hover(app.at((0, 0)))
-    assert app.figure().canvas.readout(app.scene, np.zeros(2)) == ""
+    assert app.figure().canvas.readout(np.zeros(2)) == ""
 
 
 def test_an_emptied_class_leaves_the_others_their_colours(open_app):
     app = on_points(open_app, [[-2, 0], [0, 0], [2, 0]], ["a", "b", "c"])
     app.click((-2, 0), button=RIGHT)
     assert [app.class_shown_at((x, 0.7)) for x in (-0.3, 2.2)] == [1, 2]
-    assert app.figure().canvas.readout(app.scene, np.array([2, 0.7])) == "c"
+    assert app.figure().canvas.readout(np.array([2, 0.7])) == "c"
 
 
 def test_an_asymmetric_scene_is_neither_transposed_nor_flipped(open_app):
@@ -161,7 +161,7 @@ def test_brush_eraser_and_box_are_one_step_each(app):
     scenes.append(app.scene)
     app.keys("S")
     app.drag((0, 3.9), (3.9, 0))
-    chosen = app.document.focus.selection
+    chosen = app.document.focus.selected_in(app.scene)
     assert set(chosen) == set(np.flatnonzero((app.scene.points.xy > 0).all(axis=1)))
     app.drag(app.scene.points.xy[chosen[0]], app.scene.points.xy[chosen[0]] + (0.5, 0))
     assert app.scene.points.xy[chosen] == pytest.approx(scenes[-1].points.xy[chosen] + (0.5, 0))
@@ -188,7 +188,7 @@ def test_the_table_edits_and_shares_the_selection(app):
     assert [index.row() for index in table.selectionModel().selectedRows()] == [3]
     table.setFocus()
     table.setCurrentIndex(table.model().index(5, 1))
-    assert app.document.focus.selection.tolist() == [5]
+    assert app.document.focus.selected_in(app.scene).tolist() == [5]
     QTest.keyClick(table, Qt.Key.Key_2)
     QTest.keyClicks(editor := table.findChild(QLineEdit), ".5")
     QTest.keyClick(editor, Qt.Key.Key_Return)

@@ -78,7 +78,7 @@ def test_parameters_with_one_symbol_are_numbered(open_app):
 def test_out_of_reach_draws_nothing_and_says_why(open_app):
     app = open_app("example:step", kernel="rbf(gamma=0.01)", method="gp(noise=0)")
     assert app.picture is None
-    assert "Double precision cannot" in app.figure().results["picture"].text
+    assert "Double precision cannot" in app.figure().picture.notice
 
 
 def test_the_dual_panel_does_not_pass_rounding_off_as_w(qapp, tmp_path, years):

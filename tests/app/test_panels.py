@@ -53,7 +53,7 @@ def test_dragging_one_point_updates_every_open_panel(app):
     before = {name: app.figure(name).grab().toImage() for name in names}
     app.drag(app.scene.points.xy[3], (-2, -2))
     assert [name for name in names if app.figure(name).grab().toImage() == before[name]] == []
-    assert app.figure("model").outcome("summary").fit.problem == app.scene.problem
+    assert app.figure("model").summary.value.fit.problem == app.scene.problem
 
 
 def typed_kernel(P, Q):
@@ -72,17 +72,17 @@ def test_every_panel_shows_every_method_with_a_typed_kernel(app, method):
     X = two_blobs()[0][:, :inputs]
     K = typed_kernel(X, X)
 
-    gram = app.figure("gram").outcome()
+    gram = app.figure("gram").feed.value
     assert gram.order.tolist() == [*range(40)]
     assert gram.matrices[0].values == pytest.approx(K)
     assert gram.matrices[0].eigenvalues == pytest.approx(np.linalg.eigvalsh(K)[::-1], abs=1e-9)
 
-    dual = app.figure("dual").outcome()
+    dual = app.figure("dual").feed.value
     assert dual.fit.problem.method == method()
     assert pytest.approx(K) == dual.K and dual.Phi is None
 
     # The terms that `explain` lists are those of the weights that `dual` shows.
-    explained = app.figure("explain").outcome()
+    explained = app.figure("explain").feed.value
     likeness = typed_kernel(np.array([[0.7, 0.0]])[:, :inputs], X)[0]
     assert explained.kernel_values == pytest.approx(likeness[explained.leaders])
     assert np.abs(explained.weights) == pytest.approx(np.abs(dual.a[explained.leaders]))
@@ -90,7 +90,7 @@ def test_every_panel_shows_every_method_with_a_typed_kernel(app, method):
     assert terms + explained.bias == pytest.approx(explained.total)
 
     # A point's height is the length of its shadow on w = Σ aₙ φ(xₙ).
-    heights = app.figure("features").outcome().lifted[:, 2]
+    heights = app.figure("features").feed.value.lifted[:, 2]
     shadows = K @ dual.a / np.sqrt(dual.a @ K @ dual.a)
     assert heights - heights.mean() == pytest.approx(shadows - shadows.mean(), abs=1e-6)
 
@@ -99,23 +99,23 @@ def test_a_hidden_panel_costs_nothing(app):
     figure = app.figure("gram")
     app.menu("Gram matrix panel")
     app.click((3, 3))
-    assert figure.outcome() is None
+    assert figure.feed.value is None
     assert len(figure.current.points) == 40
     app.menu("Gram matrix panel")
-    assert len(figure.outcome().order) == 41
+    assert len(figure.feed.value.order) == 41
 
 
 def test_a_gram_cell_marks_its_points(app):
     square = app.figure("gram").squares[0]
     cell = square.width() / 40
     app.hover((square.left() + 25.5 * cell, square.top() + 3.5 * cell), "gram")
-    assert app.document.focus.marked == (3, 25)
+    assert app.scene.points.indexes_of(app.document.focus.marked).tolist() == [3, 25]
 
 
 def test_the_probe_is_dragged_on_the_canvas(app):
     app.panel("explain")
     app.drag((0, 0), (-1, -1))
-    terms = app.figure("explain").outcome().distance_terms
+    terms = app.figure("explain").feed.value.distance_terms
     assert terms.sum(axis=0) == pytest.approx([1.198465194, 0.338557423])
     assert len(app.scene.points) == 40
 
@@ -124,7 +124,7 @@ def test_compare_shades_disagreement_and_edits_the_same_points(app):
     app.menu("Pin for comparison")
     app.choose("model", "Kernel", "Linear")
     app.click((3, -3), "compare")
-    comparison = app.figure("compare").outcome("comparison")
+    comparison = app.figure("compare").comparison.value
     first, second = (picture.labels for picture in comparison.pictures)
     assert len(app.scene.points) == 41
     assert ((comparison.disagreement.pixels[::-1] != 0) == (first != second)).all()

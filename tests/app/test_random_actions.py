@@ -130,12 +130,13 @@ def rest(app):
 
 
 def check_picture(app):
-    shown = app.figure().results["picture"]
-    if isinstance(shown, Notice) and shown.text.startswith("Stopped"):
+    feed = app.figure().picture
+    if feed.notice and feed.notice.startswith("Stopped"):
         return
-    fresh = app.figure().requests()["picture"].final()
+    shown = feed.value
+    fresh = feed.request_for(app.scene).final()
     if isinstance(fresh, Notice):
-        assert shown == fresh
+        assert feed.notice == fresh.text
     elif fresh.curve:
         np.testing.assert_array_equal(shown.curve.mean, fresh.curve.mean)
     else:

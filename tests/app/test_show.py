@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QComboBox
 
-from kernelviz.analysis.request import Notice
 from kernelviz.errors import InputError
 from kernelviz.files.scene_file import load_scene, save_scene
 from kernelviz.files.sources import Source
@@ -36,11 +35,10 @@ def test_a_callable_kernel_works_in_every_panel(open_app):
     app.menu("Pin for comparison")
     app.choose("model", "Method", METHODS["ridge"].title)
     for name in FIGURES:
-        results = app.figure(name).results.values()
-        assert [result.text for result in results if isinstance(result, Notice)] == [], name
+        assert [feed.notice for feed in app.figure(name).feeds if feed.notice] == [], name
         app.figure(name).grab()
     first = app.scene.problem.X[:, 0]
-    shown = app.figure("gram").outcome().matrices[0].values
+    shown = app.figure("gram").feed.value.matrices[0].values
     assert shown == pytest.approx((1 + np.outer(first, first)) ** 2)
     app.choose("model", "Kernel", "Linear")
     app.choose("model", "Kernel", "Python function")

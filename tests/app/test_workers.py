@@ -102,8 +102,8 @@ def test_a_stalled_solver_can_be_stopped_and_says_so(open_app):
     app = stalling(open_app)
     app.window.activity.stop.click()
     app.settle()
-    assert "Stopped" in app.figure().results["picture"].text
-    assert "Stopped" in app.figure("model").results["summary"].text
+    assert "Stopped" in app.figure().picture.notice
+    assert "Stopped" in app.figure("model").summary.notice
 
 
 def test_a_stalled_solver_does_not_block_a_later_edit(open_app):

@@ -53,15 +53,15 @@ def blobs(names, each):
 
 
 @contextmanager
-def shown(panel, scene, size=(640, 480), theme=LIGHT, **results):
-    """The figure with its results, of which some may be given."""
+def shown(panel, scene, size=(640, 480), theme=LIGHT, given=None):
+    """The figure with its results, or with the one that is given."""
     figure = FIGURES[panel](theme)
     try:
         figure.setFixedSize(*size)
         figure.show()
         figure.present(scene, Focus())
-        for key, request in figure.requests().items():
-            figure.accept(key, results[key] if key in results else request.final())
+        for feed, request in figure.requests().items():
+            figure.accept(feed, scene, given or request.final())
         yield figure
     finally:
         figure.hide()
@@ -75,8 +75,8 @@ def read(figure):
     return [text for text in reader.texts if text.words]
 
 
-def words_of(panel, scene, size=(640, 480), **results):
-    with shown(panel, scene, size, **results) as figure:
+def words_of(panel, scene, size=(640, 480), given=None):
+    with shown(panel, scene, size, given=given) as figure:
         return [text.words for text in read(figure)]
 
 

@@ -51,7 +51,7 @@ def test_more_dpi_is_the_same_figure_computed_finer(tmp_path):
     coarse, fine = grey(tmp_path / "96.png"), grey(tmp_path / "288.png")
     assert np.abs(fine.reshape(300, 3, 400, 3).mean(axis=(1, 3)) - coarse).mean() < 2
     assert QImage(str(tmp_path / "288.png")).dotsPerMeterX() == round(288 / 0.0254)
-    assert export.request().final()["picture"].labels.shape[1] > 900
+    assert export.request().final()[0].labels.shape[1] > 900
 
 
 def test_the_background_is_white_or_clear(tmp_path):

@@ -30,7 +30,7 @@ def patch(figure, cell):
 def test_a_cell_without_a_result_is_striped_and_explained(theme, done, remark):
     found = replace(bowl(CLASSES, (6, 6)), done=done)
     found.errors[1, 2] = np.nan
-    with shown("tuning", CLASSES, theme=theme, main=found) as figure:
+    with shown("tuning", CLASSES, theme=theme, given=found) as figure:
         assert patch(figure, (1, 2)).std(axis=(0, 1)).min() > 5
         assert patch(figure, (2, 1)).std(axis=(0, 1)).max() == 0
         assert any(remark in text.words for text in read(figure))
@@ -41,7 +41,7 @@ def test_a_cell_without_a_result_is_striped_and_explained(theme, done, remark):
 def test_one_bad_cell_leaves_the_colours_their_range(scene, bad):
     found = bowl(scene, (4, 4))
     found.errors[0, 0] = bad
-    with shown("tuning", scene, main=found) as figure:
+    with shown("tuning", scene, given=found) as figure:
         assert patch(figure, (3, 4)).mean() - patch(figure, (12, 12)).mean() > 120
         assert sum(text.words.startswith("≥") for text in read(figure)) == 1
 
@@ -49,7 +49,7 @@ def test_one_bad_cell_leaves_the_colours_their_range(scene, bad):
 def test_one_bad_value_does_not_flatten_the_curve():
     found = bowl(CURVE, (12, 0))
     found.errors[3] = 1e9
-    with shown("tuning", CURVE, main=found) as figure:
+    with shown("tuning", CURVE, given=found) as figure:
         assert 0.14 < figure.plot.box.top < 0.2
 
 
@@ -67,7 +67,7 @@ def test_one_bad_value_does_not_flatten_the_curve():
 )
 def test_a_best_cell_on_the_edge_gets_a_remark(scene, best, symbols):
     for size in ((640, 480), (300, 400)):
-        words = " ".join(words_of("tuning", scene, size, main=bowl(scene, best)))
+        words = " ".join(words_of("tuning", scene, size, given=bowl(scene, best)))
         assert (
             f"edge in {symbols}: a better may lie beyond" in words
             if symbols

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap
@@ -13,7 +12,7 @@ from kernelviz.app.dialogs.base import Button, Dialog
 from kernelviz.drawing.page import DPIS, LAYOUT_DPI, SIDES, Page
 from kernelviz.drawing.recording import FORMATS
 from kernelviz.errors import InputError
-from kernelviz.panels.export import Export
+from kernelviz.panels.export import Answers, Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.scheduler import Scheduler, Task
@@ -117,7 +116,7 @@ class ExportDialog(Dialog):
         small = replace(export, page=replace(page, dpi=dpi))
         self._previewing.restart(small.request(), partial(self._show, small, shrink))
 
-    def _show(self, export: Export, shrink: float, results: dict[str, Any] | Notice) -> None:
+    def _show(self, export: Export, shrink: float, results: Answers | Notice) -> None:
         if not isinstance(results, Notice):
             pixmap = QPixmap.fromImage(export.recording(results).image())
             pixmap.setDevicePixelRatio(export.page.dpi / LAYOUT_DPI / shrink)

@@ -10,7 +10,7 @@ from kernelviz.analysis.colouring import Pixels, pack, rgb
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.request import Notice, Request
-from kernelviz.panels.gram.analysis import trio
+from kernelviz.analysis.trio import trio
 from kernelviz.scene.limits import MAX_PINNED
 from kernelviz.scene.scene import Scene, Setting
 
@@ -24,6 +24,7 @@ def compared(scene: Scene) -> tuple[Setting, ...]:
 
 
 class Disagreement(NamedTuple):
+    pair: tuple[int, int]  # the places of the two models
     pixels: Pixels
     share: float  # of the view
 
@@ -34,7 +35,7 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ComparisonRequest(Request):
+class ComparisonRequest(Request[Comparison]):
     pictures: tuple[PictureRequest, ...]
     pair: tuple[int, int]
     hatch_spacing: int  # pixels
@@ -47,7 +48,8 @@ class ComparisonRequest(Request):
         runs = [request.results(fits) for request in self.pictures]
         pictures = [next(run) for run in runs]
         for index, run in enumerate(runs):
-            if isinstance(pictures[index], Picture) and not pictures[index].is_exact:
+            first = pictures[index]
+            if isinstance(first, Picture) and not first.is_exact:
                 yield Comparison(list(pictures), None)
                 *_, pictures[index] = run
         yield Comparison(pictures, self._disagreement(pictures))
@@ -61,4 +63,6 @@ class ComparisonRequest(Request):
         diagonal = np.add.outer(*(np.arange(n, dtype=np.int16) for n in differ.shape))
         stripe = diagonal % self.hatch_spacing < max(1, self.hatch_spacing // 4)
         pixels = np.where(stripe, pack(rgb(HATCH), 0.6), pack(rgb(HATCH), 0.1)) * differ
-        return Disagreement(np.ascontiguousarray(pixels, np.uint32), float(differ.mean()))
+        return Disagreement(
+            self.pair, np.ascontiguousarray(pixels, np.uint32), float(differ.mean())
+        )

@@ -8,7 +8,7 @@ from kernelviz.panels.compare.analysis import compared
 from kernelviz.panels.compare.figure import CompareFigure
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene, Setting
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import described, on, row
 
 

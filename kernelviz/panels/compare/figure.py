@@ -1,20 +1,34 @@
 """Up to six models on the same editable points."""
 
 from math import ceil
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from kernelviz.analysis.request import Notice, Request
+from kernelviz.analysis.picture import Picture
+from kernelviz.analysis.request import Notice
 from kernelviz.analysis.summary import headline
 from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, MARKERS_ON_SCREEN, Canvas, aspect
 from kernelviz.drawing.editor import Editor
-from kernelviz.drawing.ink import Ink
+from kernelviz.drawing.feed import Result
+from kernelviz.drawing.ink import HATCH_STEP, Ink
 from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.text import named
-from kernelviz.panels.compare.analysis import HATCH, ComparisonRequest, compared
-from kernelviz.scene.limits import MAX_PINNED
+from kernelviz.panels.compare.analysis import HATCH, ComparisonRequest, Disagreement, compared
+from kernelviz.scene.scene import Scene
 
 LINE = 16
+TEXT_SIZE = 0.92
+
+
+class Tile(NamedTuple):
+    """The words that go with one canvas."""
+
+    canvas: Canvas
+    method: str
+    kernel: str
+    errors: str
+    notice: str
 
 
 class CompareFigure(Editor):
@@ -24,93 +38,108 @@ class CompareFigure(Editor):
 
     def build(self) -> None:
         super().build()
-        self.canvases = [Canvas(self.new_plot())]
+        self.comparison = self.new_feed(self._comparison_request)
+
+    def _comparison_request(self, scene: Scene) -> ComparisonRequest:
+        first = self.canvases[0]
+        size = self.pixel_size(first.plot)
+        pictures = tuple(
+            first.picture_request(scene, setting, size, slot=index)
+            for index, setting in enumerate(compared(scene))
+        )
+        spacing = round(HATCH_STEP * size[0] / first.plot.area.width())
+        return ComparisonRequest(pictures, scene.options.disagreement, spacing)
 
     def arrange(self, rect: QRectF) -> None:
-        scene, scale = self.current, self.theme.scale
-        self.settings = compared(scene)
-        marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // len(self.settings)
-        methods = [setting.method for setting in self.settings]
+        scene = self.current
+        methods = [setting.method for setting in compared(scene)]
+        count = len(methods)
+        marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // count
         keys = canvas_keys(scene, methods, self.theme, len(scene.points) <= marker_limit)
         self._legend = Legend.of(scene, keys, rect.width(), self.theme)
-        rect = rect.adjusted(0, self._legend.height, 10, -LINE * scale)
-        count, head = len(self.settings), 3.3 * LINE * scale
+        self.canvases += [Canvas(self.new_plot()) for _ in range(count - len(self.canvases))]
+        for canvas in self.canvases[count:]:
+            canvas.plot.hide()
+        grid = rect.adjusted(0, self._legend.height, 10, -LINE * self.theme.scale)
+        for canvas, area in zip(self.canvases, self._areas(grid, count), strict=False):
+            canvas.plot.place(area, scene.view, None, aspect(scene))
+            canvas.marker_limit = marker_limit
+        self._tiles = self._fill(count)
+
+    def _areas(self, rect: QRectF, count: int) -> list[QRectF]:
+        """A grid with whichever number of columns makes the canvases largest."""
+        head = 3.3 * LINE * self.theme.scale
         columns = max(
             range(1, count + 1),
             key=lambda c: min(rect.width() / c, rect.height() / ceil(count / c) - head),
         )
-        width, height = rect.width() / columns, rect.height() / ceil(count / columns)
-        comparison = self.outcome("comparison")
-        pictures = [*(comparison.pictures if comparison else []), *[None] * MAX_PINNED]
-        self.canvases += [Canvas(self.new_plot()) for _ in range(count - len(self.canvases))]
-        for index, canvas in enumerate(self.canvases):
-            if index >= count:
-                canvas.plot.hide()
-                continue
+        width = rect.width() / columns
+        height = rect.height() / ceil(count / columns)
+        areas = []
+        for index in range(count):
             row, column = divmod(index, columns)
             cell = QRectF(rect.left() + column * width, rect.top() + row * height, width, height)
-            canvas.plot.place(cell.adjusted(0, head, -10, -4), scene.view, None, aspect(scene))
-            canvas.marker_limit = marker_limit
-            canvas.display(pictures[index], self.outcome("dots"), scene)
-            differ = comparison and index in scene.options.disagreement and comparison.disagreement
-            picture = canvas.picture
-            canvas.overlay.display(
-                differ.pixels if differ else None, picture.box if picture else scene.view
-            )
+            areas.append(cell.adjusted(0, head, -10, -4))
+        return areas
 
-    def requests(self) -> dict[str, Request]:
-        scene, first = self.current, self.canvases[0]
-        size = self.pixel_size(first.plot)
-        pictures = tuple(
-            first.picture_request(scene, setting, size, slot=index)
-            for index, setting in enumerate(self.settings)
-        )
-        spacing = round(7 * size[0] / first.plot.area.width())
-        wanted: dict[str, Request] = {
-            "comparison": ComparisonRequest(pictures, scene.options.disagreement, spacing)
-        }
-        if len(scene.points) > first.marker_limit:
-            wanted["dots"] = first.dots_request(scene, size)
-        return wanted
+    def _fill(self, count: int) -> list[Tile]:
+        """Put the pictures on the canvases. One that has none yet shows only the points."""
+        tiles = []
+        if self.comparison.result:
+            comparison, scene = self.comparison.result
+            for index, picture in enumerate(comparison.pictures[:count]):
+                tiles.append(self._tile(index, scene, picture, comparison.disagreement))
+        return tiles + [self._tile(index, self.current) for index in range(len(tiles), count)]
+
+    def _tile(
+        self,
+        index: int,
+        scene: Scene,
+        answer: Picture | Notice | None = None,
+        disagreement: Disagreement | None = None,
+    ) -> Tile:
+        """`scene` is the one that `answer` came from, so that the title is that picture's."""
+        canvas = self.canvases[index]
+        picture = answer if isinstance(answer, Picture) else None
+        canvas.display(Result(picture, scene) if picture else None, self.dots.value, self.current)
+        if picture and disagreement and index in disagreement.pair:
+            canvas.overlay.display(disagreement.pixels, picture.box)
+        else:
+            canvas.overlay.clear_pixels()
+        setting = compared(scene)[index]
+        method = f"{index + 1}  {setting.method}"
+        if scene.pinned and setting not in scene.pinned and not self.still:
+            method += " (not pinned)"
+        errors = headline(picture.fit, brief=True) if picture and picture.figures else ""
+        notice = answer.text if isinstance(answer, Notice) else ""
+        return Tile(canvas, method, str(setting.kernel), errors, notice)
 
     def caption(self) -> str:
         x, y, _ = self.current.columns
-        return f"{named(y)} against {named(x)}" + " · standardised" * self.current.scaling.standard
+        return self.with_scaling(f"{named(y)} against {named(x)}")
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
-        scene, comparison, line = self.current, self.outcome("comparison"), LINE * self.theme.scale
         self._legend.draw(ink, rect.left(), rect.top())
-        pictures = comparison.pictures if comparison else []
-        for index, (setting, canvas) in enumerate(zip(self.settings, self.canvases, strict=False)):
-            area, picture = canvas.plot.area, canvas.picture
-            canvas.draw(ink, scene, self.focus)
-            is_extra = scene.pinned and setting not in scene.pinned and not ink.still
-            errors = headline(picture.fit, brief=True) if picture and picture.figures else ""
-            lines = (
-                f"{index + 1}  {setting.method}{' (not pinned)' if is_extra else ''}",
-                str(setting.kernel),
-                errors,
-            )
-            for row, words in enumerate(lines):
-                at, shade = (
-                    (area.left(), area.top() - (2.6 - row) * line),
-                    self.theme.muted if row == 2 else None,
-                )
-                ink.text(at, words, shade, size=0.92, bold=row == 0, room=area.width())
-            if index < len(pictures) and isinstance(pictures[index], Notice):
-                self.say(ink, area, pictures[index].text, top=True)
+        for tile in self._tiles:
+            self._draw_tile(ink, tile)
+        comparison = self.comparison.value
         if comparison and comparison.disagreement:
-            a, b = sorted(index + 1 for index in scene.options.disagreement)
-            share = comparison.disagreement.share
-            words = f"Hatched: {a} and {b} disagree, on {share:.1%} of the view."
-            shade = self.theme.bad if self.theme.is_dark else HATCH
-            ink.text(
-                rect.bottomLeft().toTuple(),
-                words,
-                shade,
-                anchor=(0, 1),
-                size=0.92,
-                room=rect.width(),
-            )
-        if not ink.still:
-            self.draw_pointer(ink)
+            self._draw_disagreement(ink, rect, comparison.disagreement)
+        self.draw_pointer(ink)
+
+    def _draw_tile(self, ink: Ink, tile: Tile) -> None:
+        area = tile.canvas.plot.area
+        tile.canvas.draw(ink, self.current, self.focus)
+        lines = ((tile.method, None), (tile.kernel, None), (tile.errors, self.theme.muted))
+        for row, (words, shade) in enumerate(lines):
+            at = (area.left(), area.top() - (2.6 - row) * LINE * self.theme.scale)
+            ink.text(at, words, shade, size=TEXT_SIZE, bold=row == 0, room=area.width())
+        if tile.notice:
+            self.say(ink, area, tile.notice, top=True)
+
+    def _draw_disagreement(self, ink: Ink, rect: QRectF, disagreement: Disagreement) -> None:
+        a, b = sorted(index + 1 for index in disagreement.pair)
+        words = f"Hatched: {a} and {b} disagree, on {disagreement.share:.1%} of the view."
+        shade = self.theme.bad if self.theme.is_dark else HATCH
+        at = rect.bottomLeft().toTuple()
+        ink.text(at, words, shade, anchor=(0, 1), size=TEXT_SIZE, room=rect.width())

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.colouring import Pixels, shade_regions
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats, grid_points
+from kernelviz.maths.arrays import Floats, Ints, grid_points
 from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.models import Classifier
@@ -44,9 +43,14 @@ class Primal(NamedTuple):
 
 
 class TwoMaps(NamedTuple):
-    by_kernel: Pixels
-    by_features: Pixels
-    differing: int
+    """The scene's class at each pixel, or −1 for a tie, from the bottom row up."""
+
+    by_kernel: Ints
+    by_features: Ints
+
+    @property
+    def differing(self) -> int:
+        return int((self.by_kernel != self.by_features).sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,38 +71,41 @@ class Duality:
 
 
 @dataclass(frozen=True)
-class DualityRequest(Request):
+class DualityRequest(Request[Duality]):
     problem: Problem
     score: int
-    colours: tuple[str, ...]
 
     def compute(self, fits: FitCache) -> Duality:
-        problem, fitted = self.problem, fits.fit(self.problem)
-        score, rows = followed_score(fitted, self.score), sample(problem, MAX_SHOWN)
-        a, K = score.expansion.weights[:, 0], problem.kernel.gram(problem.X[rows])
+        problem = self.problem
+        fitted = fits.fit(problem)
+        score = followed_score(fitted, self.score)
+        rows = sample(problem, MAX_SHOWN)
+        a = score.expansion.weights[:, 0]
+        K = problem.kernel.gram(problem.X[rows])
         try:
             names = tuple(problem.kernel.features(problem.X[:1]))
             if len(names) * len(a) > MAX_ENTRIES:
                 raise InputError(f"Φ would be {len(a):,} × {len(names):,}: too large to show.")
         except InputError as reason:
             return Duality(fitted, score, K, a[rows], no_features=str(reason))
-        Phi, w = problem.kernel.design(problem.X), score.primal_weights()
+        Phi = problem.kernel.design(problem.X)
+        w = score.primal_weights()
         cancels = np.abs(Phi.T @ a - w).max() > TOLERANCE * np.abs(w).max()
         cancels = bool(cancels and is_primal(score.precise))
         w = w if cancels or not is_primal(score.precise) else Phi.T @ a
-        primal, maps = self._primal(Phi, score), self._maps(fitted, Phi)
+        primal = self._primal(Phi, score)
+        maps = self._maps(fitted, Phi)
         return Duality(fitted, score, K, a[rows], "", names, Phi[rows], w, primal, maps, cancels)
 
     def _primal(self, Phi: Floats, score: Score) -> Primal | None:
         """Ridge solved again, from the features alone."""
-        lam, y = self.problem.method.ridge_penalty, self.problem.y
+        lam = self.problem.method.ridge_penalty
+        y = self.problem.y
         if lam is None:
             return None
         t = np.where(y == score.sides[0], 1.0, -1.0) if score.sides else y.astype(float)
-        a, Ka = (
-            score.expansion.weights[:, 0],
-            evaluate(score.precise, self.problem.X, np.abs(t).max())[0],
-        )
+        a = score.expansion.weights[:, 0]
+        Ka = evaluate(score.precise, self.problem.X, np.abs(t).max())[0]
         try:
             w = PrimalRidge(Phi, t[:, None], lam).W[:, 0]
         except np.linalg.LinAlgError:
@@ -119,7 +126,5 @@ class DualityRequest(Request):
         for rows in chunks(len(grid), centroids.size, numbers=2**20):
             distances = ((model.kernel.design(grid[rows]) - centroids[:, None]) ** 2).sum(axis=2)
             explicit[rows] = largest(-distances).labels
-        maps = model.regions(xs, ys), explicit.reshape(MAP_SIDE, MAP_SIDE)
-        colours = tuple(self.colours[c] for c in model.classes)
-        first, second = (shade_regions(m, np.ones(m.shape), colours, 1) for m in maps)
-        return TwoMaps(first, second, int((maps[0] != maps[1]).sum()))
+        by_features = explicit.reshape(MAP_SIDE, MAP_SIDE)
+        return TwoMaps(fitted.scene_labels(model.regions(xs, ys)), fitted.scene_labels(by_features))

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from kernelviz.analysis.score import score_names
 from kernelviz.panels.dual.figure import DualFigure
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import row
 
 

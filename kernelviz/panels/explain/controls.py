@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from kernelviz.panels.explain.figure import ExplainFigure
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.number_text import USUAL_SPAN
-from kernelviz.workbench.panel import FigurePanel
 from kernelviz.workbench.widgets import NumberBox, row
 
 

@@ -21,7 +21,8 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 500
-MESH_LINES, MESH_POINTS = 13, 36
+MESH_LINES = 13
+MESH_POINTS = 36
 
 Chart = Callable[[Floats], Floats]  # inputs (n, d) to coordinates (n, 3)
 
@@ -30,7 +31,6 @@ Chart = Callable[[Floats], Floats]  # inputs (n, d) to coordinates (n, 3)
 class Embedding:
     """Each `flat` array is in the input plane, and its `lifted` twin in feature space."""
 
-    problem: Problem
     shown: Ints  # scene points
     flat: Floats
     lifted: Floats
@@ -43,14 +43,17 @@ class Embedding:
 
 
 @dataclass(frozen=True)
-class EmbeddingRequest(Request):
+class EmbeddingRequest(Request[Embedding]):
     problem: Problem
     score: int
 
     def compute(self, fits: FitCache) -> Embedding:
-        problem, fitted = self.problem, fits.fit(self.problem)
-        rows, score = sample(problem, MAX_SHOWN), followed_score(fitted, self.score)
-        X, hidden = problem.X[rows], None
+        problem = self.problem
+        fitted = fits.fit(problem)
+        rows = sample(problem, MAX_SHOWN)
+        score = followed_score(fitted, self.score)
+        X = problem.X[rows]
+        hidden = None
         if names := _true_axes(fitted):
             chart, normal, frame = _true_chart(problem, score)
             axes = dict(zip(names, frame, strict=False))
@@ -61,7 +64,6 @@ class EmbeddingRequest(Request):
         bias = float(score.precise(X[:1])[0, 0] - normal @ chart(X[:1])[0])
         mesh = _mesh(X)
         return Embedding(
-            problem,
             problem.training[rows],
             _padded(X),
             chart(X),
@@ -83,7 +85,8 @@ def _true_axes(fitted: Fit) -> tuple[str, ...]:
 
 def _true_chart(problem: Problem, score: Score) -> tuple[Chart, Floats, Floats]:
     """φ itself and w. A φ of three coordinates is turned, rigidly, so that w points up."""
-    features, w = FeatureMap.centred_on(problem.kernel, problem.X), _padded(score.primal_weights())
+    features = FeatureMap.centred_on(problem.kernel, problem.X)
+    w = _padded(score.primal_weights())
     frame: Floats = np.eye(3)
     if w.any() and len(problem.kernel.features(problem.X[:1])) == 3:
         frame = upright_frame(w)
@@ -100,15 +103,18 @@ def upright_frame(w: Floats) -> Floats:
 
 def _projection(fitted: Fit, score: Score, X: Floats) -> tuple[Chart, Floats, float]:
     """Height is along w, which keeps the plane true; the floor takes the most of what is left."""
-    kernel, length = centred(fitted.problem.kernel, X), score.length()
+    kernel = centred(fitted.problem.kernel, X)
+    length = score.length()
     at_points = score.precise(X)[0]
-    middle, typical = at_points.mean(), float(np.ptp(at_points))
+    middle = at_points.mean()
+    typical = float(np.ptp(at_points))
 
     def height(P: Floats) -> Floats:
         f = evaluate(score.precise.pruned(), P, typical)[0]
         return np.asarray((f - middle) / length) if length else np.zeros(len(P))
 
-    K, h = kernel.gram(X), height(X)
+    K = kernel.gram(X)
+    h = height(X)
     rest = K - np.outer(h, h)
     eigenvalues, U = leading(centred_gram(rest), 2, float(np.abs(K.diagonal()).sum()))
     floor = (U - U.mean(axis=0)) * (eigenvalues > 0) / np.sqrt(eigenvalues + (eigenvalues == 0))
@@ -120,7 +126,8 @@ def _projection(fitted: Fit, score: Score, X: Floats) -> tuple[Chart, Floats, fl
         up = height(P)
         return np.column_stack([kernel.gram(P, X) @ floor - np.outer(up, h @ floor), up])
 
-    total, seen = float(centred_gram(K).trace()), eigenvalues.sum() + len(h) * h.var()
+    total = float(centred_gram(K).trace())
+    seen = eigenvalues.sum() + len(h) * h.var()
     hidden = float(np.clip(1 - seen / total, 0, 1)) if total > 0 else 0.0
     return chart, np.array([0, 0, length]), hidden
 

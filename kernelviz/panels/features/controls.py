@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from kernelviz.analysis.score import score_names
 from kernelviz.panels.features.figure import FeaturesFigure
 from kernelviz.scene import edits
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import Slider, row
 
 

@@ -4,8 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from kernelviz.analysis.request import Request
-from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.figure import ResultFigure
 from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.labels import Label, Labels
@@ -15,15 +14,27 @@ from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
 from kernelviz.panels.features.analysis import Embedding, EmbeddingRequest, upright_frame
 from kernelviz.scene import edits
-from kernelviz.scene.scene import Options
+from kernelviz.scene.scene import Options, Scene
+
+OVERHEAD_TILT = 1.15  # radians, from which the flat plane is seen
+PIXELS_PER_RADIAN = 150  # of a drag
+KEY_TURN = 0.1  # radians
+GRIP = 10  # pixels
+LEAST_ZOOM = 0.4
+GREATEST_ZOOM = 8
+
+
+def _lift(options: Options) -> float:
+    return min(max(options.lift, 0), 1)
 
 
 def rotation(options: Options) -> Floats:
     """Rows: right on the screen, up on the screen, and towards the viewer."""
     # As the points come down to the plane, the view rises to look at it from above.
-    lift = min(max(options.lift, 0), 1)
-    turn, tilt = options.turn, lift * options.tilt + (1 - lift) * max(options.tilt, 1.15)
-    c, s, ct, st = np.cos(turn), np.sin(turn), np.cos(tilt), np.sin(tilt)
+    lift = _lift(options)
+    tilt = lift * options.tilt + (1 - lift) * max(options.tilt, OVERHEAD_TILT)
+    c, s = np.cos(options.turn), np.sin(options.turn)
+    ct, st = np.cos(tilt), np.sin(tilt)
     return np.array([[c, -s, 0], [s * st, c * st, ct], [-s * ct, -c * ct, st]])
 
 
@@ -32,29 +43,45 @@ def _bounding_ball(points: Floats) -> tuple[Floats, float]:
     return centre, float(np.linalg.norm(points - centre, axis=1).max()) or 1.0
 
 
-class FeaturesFigure(Figure):
+def _remark(found: Embedding, scene: Scene) -> str:
+    is_sample = len(found.shown) < len(scene.problem.training)
+    some = f" A sample of {len(found.shown):,} points." if is_sample else ""
+    if found.hidden_variance is None:
+        return f"The true φ(x) = ({', '.join(found.axes)}).{some}"
+    opening = "Up is along w, so the plane is true. " if found.plane else ""
+    return f"{opening}{found.hidden_variance:.0%} of the variance is not shown.{some}"
+
+
+class FeaturesFigure(ResultFigure[Embedding]):
+    """The lift and the rotation are the current scene's, since they need no new result."""
+
     name = "features"
     title = "Feature space"
 
     def build(self) -> None:
+        super().build()
         self._zoom = 1.0
 
-    def requests(self) -> dict[str, Request]:
-        return {"main": EmbeddingRequest(self.current.problem, self.current.options.score)}
+    def request_for(self, scene: Scene) -> EmbeddingRequest:
+        return EmbeddingRequest(scene.problem, scene.options.score)
 
     def arrange(self, rect: QRectF) -> None:
-        scene, theme, found = self.current, self.theme, self.outcome()
+        if self.feed.result is None:
+            return
+        found, scene = self.feed.result
+        theme = self.theme
         keys: list[Entry] = []
         if scene.method.task == "classification":
             keys.append((Marker(0, theme.muted, 6, outlined=True), "centroid"))
         self._legend = Legend.of(scene, keys, rect.width(), theme)
-        lines = len(self.lines_of(self._remark(found), rect)) if found else 0
+        lines = len(self.lines_of(_remark(found, scene), rect))
         self._stage = rect.adjusted(0, self._legend.height, 0, -17 * max(2, lines) * theme.scale)
 
-    def _between(self, flat: Floats, lifted: Floats) -> Floats:
+    def _between(self, found: Embedding, flat: Floats, lifted: Floats) -> Floats:
         """Part of the way up, with each end scaled as a whole to fill the unit ball."""
-        found, t = self.outcome(), float(np.clip(self.current.options.lift, 0, 1))
-        (low, low_radius), (high, high_radius) = map(_bounding_ball, (found.flat, found.lifted))
+        t = _lift(self.current.options)
+        low, low_radius = _bounding_ball(found.flat)
+        high, high_radius = _bounding_ball(found.lifted)
         return (1 - t) * (flat - low) / low_radius + t * (lifted - high) / high_radius
 
     def _screen(self, points: Floats) -> Floats:
@@ -63,13 +90,10 @@ class FeaturesFigure(Figure):
         seen = points @ rotation(self.current.options)[:2].T
         return bounded(seen * (radius, -radius) + stage.center().toTuple())
 
-    def draw(self, ink: Ink, rect: QRectF) -> None:
-        found: Embedding = self.outcome()
-        scene, theme = self.current, self.theme
-        if len(found.problem.points) > len(scene.points):
-            return  # a deletion has renumbered the points; the next result is on its way
-        points = self._between(found.flat, found.lifted)
-        towards_viewer = rotation(scene.options)[2]
+    def draw_result(self, ink: Ink, rect: QRectF, found: Embedding, scene: Scene) -> None:
+        theme = self.theme
+        points = self._between(found, found.flat, found.lifted)
+        towards_viewer = rotation(self.current.options)[2]
         order = np.argsort(points @ towards_viewer)
         is_behind = np.zeros(len(points), bool)
         if found.plane:
@@ -77,33 +101,27 @@ class FeaturesFigure(Figure):
             is_behind = (found.lifted @ w + b) * (w @ towards_viewer) < 0
         size = marker_scale(len(points), rect.width() * rect.height() / 2)
         with ink.clipped(self._stage):
-            mesh = self._screen(self._between(found.flat_mesh, found.lifted_mesh))
+            mesh = self._screen(self._between(found, found.flat_mesh, found.lifted_mesh))
             ink.lines(list(mesh), ink.pen(theme.muted, 0.7, 0.3))
             for layer in (order[is_behind[order]], order[~is_behind[order]]):
                 draw_points(ink, scene, found.shown[layer], self._screen(points[layer]), size)
                 if found.plane and is_behind[layer].all() and (len(layer) or not is_behind.any()):
                     self._draw_plane(ink, found, *found.plane)
-            self._draw_centroids(ink, found, points)
-            for at in self._screen(points[np.isin(found.shown, self.focus.selection)]):
+            self._draw_centroids(ink, found, scene, points)
+            is_selected = np.isin(found.shown, self.focus.selected_in(scene))
+            for at in self._screen(points[is_selected]):
                 ink.disc(at, 9, theme.ink, 0.14, theme.ink)
-            self._draw_axes(ink, found)
+            self._draw_axes(ink, found, scene)
         self._legend.draw(ink, rect.left(), rect.top())
-        self.say(ink, QRectF(self._stage.bottomLeft(), rect.bottomRight()), self._remark(found))
+        self.say(ink, QRectF(self._stage.bottomLeft(), rect.bottomRight()), _remark(found, scene))
 
-    def _remark(self, found: Embedding) -> str:
-        total = len(found.problem.training)
-        some = f" A sample of {len(found.shown):,} points." * (len(found.shown) < total)
-        if found.hidden_variance is None:
-            return f"The true φ(x) = ({', '.join(found.axes)}).{some}"
-        opening = "Up is along w, so the plane is true. " if found.plane else ""
-        return f"{opening}{found.hidden_variance:.0%} of the variance is not shown.{some}"
-
-    def _draw_axes(self, ink: Ink, found: Embedding) -> None:
+    def _draw_axes(self, ink: Ink, found: Embedding, scene: Scene) -> None:
         """A small compass in the corner."""
         reach = 30 * self.theme.scale
         origin = np.array([self._stage.left() + 2.6 * reach, self._stage.bottom() - 1.6 * reach])
-        flat = zip(self.current.columns[: found.problem.X.shape[1]], np.eye(3), strict=False)
-        labels, shade = Labels(ink), self.theme.muted
+        flat = zip(scene.columns[: scene.problem.X.shape[1]], np.eye(3), strict=False)
+        labels = Labels(ink)
+        shade = self.theme.muted
         for name, axis in found.axes.items() if self.current.options.lift > 0.5 else flat:
             direction = rotation(self.current.options)[:2] @ axis * (1, -1)
             tip = origin + reach * direction
@@ -117,48 +135,49 @@ class FeaturesFigure(Figure):
         foot = -w * (w @ centre + b) / (w @ w) / radius
         u, v, _ = upright_frame(w).T
         corners = self._screen(foot + 0.72 * np.array([u + v, u - v, -u - v, v - u, u + v]))
-        presence = (
-            float(np.clip(self.current.options.lift, 0, 1)) ** 6
-        )  # true only when fully lifted
+        presence = _lift(self.current.options) ** 6  # it is true only when fully lifted
         ink.area(corners, self.theme.third, 0.16 * presence)
         ink.line(corners, self.theme.third, 1.2, presence)
 
-    def _draw_centroids(self, ink: Ink, found: Embedding, points: Floats) -> None:
-        if found.problem.method.task != "classification":
+    def _draw_centroids(self, ink: Ink, found: Embedding, scene: Scene, points: Floats) -> None:
+        if scene.method.task != "classification":
             return
-        labels = found.problem.points.labels[found.shown]
+        labels = scene.points.labels[found.shown]
         for label in np.unique(labels).tolist():
-            marker = Marker.of(self.current, label, self.theme)
+            marker = Marker.of(scene, label, self.theme)
             at = self._screen(points[labels == label].mean(axis=0))
             Marker(marker.shape, marker.colour, 8, outlined=True).draw(ink, at)
 
     def _turn(self, start: Options, dx: float, dy: float, gesture: object = None) -> None:
-        turn, tilt = (
-            (start.turn + dx) % (2 * np.pi),
-            float(np.clip(start.tilt + dy, -np.pi / 2, np.pi / 2)),
-        )
+        turn = (start.turn + dx) % (2 * np.pi)
+        tilt = float(np.clip(start.tilt + dy, -np.pi / 2, np.pi / 2))
         self.edit("Rotate", lambda scene: edits.set_options(scene, turn=turn, tilt=tilt), gesture)
 
     def press(self, event: QMouseEvent) -> Drag | None:
-        start, options = event.position(), self.current.options
-        return Drag(
-            lambda to: self._turn(options, (to - start).x() / 150, (to - start).y() / 150),
-            self._select,
-        )
+        start = event.position()
+        options = self.current.options
 
-    def _select(self, at: QPointF) -> None:
-        if found := self.outcome():
-            distances = np.hypot(
-                *(self._screen(self._between(found.flat, found.lifted)) - at.toTuple()).T
-            )
+        def move(to: QPointF) -> None:
+            angles = (to - start) / PIXELS_PER_RADIAN
+            self._turn(options, angles.x(), angles.y())
+
+        return Drag(move, self._select_at)
+
+    def _select_at(self, at: QPointF) -> None:
+        if self.feed.result:
+            found, scene = self.feed.result
+            places = self._screen(self._between(found, found.flat, found.lifted))
+            distances = np.hypot(*(places - at.toTuple()).T)
             nearest = distances.argmin(keepdims=True)
-            self.focused.emit({"selection": found.shown[nearest[distances[nearest] < 10]]})
+            self.select(scene, found.shown[nearest[distances[nearest] < GRIP]])
 
     def scroll_by(self, at: QPointF, factor: float) -> None:
-        self._zoom = min(max(self._zoom / factor, 0.4), 8)
+        self._zoom = min(max(self._zoom / factor, LEAST_ZOOM), GREATEST_ZOOM)
         self.redraw()
 
     def key(self, event: QKeyEvent) -> bool:
         if step := ARROWS.get(Qt.Key(event.key())):
-            self._turn(self.current.options, 0.1 * step[0], -0.1 * step[1], "rotate by keys")
+            self._turn(
+                self.current.options, KEY_TURN * step[0], -KEY_TURN * step[1], "rotate by keys"
+            )
         return step is not None

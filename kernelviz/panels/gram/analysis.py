@@ -8,15 +8,17 @@ import numpy as np
 from kernelviz.analysis.colouring import ColourScale, Pixels
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Request, sample
+from kernelviz.analysis.trio import trio
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.interrupt import linger
-from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
+from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.places import Places
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 2000
 QUICK = 200  # points whose eigenvalues take well under a frame
+SETTLING_SECONDS = 0.1  # eigenvalues cannot be interrupted, so they wait for a drag to end
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +43,14 @@ class Matrix:
 
 @dataclass(frozen=True, eq=False)
 class Grams:
-    problem: Problem
     order: Ints  # the scene point of each row
     block_classes: Ints  # empty in entry order
     block_edges: Ints
     matrices: tuple[Matrix, ...]
 
 
-def trio(kernel: Kernel) -> tuple[Kernel, ...]:
-    """Linear, polynomial and RBF, with `kernel` in its place if it is one of them."""
-    return tuple(
-        kernel if isinstance(kernel, kind) else kind() for kind in (Linear, Polynomial, RBF)
-    )
-
-
 @dataclass(frozen=True)
-class GramRequest(Request):
+class GramRequest(Request[Grams]):
     lane = Lane.SIDE
 
     problem: Problem
@@ -64,25 +58,29 @@ class GramRequest(Request):
     by_class: bool
 
     def stages(self, fits: FitCache) -> Iterator[Grams]:
-        problem, rows = self.problem, sample(self.problem, MAX_SHOWN)
+        problem = self.problem
+        rows = sample(problem, MAX_SHOWN)
         labels = problem.points.labels[problem.training[rows]]
-        classes, starts = labels[:0], np.empty(0, int)
+        classes = labels[:0]
+        starts = np.empty(0, int)
         if self.by_class and problem.method.task == "classification":
             rows = rows[np.argsort(labels, kind="stable")]
             classes, starts = np.unique(np.sort(labels), return_index=True)
-        X, edges = problem.X[rows], np.append(starts, len(rows))
+        X = problem.X[rows]
+        edges = np.append(starts, len(rows))
         kernels = trio(problem.kernel) if self.side_by_side else (problem.kernel,)
         matrices = [_matrix(kernel, X, edges) for kernel in kernels]
         for index, matrix in enumerate(matrices):
             if len(X) > QUICK:
-                yield Grams(problem, problem.training[rows], classes, edges, tuple(matrices))
-                linger(0.1)
+                yield Grams(problem.training[rows], classes, edges, tuple(matrices))
+                linger(SETTLING_SECONDS)
             matrices[index] = replace(matrix, eigenvalues=spectrum(matrix, X))
-        yield Grams(problem, problem.training[rows], classes, edges, tuple(matrices))
+        yield Grams(problem.training[rows], classes, edges, tuple(matrices))
 
 
 def _matrix(kernel: Kernel, X: Floats, edges: Ints) -> Matrix:
-    K, sizes = kernel.gram(X), np.diff(edges)
+    K = kernel.gram(X)
+    sizes = np.diff(edges)
     sums = np.add.reduceat(np.add.reduceat(K, edges[:-1], axis=1), edges[:-1], axis=0)
     scale = ColourScale(K)
     greatest_rank = min(len(Places.of(X).X), kernel.feature_count(X.shape[1]))
@@ -91,7 +89,8 @@ def _matrix(kernel: Kernel, X: Floats, edges: Ints) -> Matrix:
 
 def spectrum(matrix: Matrix, X: Floats) -> Floats:
     """The eigenvalues of the symmetric part, with numpy's rule for what counts as zero."""
-    L, K = low_rank_factor(matrix.kernel, X), matrix.values
+    L = low_rank_factor(matrix.kernel, X)
+    K = matrix.values
     values = np.linalg.eigvalsh((K + K.T) / 2 if L is None else L.T @ L)
     values = np.sort(np.pad(values, (0, len(K) - len(values))))[::-1]
     return np.where(np.abs(values) > np.abs(values).max() * len(K) * EPSILON, values, 0)

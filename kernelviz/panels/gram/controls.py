@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from kernelviz.panels.gram.figure import GramFigure
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import row
 
 KERNELS = [(False, "Current kernel"), (True, "Linear, polynomial, RBF")]

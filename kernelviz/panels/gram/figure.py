@@ -1,59 +1,68 @@
 """Gram matrices, with their eigenvalues below."""
 
-import math
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent
 
-from kernelviz.analysis.request import Request
-from kernelviz.drawing.bars import bar_sides
+from kernelviz.analysis.request import Notice
 from kernelviz.drawing.colour_bar import BAR_WIDTH, draw_colour_bar
-from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.feed import Feed
+from kernelviz.drawing.figure import ResultFigure
 from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.markers import Marker
-from kernelviz.drawing.plot import Plot
-from kernelviz.maths.arrays import Floats
-from kernelviz.maths.notation import counted, fixed, superscript
+from kernelviz.maths.arrays import Ints
+from kernelviz.maths.notation import counted, fixed
 from kernelviz.panels.gram.analysis import GramRequest, Grams, Matrix
-from kernelviz.scene.box import Box
+from kernelviz.panels.gram.spectrum import GUTTER, draw_spectrum, place_spectrum
+from kernelviz.scene.scene import Scene
 
-DECADES = 14
-MAX_EIGENVALUES = 120
+T = TypeVar("T")
+
+MARKED_ROWS = 40  # of the selection; more would hide the matrix
 
 
-class GramFigure(Figure):
+class Cell(NamedTuple):
+    matrix: int
+    row: int
+    column: int
+
+
+class GramFigure(ResultFigure[Grams]):
     name = "gram"
     title = "Gram matrix"
     export_size = (1080, 500)
 
     def build(self) -> None:
+        super().build()
         self.plots = [self.new_plot() for _ in range(3)]
         self.squares: list[QRectF] = []
-        self._cell: tuple[int, int, int] | None = None  # matrix, row, column
+        self._pointer: QPointF | None = None
 
-    def requests(self) -> dict[str, Request]:
-        scene = self.current
-        return {
-            "main": GramRequest(scene.problem, scene.options.gram_trio, scene.options.gram_by_class)
-        }
+    def request_for(self, scene: Scene) -> GramRequest:
+        return GramRequest(scene.problem, scene.options.gram_trio, scene.options.gram_by_class)
 
     def caption(self) -> str:
-        grams = self.outcome()
+        grams = self.feed.value
         order = "sorted by class" if grams and len(grams.block_classes) else "in entry order"
-        return f"K[i, j] = k(xᵢ, xⱼ), {order}" + " · standardised" * self.current.scaling.standard
+        return self.with_scaling(f"K[i, j] = k(xᵢ, xⱼ), {order}")
 
     def arrange(self, rect: QRectF) -> None:
-        grams, scale = self.outcome(), self.theme.scale
+        grams = self.feed.value
+        scale = self.theme.scale
         matrices = grams.matrices if grams else ()
         self.squares = []
         for plot in self.plots[len(matrices) :]:
             plot.hide()
         if not matrices:
             return
-        count, height = len(matrices), rect.height() - 20 * scale
-        gutter, bar, head = 42 * scale, BAR_WIDTH * scale, 24 * scale
+        count = len(matrices)
+        height = rect.height() - 20 * scale
+        gutter = GUTTER * scale
+        bar = BAR_WIDTH * scale
+        head = 24 * scale
         # The eigenvalues go below each matrix or, if that leaves larger matrices, beside it.
         under = min(rect.width() / count - gutter - bar, height - head - 135 * scale)
         beside = min(0.56 * rect.width() - bar, height / count - head - 10 * scale)
@@ -74,29 +83,9 @@ class GramFigure(Figure):
                     QPointF(rect.right(), square.bottom()),
                 )
             self.squares.append(square)
-            self._place_spectrum(plot, spectrum, matrix)
+            place_spectrum(plot, spectrum, matrix)
 
-    def _place_spectrum(self, plot: Plot, rect: QRectF, matrix: Matrix) -> None:
-        values = matrix.eigenvalues if matrix.rank else None
-        sizes = np.ones(1) if values is None else np.abs(values[values != 0])
-        top = math.ceil(math.log10(sizes.max()) + 0.2)
-        bottom = max(min(math.floor(math.log10(sizes.min()) - 0.2), top - 3), top - DECADES)
-        shown = self._drawn_ranks(matrix)
-        count = len(shown)
-        plot.place(rect, Box(0.3, count + 0.7, bottom, top + 0.3), ("", ""), gutter=42)
-        step = max(1, math.ceil((top - bottom) * 24 * self.theme.scale / plot.area.height()))
-        across = [(i + 1.0, str(shown[i] + 1)) for i in sorted({0, (count - 1) // 2, count - 1})]
-        plot.set_ticks(across, [(p, f"10{superscript(p)}") for p in range(top, bottom, -step)])
-
-    def _drawn_ranks(self, matrix: Matrix) -> np.ndarray:
-        """Which eigenvalues get a bar: a long tail of zeros is cut, and the rest thinned."""
-        count = len(matrix.values)
-        if matrix.eigenvalues is not None and matrix.eigenvalues[-1] >= 0:
-            count = min(count, max(20, matrix.rank * 5 // 4))
-        return np.linspace(0, count - 1, min(count, MAX_EIGENVALUES)).round().astype(int)
-
-    def draw(self, ink: Ink, rect: QRectF) -> None:
-        grams: Grams = self.outcome()
+    def draw_result(self, ink: Ink, rect: QRectF, grams: Grams, scene: Scene) -> None:
         scale = self.theme.scale
         for matrix, square, plot in zip(grams.matrices, self.squares, self.plots, strict=False):
             room = square.width() + BAR_WIDTH * scale
@@ -106,32 +95,32 @@ class GramFigure(Figure):
             ink.cells(matrix.pixels, square)
             ink.box(square, edge=self.theme.rule)
             draw_colour_bar(ink, square, matrix.scale)
-            self._draw_blocks(ink, grams, matrix, square)
-            self._draw_spectrum(ink, plot, matrix)
+            self._draw_blocks(ink, grams, scene, matrix, square)
+            draw_spectrum(ink, plot, matrix)
             if not ink.still:
-                self._draw_marks(ink, grams, square)
+                self._draw_marks(ink, grams, scene, square)
         at = rect.bottomLeft().toTuple()
-        ink.text(at, self._footer(grams), self.theme.muted, anchor=(0, 1), room=rect.width())
+        ink.text(at, self._footer(grams, scene), self.theme.muted, anchor=(0, 1), room=rect.width())
 
-    def _footer(self, grams: Grams) -> str:
-        count, total = len(grams.order), len(grams.problem.training)
-        if self._cell and self._cell[0] < len(grams.matrices) and max(self._cell[1:]) < count:
-            which, i, j = self._cell
-            value = fixed(grams.matrices[which].values[i, j], 6)
-            return f"k(point {grams.order[i] + 1}, point {grams.order[j] + 1}) = {value}"
-        return (
-            f"A random sample of {count:,} of the {total:,} points."
-            if count < total
-            else counted(count, "point")
-        )
+    def _footer(self, grams: Grams, scene: Scene) -> str:
+        if cell := self._hovered_cell():
+            value = fixed(grams.matrices[cell.matrix].values[cell.row, cell.column], 6)
+            i, j = grams.order[[cell.row, cell.column]] + 1
+            return f"k(point {i}, point {j}) = {value}"
+        count = len(grams.order)
+        total = len(scene.problem.training)
+        if count < total:
+            return f"A random sample of {count:,} of the {total:,} points."
+        return counted(count, "point")
 
-    def _draw_blocks(self, ink: Ink, grams: Grams, matrix: Matrix, square: QRectF) -> None:
-        edges, scale = grams.block_edges / len(grams.order) * square.width(), self.theme.scale
+    def _draw_blocks(
+        self, ink: Ink, grams: Grams, scene: Scene, matrix: Matrix, square: QRectF
+    ) -> None:
+        edges = grams.block_edges / len(grams.order) * square.width()
+        scale = self.theme.scale
         for i, label in enumerate(grams.block_classes):
-            shade, size = (
-                Marker.of(self.current, int(label), self.theme).colour,
-                edges[i + 1] - edges[i],
-            )
+            shade = Marker.of(scene, int(label), self.theme).colour
+            size = edges[i + 1] - edges[i]
             ink.box(
                 QRectF(square.left() - 7 * scale, square.top() + edges[i], 4 * scale, size), shade
             )
@@ -142,58 +131,55 @@ class GramFigure(Figure):
             )
             for j in np.flatnonzero(np.diff(edges) > 40 * scale) if size > 20 * scale else ():
                 at = square.left() + edges[j : j + 2].mean(), square.top() + edges[i : i + 2].mean()
-                words, room = fixed(matrix.block_means[i, j], 2), edges[j + 1] - edges[j] - 8
+                words = fixed(matrix.block_means[i, j], 2)
+                room = edges[j + 1] - edges[j] - 8
                 if ink.width_of(f"mean {words}", 0.9) < room - 16 * scale:
                     words = f"mean {words}"
                 ink.text(at, words, anchor=(0.5, 0.5), size=0.9, room=room, chip=True)
 
-    def _draw_marks(self, ink: Ink, grams: Grams, square: QRectF) -> None:
-        cell = square.width() / len(grams.order)
-        for row in np.flatnonzero(np.isin(grams.order, self.focus.selection[:40])):
-            band = QRectF(square.left(), square.top() + row * cell, square.width(), cell)
+    def _draw_marks(self, ink: Ink, grams: Grams, scene: Scene, square: QRectF) -> None:
+        side = square.width() / len(grams.order)
+        selected = self.focus.selected_in(scene)[:MARKED_ROWS]
+        for row in np.flatnonzero(np.isin(grams.order, selected)):
+            band = QRectF(square.left(), square.top() + row * side, square.width(), side)
             ink.box(band, edge=self.theme.second, width=1.5)
-        if self._cell and max(self._cell[1:]) < len(grams.order):
-            mark = QRectF(
-                square.left() + self._cell[2] * cell,
-                square.top() + self._cell[1] * cell,
-                cell,
-                cell,
-            )
+        if cell := self._hovered_cell():
+            corner = square.topLeft() + QPointF(cell.column, cell.row) * side
+            mark = QRectF(corner.x(), corner.y(), side, side)
             ink.box(mark.adjusted(-1, -1, 1, 1), edge=self.theme.second, width=2)
 
-    def _draw_spectrum(self, ink: Ink, plot: Plot, matrix: Matrix) -> None:
-        plot.draw_axes(ink)
-        words, area = "Computing the eigenvalues…", plot.area
-        if matrix.eigenvalues is not None:
-            negative = int((matrix.eigenvalues < 0).sum())
-            kind = "numerical rank" if matrix.fades_out else "rank"
-            words = f"Eigenvalues: {kind} {matrix.rank}" + f", {negative} negative" * (negative > 0)
-            self._draw_bars(ink, plot, matrix.eigenvalues[self._drawn_ranks(matrix)])
-        room = area.width() + 40 * self.theme.scale
-        ink.text((area.left(), area.top() - 12 * self.theme.scale), words, size=0.92, room=room)
+    def _hovered_cell(self) -> Cell | None:
+        grams = self.feed.value
+        at = self._pointer
+        for index, square in enumerate(self.squares):
+            if grams and at is not None and square.contains(at):
+                count = len(grams.order)
+                shares = (at - square.topLeft()) / square.width()
+                row, column = (min(count - 1, int(s * count)) for s in (shares.y(), shares.x()))
+                return Cell(index, row, column)
+        return None
 
-    def _draw_bars(self, ink: Ink, plot: Plot, values: Floats) -> None:
-        floor = plot.area.bottom()
-        sides = bar_sides(plot.pixels((0.5, 0))[0], 1 / plot.unit[0], len(values))
-        for (left, right), value in zip(sides[values != 0], values[values != 0], strict=True):
-            top = min(plot.pixels((0, np.log10(abs(value))))[1], floor - 1)
-            shade = self.theme.first if value > 0 else self.theme.bad
-            ink.box(QRectF(QPointF(left, top), QPointF(right, floor)), shade)
+    def _hovered_ids(self) -> Ints:
+        cell = self._hovered_cell()
+        if cell is None or self.feed.result is None:
+            return np.empty(0, int)
+        grams, scene = self.feed.result
+        return scene.points.ids[grams.order[[cell.row, cell.column]]]
+
+    def accept(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
+        super().accept(feed, scene, answer)
+        self.hover(self._pointer)  # other points may now lie under the mouse
 
     def hover(self, at: QPointF | None) -> None:
-        grams, before, self._cell = self.outcome(), self._cell, None
-        for index, square in enumerate(self.squares):
-            if at is not None and square.contains(at):
-                count, offset = len(grams.order), (at - square.topLeft()) / square.width()
-                row, column = (
-                    min(count - 1, int(share * count)) for share in (offset.y(), offset.x())
-                )
-                self._cell = index, row, column
-        if self._cell != before:
-            pair = grams.order[list(self._cell[1:])].tolist() if self._cell else ()
-            self.focused.emit({"marked": tuple(pair)})
+        before = self._hovered_cell()
+        self._pointer = at
+        if self._hovered_cell() != before:
+            self.redraw()
+        ids = self._hovered_ids()
+        if not np.array_equal(ids, self.focus.marked):
+            self.marked.emit(ids)
 
     def press(self, event: QMouseEvent) -> Drag | None:
         self.hover(event.position())
-        self.focused.emit({"selection": np.unique(np.array(self.focus.marked, dtype=int))})
+        self.selected.emit(np.unique(self._hovered_ids()))
         return None

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kernelviz.analysis.explanation import ExplanationRequest
 from kernelviz.analysis.fitting import FitCache
+from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.request import Request
-from kernelviz.analysis.summary import MercerRequest
 from kernelviz.errors import InputError
 from kernelviz.files.lessons import Goal
 from kernelviz.maths.capabilities import Bayesian
 from kernelviz.maths.models import expanded
-from kernelviz.panels.explain.analysis import ExplanationRequest
 from kernelviz.panels.gram.analysis import GramRequest
 from kernelviz.panels.vectors.analysis import broken_axioms, geometry
 from kernelviz.scene.scene import Scene
@@ -82,7 +82,7 @@ MEASURES: dict[str, Measure] = {
 
 
 @dataclass(frozen=True)
-class GoalRequest(Request):
+class GoalRequest(Request[bool]):
     scene: Scene
     goal: Goal
 

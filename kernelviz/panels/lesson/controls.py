@@ -9,7 +9,7 @@ from kernelviz.files.sources import Source
 from kernelviz.panels.lesson.analysis import GoalRequest
 from kernelviz.panels.lesson.figure import LessonFigure
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.scheduler import Task
 from kernelviz.workbench.widgets import Combo, on, plain_label, row
 

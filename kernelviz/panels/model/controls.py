@@ -6,24 +6,24 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
 
-from kernelviz.analysis.request import Notice
 from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.kernels.base import Function
 from kernelviz.maths.kernels.composite import Combination
 from kernelviz.maths.methods import METHODS
 from kernelviz.maths.parameters import Parameterised
+from kernelviz.panels.model.analysis import LikelihoodRequest
 from kernelviz.panels.model.figure import ModelFigure
 from kernelviz.panels.model.kernel_text import KernelText
 from kernelviz.panels.model.knob_grid import KnobGrid
-from kernelviz.panels.tuning.analysis import LikelihoodRequest
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene, Setting
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.scheduler import Task
 from kernelviz.workbench.widgets import row
 
 # Starting points for what has no single name.
-COMBINED, TYPED = "rbf(gamma=2) + 0.1*linear", "exp(-norm(x-y)^2) * (1 + dot(x,y))"
+COMBINED = "rbf(gamma=2) + 0.1*linear"
+TYPED = "exp(-norm(x-y)^2) * (1 + dot(x,y))"
 SHARES = [
     (0.0, "None"),
     (0.2, "20% for testing"),
@@ -65,7 +65,8 @@ class ModelPanel(FigurePanel):
     def controls(self) -> list[QWidget]:
         self._maximising = Task(self.scheduler)
         self._last_used: dict[str, Setting] = {}  # so that switching away and back loses no slider
-        self.text, self.knobs = KernelText(self.document), KnobGrid(self.document)
+        self.text = KernelText(self.document)
+        self.knobs = KnobGrid(self.document)
         self.document.replaced.connect(lambda: self._last_used.clear())
         self.follow(self._remember)
         self.follow(self.text.display)
@@ -125,17 +126,15 @@ class ModelPanel(FigurePanel):
     def _maximise(self) -> None:
         problem = self.document.scene.problem
 
-        def arrived(best: Setting | Notice) -> None:
-            if isinstance(best, Notice):
-                self.document.refused.emit(best.text)
-            elif self.document.scene.problem == problem:
+        def arrived(best: Setting) -> None:
+            if self.document.scene.problem == problem:
                 self.edit("Maximise likelihood", lambda scene: edits.use(scene, best))
             else:
                 self.document.noted.emit(
                     "The scene changed during the search, so its result was dropped."
                 )
 
-        self._maximising.restart(LikelihoodRequest(problem), arrived)
+        self._maximising.restart(LikelihoodRequest(problem), self.document.unless_refused(arrived))
 
 
 def _form(*rows: tuple[str, QWidget]) -> QWidget:

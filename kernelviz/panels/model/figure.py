@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from kernelviz.analysis.request import Notice, Request
-from kernelviz.analysis.summary import MercerRequest, Summary, SummaryRequest, what_was_fitted
+from kernelviz.analysis.mercer import MercerRequest
+from kernelviz.analysis.summary import what_was_fitted
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.markers import Marker
@@ -13,7 +13,9 @@ from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.notation import fixed
+from kernelviz.panels.model.analysis import Summary, SummaryRequest
 from kernelviz.scene.knobs import latex_terms
+from kernelviz.scene.scene import Scene
 
 NAMES = {
     "train_errors": "Training errors",
@@ -23,6 +25,23 @@ NAMES = {
 }
 MAX_CONFUSION = 8  # classes
 NAME_SHARE = 0.3  # of the confusion matrix's width
+LISTED_MISTAKES = 5
+ONE_LINE = 45  # characters of LaTeX up to which a kernel's terms share a line
+
+
+def _figure_rows(summary: Summary) -> list[tuple[str, str]]:
+    """The title and the value of each of the fit's figures."""
+    problem = summary.fit.problem
+    titles = NAMES | {each.name: each.title for each in summary.fit.model.statistics()}
+    trained = len(problem.training)
+    rows = []
+    for name, value in summary.figures.items():
+        among = len(problem.points) - trained if name.startswith("test") else trained
+        words = f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
+        if name.endswith("errors"):
+            words += f" ({value / among:.0%})"
+        rows.append((titles[name], words))
+    return rows
 
 
 class ModelFigure(Figure):
@@ -30,16 +49,19 @@ class ModelFigure(Figure):
     title = "Model"
     export_size = (420, 320)
 
-    def requests(self) -> dict[str, Request]:
-        problem = self.current.problem
-        mercer = {} if problem.kernel.is_mercer else {"mercer": MercerRequest(problem)}
-        return {"summary": SummaryRequest(problem), **mercer}
+    def build(self) -> None:
+        self.summary = self.new_feed(lambda scene: SummaryRequest(scene.problem))
+        self.mercer = self.new_feed(MercerRequest.if_in_doubt)
 
     def natural_height(self) -> float:
         scene = self.current
-        confusion = min(len(scene.classes), MAX_CONFUSION) + 3 if scene.points.held_out.any() else 0
-        rows = confusion + 4 * (not scene.kernel.is_mercer) + scene.method.components
-        rows += 3 * scene.ignores_classes
+        rows = scene.method.components
+        if scene.points.held_out.any():
+            rows += min(len(scene.classes), MAX_CONFUSION) + 3  # the confusion matrix
+        if not scene.kernel.is_mercer:
+            rows += 4  # the verdict on the kernel
+        if scene.ignores_classes:
+            rows += 3  # the note on what was fitted
         return (95 + 28 * len(scene.kernel.terms()) + 15 * rows) * self.theme.scale
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
@@ -48,31 +70,27 @@ class ModelFigure(Figure):
     def _write(self, sheet: Sheet) -> None:
         scene = self.current
         terms = latex_terms(scene.setting)
-        terms = [" + ".join(terms)] if sum(map(len, terms)) < 45 else terms
+        terms = [" + ".join(terms)] if sum(map(len, terms)) < ONE_LINE else terms
         for index, term in enumerate(terms):
             sheet.formula(("+\\ " if index else "k(x,y) = ") + term)
         sheet.formula(scene.method.formula, size=0.92)
         sheet.rule()
-        if isinstance(summary := self.results.get("summary"), Notice):
-            sheet.note(summary.text)
-        elif summary:
-            self._write_figures(sheet, summary)
+        if self.summary.result:
+            self._write_summary(sheet, *self.summary.result)
+        elif self.summary.notice:
+            sheet.note(self.summary.notice)
         if scene.ignores_classes:
             sheet.note(what_was_fitted(scene))
-        if mercer := self.outcome("mercer"):
+        if mercer := self.mercer.value:
             sheet.rule()
             sheet.text(
                 mercer.verdict, self.theme.bad if len(mercer.witnesses) else self.theme.muted
             )
 
-    def _write_figures(self, sheet: Sheet, summary: Summary) -> None:
-        problem, model = summary.fit.problem, summary.fit.model
-        titles = NAMES | {each.name: each.title for each in model.statistics()}
-        for name, value in summary.figures.items():
-            trained = len(problem.training)
-            among = len(problem.points) - trained if name.startswith("test") else trained
-            words = f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
-            sheet.value(titles[name], words + f" ({value / among:.0%})" * name.endswith("errors"))
+    def _write_summary(self, sheet: Sheet, summary: Summary, scene: Scene) -> None:
+        for title, words in _figure_rows(summary):
+            sheet.value(title, words)
+        model = summary.fit.model
         if isinstance(model, Projection):
             shares = model.eigenvalues / (model.total_variance or 1)
             rows = [
@@ -80,13 +98,13 @@ class ModelFigure(Figure):
                 for j, (e, s) in enumerate(zip(model.eigenvalues, shares, strict=True), 1)
             ]
             sheet.table([("component", "eigenvalue", "variance"), *rows])
-        if summary.confusion is not None and len(summary.confusion) <= len(self.current.classes):
+        if summary.confusion is not None:
             sheet.gap()
-            self._write_confusion(sheet, summary.confusion)
+            self._write_confusion(sheet, summary.confusion, scene)
 
-    def _write_confusion(self, sheet: Sheet, counts: Ints) -> None:
+    def _write_confusion(self, sheet: Sheet, counts: Ints, scene: Scene) -> None:
         """The whole matrix or, if there is no room for it, the commonest mistakes."""
-        names = [named(category.name) for category in self.current.classes]
+        names = [named(category.name) for category in scene.classes]
         used = np.flatnonzero(counts.sum(axis=1) + counts.sum(axis=0)[:-1]).tolist()
         columns = [*used, -1] if counts[:, -1].any() else used
         matrix = [
@@ -96,11 +114,13 @@ class ModelFigure(Figure):
         is_hopeless = sheet.is_smallest and not sheet.has_room_for(matrix, NAME_SHARE)
         if len(used) <= MAX_CONFUSION and not is_hopeless:
             sheet.note("Held-out points: true class down, predicted across.")
-            markers = [Marker.of(self.current, i, self.theme) for i in used]
+            markers = [Marker.of(scene, i, self.theme) for i in used]
             sheet.table(matrix, markers, NAME_SHARE, is_square=True)
             return
         mistakes = counts[:, :-1] * (1 - np.eye(len(counts), dtype=int))
-        worst = np.transpose(np.unravel_index(np.argsort(-mistakes, axis=None)[:5], mistakes.shape))
+        worst = np.transpose(
+            np.unravel_index(np.argsort(-mistakes, axis=None)[:LISTED_MISTAKES], mistakes.shape)
+        )
         rows = [(names[i], names[j], str(mistakes[i, j])) for i, j in worst if mistakes[i, j]]
         if rows:
             sheet.note("The commonest mistakes on held-out points.")

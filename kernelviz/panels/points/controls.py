@@ -51,7 +51,8 @@ class PointsPanel(Panel):
         self.model = PointsModel(self.document, self.appearance)
         self.table = _Table(self.model)
         self.appearance.changed.connect(self.table.fit_columns)
-        self._selection: Ints | None = None
+        self._selected_rows: Ints = np.empty(0, int)
+        self._row_count = 0
         self._is_following = False
         table = self.table
         table.setAccessibleName("Points table")
@@ -79,10 +80,11 @@ class PointsPanel(Panel):
     def _display(self, scene: Scene) -> None:
         self._is_following = True
         self.model.display(scene)
-        selection = self.document.focus.selection
-        if selection is not self._selection:
-            self._selection, ranges = selection, QItemSelection()
-            rows = np.sort(selection)
+        rows = np.sort(self.document.focus.selected_in(scene))
+        if not np.array_equal(rows, self._selected_rows) or len(scene.points) != self._row_count:
+            self._selected_rows = rows
+            self._row_count = len(scene.points)
+            ranges = QItemSelection()
             starts, ends = (
                 rows[np.diff(rows, prepend=-2) > 1],
                 rows[np.diff(rows, append=2**31) > 1],
@@ -100,8 +102,10 @@ class PointsPanel(Panel):
         if not self._is_following:
             ranges = self.table.selectionModel().selection().toList()
             rows = [np.arange(r.top(), r.bottom() + 1) for r in ranges]
-            self._selection = np.unique(np.concatenate([np.empty(0, int), *rows]))
-            self.document.change_focus(selection=self._selection)
+            self._selected_rows = np.unique(np.concatenate([np.empty(0, int), *rows]))
+            self.document.change_focus(
+                selection=self.document.scene.points.ids[self._selected_rows]
+            )
 
     def _add(self) -> None:
         self.edit("Add a point", lambda s: edits.add(s, s.view.centre, self.document.focus.label))

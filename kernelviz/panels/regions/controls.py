@@ -8,7 +8,7 @@ from kernelviz.scene import edits
 from kernelviz.scene.columns import UNNAMED, Column
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.columns import ColumnChooser, points_text
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import row
 
 SAMPLES = [("none", "No samples"), ("prior", "Prior samples"), ("posterior", "Posterior samples")]

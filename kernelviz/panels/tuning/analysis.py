@@ -1,4 +1,4 @@
-"""Searches over parameters: cross-validation on a grid, and the marginal likelihood's peak."""
+"""Cross-validation on a grid of parameters."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,14 +11,17 @@ from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.capabilities import Bayesian
 from kernelviz.maths.interrupt import checkpoint, linger
-from kernelviz.maths.numerics.precision import OutOfReach
 from kernelviz.maths.validation import Validator
 from kernelviz.scene.knobs import Knob, knobs
 from kernelviz.scene.scene import Problem, Scene, Setting
 
 MAX_POINTS = 2000
+CURVE_POINTS = 25
+QUICK_GRID_SIDE = 13  # where leave-one-out has a closed form
+SLOW_GRID_SIDE = 9
+SETTLING_SECONDS = 0.2  # no search is worth starting in the middle of a drag
+PROGRESS_SECONDS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,7 @@ def tuned_knobs(scene: Scene) -> tuple[Knob, ...]:
 
 
 @dataclass(frozen=True)
-class TuningRequest(Request):
+class TuningRequest(Request[Landscape]):
     lane = Lane.TUNING
 
     problem: Problem
@@ -60,15 +63,18 @@ class TuningRequest(Request):
     @classmethod
     def of(cls, scene: Scene) -> "TuningRequest":
         """The tuned parameters' values are blanked, so that applying a cell restarts nothing."""
-        setting, tuned = scene.setting, tuned_knobs(scene)
+        setting = scene.setting
+        tuned = tuned_knobs(scene)
         for knob in tuned:
             setting = knob.turned(setting, knob.spec.at(0))
         return cls(scene.problem_with(setting), tuned)
 
     def stages(self, fits: FitCache) -> Iterator[Landscape]:
-        problem, method = self.problem, self.problem.method
+        problem = self.problem
+        method = problem.method
         X, y = self._data()
-        count = 25 if len(self.knobs) == 1 else 13 if method.has_closed_form else 9
+        grid_side = QUICK_GRID_SIDE if method.has_closed_form else SLOW_GRID_SIDE
+        count = CURVE_POINTS if len(self.knobs) == 1 else grid_side
         values = tuple(
             sorted({k.spec.at(t, digits=2) for t in np.linspace(0, 1, count)}) for k in self.knobs
         )
@@ -78,7 +84,7 @@ class TuningRequest(Request):
         validator = Validator(problem.kernel, X, y)
         rows = sorted(range(len(errors)), key=lambda row: abs(row - len(errors) // 2))
         yield landscape
-        linger(0.2)  # no search is worth starting in the middle of a drag
+        linger(SETTLING_SECONDS)
         shown_at = 0.0
         cells = [(row, column) for row in rows for column in range(errors.shape[1])]
         if not method.has_closed_form:  # no work is shared, and a large C is slow: it goes last
@@ -91,7 +97,7 @@ class TuningRequest(Request):
             with suppress(InputError):
                 errors[cell] = unit * validator.error(setting.method)
             landscape = replace(landscape, errors=errors.copy(), done=landscape.done + 1)
-            if perf_counter() - shown_at > 0.05:
+            if perf_counter() - shown_at > PROGRESS_SECONDS:
                 yield landscape
                 shown_at = perf_counter()
         if landscape.best is None:
@@ -99,7 +105,8 @@ class TuningRequest(Request):
         yield landscape
 
     def _data(self) -> tuple[Floats, Floats | Ints]:
-        problem, rows = self.problem, sample(self.problem, MAX_POINTS)
+        problem = self.problem
+        rows = sample(problem, MAX_POINTS)
         if problem.method.task == "unsupervised":
             raise InputError(
                 f"{problem.method.title} predicts no label, so it has no error to tune."
@@ -115,46 +122,3 @@ class TuningRequest(Request):
         if (counts > 1).sum() < 2:
             raise InputError("Cross-validation needs two classes of two points or more.")
         return problem.X[rows], np.unique_inverse(problem.y[rows]).inverse_indices
-
-
-@dataclass(frozen=True)
-class LikelihoodRequest(Request):
-    """Climbs the log marginal likelihood from the current setting to a local maximum."""
-
-    lane = Lane.LIKELIHOOD
-
-    problem: Problem
-
-    def compute(self, fits: FitCache) -> Setting:
-        from scipy.optimize import minimize
-
-        start, X, y = (
-            Setting(self.problem.kernel, self.problem.method),
-            self.problem.X,
-            self.problem.y,
-        )
-        free = [k for k in knobs(start) if k.spec.logarithmic and not k.spec.choices]
-        bounds = np.log([(k.spec.usual[0] / 100, k.spec.usual[1] * 1000) for k in free])
-
-        def setting_at(logs: Floats, digits: int = 17) -> Setting:
-            setting = start
-            for knob, value in zip(free, np.exp(logs), strict=True):
-                setting = knob.turned(setting, float(f"{value:.{digits}g}"))
-            return setting
-
-        def cost(logs: Floats) -> float:
-            checkpoint()
-            setting = setting_at(logs)
-            try:
-                model = setting.method.fit(setting.kernel, X, y)
-            except OutOfReach:
-                return 1e6
-            assert isinstance(model, Bayesian)
-            return float(np.nan_to_num(-model.log_marginal_likelihood / len(X), nan=1e6))
-
-        logs = np.clip(np.log([k.value(start) + 1e-300 for k in free]), *bounds.T)
-        options = {"maxiter": 60, "eps": 1e-5, "ftol": 1e-7}
-        found = minimize(cost, logs, method="L-BFGS-B", bounds=bounds, options=options)
-        if found.fun >= 1e6:
-            raise InputError("K + σ²I is not positive definite, so there is no likelihood.")
-        return setting_at(found.x, digits=5)

@@ -1,17 +1,20 @@
 """The `tuning` panel."""
 
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from kernelviz.analysis.request import Request
+from kernelviz.analysis.request import Notice
+from kernelviz.drawing.feed import Feed
 from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.panels.tuning.figure import TuningFigure
 from kernelviz.scene import edits
 from kernelviz.scene.knobs import knobs
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import Combo, row
+
+T = TypeVar("T")
 
 
 class TuningPanel(FigurePanel):
@@ -19,7 +22,7 @@ class TuningPanel(FigurePanel):
     figure: TuningFigure
 
     def controls(self) -> list[QWidget]:
-        self._stopped: Request | None = None
+        self._stopped: TuningRequest | None = None
         self.best = self.button("Use best", "Apply the cell with the least error", self._use_best)
         self.stop = self.button("Stop", "Stop the search, or start it again", self._stop_or_restart)
         axes = row(self._axis(0), "and", self._axis(1))
@@ -45,8 +48,8 @@ class TuningPanel(FigurePanel):
             super().ask()
         self._show_state()
 
-    def receive(self, key: str, result: Any) -> None:
-        super().receive(key, result)
+    def receive(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
+        super().receive(feed, scene, answer)
         self._show_state()
 
     def forget(self) -> None:
@@ -63,6 +66,6 @@ class TuningPanel(FigurePanel):
         self.figure.apply(self.figure.landscape.best if self.figure.landscape else None)
 
     def _stop_or_restart(self) -> None:
-        self.tasks["main"].cancel()
+        self.tasks[self.figure.feed].cancel()
         self._stopped = None if self._stopped else TuningRequest.of(self.document.scene)
         self.ask()

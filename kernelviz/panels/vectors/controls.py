@@ -7,7 +7,7 @@ from kernelviz.errors import InputError
 from kernelviz.panels.vectors.figure import VectorsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.panel import FigurePanel
+from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import Combo, NumberBox, plain_label, row
 
 FIGURES = {

@@ -10,9 +10,11 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.capabilities import Bayesian, NearestMean
 from kernelviz.maths.models import Classifier, Expanded, expanded
 from kernelviz.maths.numerics.decision import class_pairs, count_votes
-from kernelviz.scene.scene import Position, Problem
+from kernelviz.scene.scene import Position, Problem, Scene
 
 LISTED = 6
+CANCELLATION = 1e6  # terms this many times their sum have lost six of its digits
+FAINT = 0.02  # of k(x, x): a kernel value too small to see on the canvas
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,23 +36,37 @@ class Explanation:
     distance_terms: Floats | None = None  # the centroid's (3, classes)
     std: float | None = None
 
+    @property
+    def terms(self) -> Floats:
+        """Each leader's aₙ k(x, xₙ)."""
+        return self.weights * self.kernel_values
+
 
 @dataclass(frozen=True)
-class ExplanationRequest(Request):
+class ExplanationRequest(Request[Explanation]):
     problem: Problem
     probe: Position
     component: int
 
+    @classmethod
+    def of(cls, scene: Scene) -> "ExplanationRequest":
+        return cls(scene.problem, scene.probe, scene.options.component)
+
     def compute(self, fits: FitCache) -> Explanation:
-        fitted, xy = fits.fit(self.problem), np.array([self.probe])
+        fitted = fits.fit(self.problem)
+        xy = np.array([self.probe])
         model = expanded(fitted.model)
         x = self.problem.scaled_at(xy)
         scores = model.precise(x)[:, 0]
-        column, sign, standings = self.component % len(scores), 1, None
+        column = self.component % len(scores)
+        sign = 1
+        standings = None
         sides: tuple[int, ...] = ()
         if isinstance(model, Classifier) and (fitted.classifies or len(scores) > 1):
             winner = int(model.decide(x).winner[0])
-            column, sides, standings = winner, (winner,), scores
+            column = winner
+            sides = (winner,)
+            standings = scores
             if model.pairwise:
                 column, sign, rival, standings = _closest_duel(scores, len(model.classes), winner)
                 sides = (winner, rival)
@@ -64,9 +80,8 @@ class ExplanationRequest(Request):
         total = sign * float(scores[column])
         others = np.delete(a * k, leaders)
         # Where the terms cancel, their sum is known better from the total than by adding them.
-        is_cancelling = np.abs(others).sum() > 1e6 * abs(total) and not isinstance(
-            model, NearestMean
-        )
+        is_tiny = CANCELLATION * abs(total) < np.abs(others).sum()
+        is_cancelling = is_tiny and not isinstance(model, NearestMean)
         rest = total - bias - a[leaders] @ k[leaders] if is_cancelling else others.sum()
         return Explanation(
             fitted,
@@ -79,7 +94,7 @@ class ExplanationRequest(Request):
             rest=float(rest),
             bias=bias,
             total=total,
-            is_far=bool(np.abs(k).max() < 0.02 * np.abs(model.kernel.diag(x)[0])),
+            is_far=bool(np.abs(k).max() < FAINT * np.abs(model.kernel.diag(x)[0])),
             standings=standings,
             distance_terms=model.terms(x)[:, 0] if isinstance(model, NearestMean) else None,
             std=float(model.std(x)[0]) if isinstance(model, Bayesian) else None,

@@ -1,0 +1,63 @@
+"""The words and numbers below the matrices."""
+
+import numpy as np
+
+from kernelviz.drawing.sheet import Sheet
+from kernelviz.drawing.text import named
+from kernelviz.maths.notation import counted, fixed
+from kernelviz.panels.dual.analysis import MAP_SIDE, Duality
+from kernelviz.scene.scene import Scene
+
+MAX_WEIGHTS = 6
+
+
+def write_account(sheet: Sheet, found: Duality, scene: Scene) -> None:
+    N = len(found.fit.model.points)
+    M = len(found.feature_names)
+    names = [named(scene.classes[side].name) for side in found.score.sides]
+    if names:
+        sheet.note(f"The score of {names[0]} against {[*names, 'the rest'][1]}.")
+    if found.no_features:
+        sheet.formula(r"y(x) = w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
+        sheet.text(found.no_features)
+    elif found.maps:
+        sheet.formula(r"c_k = \frac{1}{N_k}\sum_i \varphi(x_i)")
+        sheet.text(
+            f"The nearest centroid found twice: through k alone, and by plain distances among "
+            f"{counted(M, 'feature')}. Of {MAP_SIDE**2:,} pixels, "
+            f"{found.maps.differing:,} differ."
+        )
+    elif found.cancels:
+        sheet.formula(r"w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
+        sheet.text(
+            "Here the terms of Φᵀa cancel to less than their rounding, so the model is solved "
+            "in the primal, and w is from there."
+        )
+    elif found.primal and found.w is not None:
+        sheet.formula(
+            r"w = (\Phi^\top\Phi + \lambda I)^{-1}\Phi^\top t \qquad a = (K + \lambda I)^{-1} t"
+        )
+        costs = (found.primal.primal_cost, found.primal.dual_cost)
+        sheet.table(
+            [
+                ("", "primal, w", "dual, a"),
+                ("System", f"{M:,} × {M:,}", f"{N:,} × {N:,}"),
+                ("Cost J", *(fixed(cost, 6) for cost in costs)),
+            ]
+        )
+        sheet.gap()
+        sheet.value("J(w) − J(a)", fixed(costs[0] - costs[1]))
+        sheet.value("Largest |w − Φᵀa|", fixed(float(np.abs(found.primal.w - found.w).max())))
+        sheet.gap()
+    else:
+        sheet.formula(r"w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
+        sheet.note("Choose a ridge method to see the primal solved separately.")
+
+
+def write_weights(sheet: Sheet, found: Duality) -> None:
+    if found.primal and found.w is not None and not found.cancels:
+        weights = zip(found.feature_names, found.primal.w, found.w, strict=True)
+        rows = [(name, fixed(own, 6), fixed(derived, 6)) for name, own, derived in weights]
+        sheet.table([("feature", "w, solved alone", "Φᵀa"), *rows[:MAX_WEIGHTS]], first=0.26)
+        if len(rows) > MAX_WEIGHTS:
+            sheet.note(f"and {len(rows) - MAX_WEIGHTS:,} more")

@@ -1,0 +1,156 @@
+"""An explanation as words, a table and bars."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelviz.analysis.explanation import Explanation
+from kernelviz.analysis.outcomes import outcomes
+from kernelviz.drawing.markers import BAND, Marker
+from kernelviz.drawing.sheet import Sheet
+from kernelviz.drawing.text import named
+from kernelviz.drawing.theme import Theme
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.capabilities import NearestMean
+from kernelviz.maths.models import Classifier
+from kernelviz.maths.notation import counted, fixed
+from kernelviz.scene.scene import Scene
+
+LISTED_CLASSES = 3
+
+
+@dataclass(frozen=True)
+class Readout:
+    found: Explanation
+    scene: Scene  # the one that it explains
+    theme: Theme
+
+    def _name(self, label: int) -> str:
+        known = outcomes(self.found.fit.problem.method, self.scene.classes)
+        return named(known[label].name)
+
+    def _marker(self, label: int) -> Marker:
+        fitted = self.found.fit
+        if fitted.classifies:
+            return Marker.of(self.scene, label, self.theme)
+        colour = outcomes(fitted.problem.method, self.scene.classes)[label].colour
+        return Marker(BAND, colour or self.theme.muted)
+
+    def write(self, sheet: Sheet) -> None:
+        x, y = (fixed(value, 2) for value in self.found.probe)
+        place = x if self.found.fit.problem.is_regression else f"({x}, {y})"
+        sheet.text(f"At x = {place}: {self._verdict()}", bold=True, size=1.05)
+        if self.found.distance_terms is not None:
+            self._write_distances(sheet, self.found.distance_terms)
+        else:
+            self._write_sum(sheet)
+        if self.found.is_far:
+            sheet.gap()
+            sheet.text(self._far_away(), self.theme.third)
+
+    def _verdict(self) -> str:
+        method = self.found.fit.problem.method
+        if method.task == "regression":
+            return f"the curve is at {fixed(self.found.prediction)}"
+        if method.components:
+            return f"component {self.scene.options.component + 1} is {fixed(self.found.prediction)}"
+        if self.found.prediction < 0:
+            return "a tie"
+        name = self._name(int(self.found.prediction))
+        return f"class {name}" if self.found.fit.classifies else name
+
+    def _ranked(self) -> list[tuple[int, int]]:
+        """The leading classes, winner first: each as the model's number and the scene's."""
+        model = self.found.fit.model
+        assert isinstance(model, Classifier) and self.found.standings is not None
+        labels = self.found.fit.scene_labels(np.arange(len(model.classes)))
+        order = np.lexsort((-self.found.standings, labels != self.found.sides[0]))[:LISTED_CLASSES]
+        return [(int(own), int(labels[own])) for own in order]
+
+    def _write_distances(self, sheet: Sheet, terms: Floats) -> None:
+        sheet.formula(NearestMean.distance_formula)
+        ranked = self._ranked()
+        running = np.cumsum(terms, axis=0)
+        span = (float(running.min()), float(running.max()))
+        for own, label in sorted(ranked):
+            marker = self._marker(label)
+            nearest = label == self.found.prediction
+            sheet.rule(0.3)
+            sheet.value(self._name(label), "nearest" if nearest else "", bold=True, marker=marker)
+            for name, term, end in zip(
+                NearestMean.term_names, terms[:, own], running[:, own], strict=True
+            ):
+                sheet.bar(name, [(end - term, end, self.theme.rule)], span, term)
+            total = running[-1, own]
+            sheet.bar("distance²", [(0, total, marker.colour)], span, total, bold=nearest)
+        sheet.rule()
+        if (others := terms.shape[1] - len(ranked)) > 0:
+            sheet.note(f"{counted(others, 'further class')} not shown.")
+        leaders = ", ".join(str(index + 1) for index in self.found.leaders)
+        sheet.note(f"The points of {self._name(self.found.sides[0])} that count most: {leaders}.")
+
+    def _write_sum(self, sheet: Sheet) -> None:
+        model = self.found.fit.model
+        problem = self.found.fit.problem
+        total = r"f(x) = \sum_n a_n\, k(x, x_n)"
+        sheet.formula(f"{total} + b" if self.found.bias else total)
+        if self.found.sides:
+            against = self._name(self.found.sides[1]) if len(self.found.sides) > 1 else "the rest"
+            sheet.note(f"f is positive for {self._name(self.found.sides[0])} against {against}.")
+        terms = self.found.terms
+        rows = [
+            (str(index + 1), fixed(a), fixed(k), fixed(term))
+            for index, a, k, term in zip(
+                self.found.leaders, self.found.weights, self.found.kernel_values, terms, strict=True
+            )
+        ]
+        markers = [
+            Marker.of(self.scene, int(problem.points.labels[i]), self.theme)
+            for i in self.found.leaders
+        ]
+        sheet.table([("point n", "aₙ", "k(x, xₙ)", "aₙ k(x, xₙ)"), *rows], markers, first=0.2)
+        sheet.rule()
+        parts = [("these terms", float(terms.sum())), ("all the others", self.found.rest)]
+        if self.found.bias:
+            parts.append(("b", self.found.bias))
+        running = np.cumsum([value for _, value in parts])
+        span = (float(running.min()), float(running.max()))
+        for (name, value), end in zip(parts, running, strict=True):
+            sheet.bar(name, [(end - value, end, self.theme.rule)], span, value)
+        shade = self._marker(self.found.sides[0]).colour if self.found.sides else self.theme.first
+        sheet.bar("f(x)", [(0, self.found.total, shade)], span, self.found.total, bold=True)
+        sheet.gap()
+        centre = problem.target_scale.centre
+        spread = problem.target_scale.spread
+        if problem.is_regression and problem.scaling.standard:
+            sheet.value(f"f(x) × {spread:.5g} + {fixed(centre)}", fixed(self.found.prediction))
+        if self.found.std is not None:
+            sheet.value("Standard deviation", fixed(self.found.std * spread))
+        if (
+            isinstance(model, Classifier)
+            and self.found.standings is not None
+            and len(model.classes) > 2
+        ):
+            self._write_standings(sheet, self.found.standings, model.pairwise)
+
+    def _write_standings(self, sheet: Sheet, standings: Floats, votes: bool) -> None:
+        for own, label in self._ranked():
+            standing = counted(int(standings[own]), "vote") if votes else fixed(standings[own])
+            sheet.value(self._name(label), standing, marker=self._marker(label))
+        if votes and (standings == standings.max()).sum() > 1:
+            sheet.note("The votes are level, so the larger sum of all a class's scores decides.")
+
+    def _far_away(self) -> str:
+        opening = "Far from all points every k(x, xᵢ) is nearly 0, so "
+        if self.found.distance_terms is not None and self.found.prediction >= 0:
+            norms = self.found.distance_terms[2]
+            if (norms <= norms.min() * (1 + 1e-12)).sum() == 1:
+                return opening + (
+                    "the last term, ‖cₖ‖², is what counts. It is least for the most spread-out "
+                    "class, whose centroid lies nearest the origin of feature space."
+                )
+        elif self.found.bias:
+            return opening + "only b is left."
+        if self.found.fit.classifies:
+            return opening + "the largest of these tiny terms, from the nearest points, decide."
+        return opening + "f falls back to 0."

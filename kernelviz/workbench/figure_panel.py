@@ -1,0 +1,112 @@
+"""A panel with a figure: it runs the figure's requests, and hands it the answers."""
+
+from functools import partial
+from typing import ClassVar, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from kernelviz.analysis.request import Lane, Notice
+from kernelviz.drawing.feed import Feed
+from kernelviz.drawing.figure import LEAST_HEIGHT, Figure
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.notices import SLOW
+from kernelviz.workbench.panel import Panel
+from kernelviz.workbench.scheduler import Task
+
+T = TypeVar("T")
+
+LEAST_WIDTH = 160
+
+
+class FigurePanel(Panel):
+    """A figure, with rows of controls above it."""
+
+    figure_type: ClassVar[type[Figure]]
+    figure: Figure
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.name, cls.title = cls.figure_type.name, cls.figure_type.title
+
+    def controls(self) -> list[QWidget]:
+        return []
+
+    def build(self) -> QWidget:
+        body = QWidget()
+        body.setAutoFillBackground(True)
+        body.setBackgroundRole(body.palette().ColorRole.AlternateBase)
+        self._column = QVBoxLayout(body)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._column.addLayout(rows := QVBoxLayout())
+        rows.setContentsMargins(10, 6, 10, 0)
+        rows.setSpacing(5)
+        for control in self.controls():
+            rows.addWidget(control)
+        self._column.addWidget(self._new_figure(), 1)
+        self.follow(lambda scene: self.figure.present(scene, self.document.focus))
+        self.follow(lambda scene: self.ask())
+        self.appearance.changed.connect(self._restyle)
+        self.document.replaced.connect(self.forget)
+        return body
+
+    def take_focus(self) -> None:
+        self.ensure_built()
+        self.figure.setFocus()
+
+    def _new_figure(self) -> Figure:
+        figure = self.figure_type(self.appearance.theme)
+        self.figure = figure
+        self.tasks = {feed: Task(self.scheduler) for feed in figure.feeds}
+        figure.setMinimumSize(LEAST_WIDTH, LEAST_HEIGHT)
+        figure.edited.connect(self.document.apply)
+        figure.selected.connect(lambda ids: self.document.change_focus(selection=ids))
+        figure.marked.connect(lambda ids: self.document.change_focus(marked=ids))
+        figure.outdated.connect(self.ask, Qt.ConnectionType.QueuedConnection)
+        return figure
+
+    def _restyle(self) -> None:
+        self.forget()
+        old = self.figure
+        self._column.replaceWidget(old, self._new_figure())
+        self.figure.show()  # Qt would do so later, and until then leave it out of the panel's size
+        old.hide()
+        old.deleteLater()
+        self.sync()
+
+    def ask(self) -> None:
+        """Bring the figure's requests up to date. One that has not changed is left to run."""
+        if not self.is_seen:
+            return
+        scene = self.figure.current
+        for feed, task in self.tasks.items():
+            if (request := feed.request_for(scene)) is not None:
+                task.submit(request, partial(self.receive, feed, scene))
+            elif task.request is not None:
+                task.cancel()
+                feed.clear()
+                self.figure.refresh()
+
+    def receive(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
+        self.figure.waiting = ""
+        self.figure.accept(feed, scene, answer)
+
+    def forget(self) -> None:
+        """Drop the results and the unfinished work, so that no stale picture is ever shown."""
+        for feed, task in self.tasks.items():
+            task.cancel()
+            feed.clear()
+        self.figure.refresh()
+
+    def rest(self) -> None:
+        self.forget()
+
+    def show_waiting(self) -> None:
+        """Veil a picture that has been out of date for long enough to mislead."""
+        live = [task for task in self.tasks.values() if task.lane is Lane.LIVE]
+        is_late = any(task.seconds_waited() > SLOW for task in live)
+        words = "Working…" if is_late else ""
+        if words != self.figure.waiting:
+            self.figure.waiting = words
+            self.figure.redraw()
