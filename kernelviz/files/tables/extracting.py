@@ -127,7 +127,7 @@ def _numbers(table: Table, column: Column) -> Numbers:
 
 def _plain_numbers(table: Table, column: Column) -> Floats | None:
     """The quick way, for a column whose cells are all written as Python writes floats."""
-    if column.kind == "date" or table.mark_of(column) == ",":
+    if table.common_mark == "," and table.mark_of(column) == ",":  # 1.250 is then 1250
         return None
     values = np.empty(table.rows)
     for some in chunks(table.rows, 1, BLOCK_CELLS):

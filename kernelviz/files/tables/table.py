@@ -72,13 +72,13 @@ class Table:
 
     def mark_of(self, column: Column) -> str | None:
         """A column's decimal mark: what its cells prove, or else what its neighbours' do."""
-        return column.decimal_mark or self._common_mark
+        return column.decimal_mark or self.common_mark
 
     def place(self, row: int) -> str:
         return f"{self.name}, {'line' if self.sheet is None else 'row'} {self.lines[row]}"
 
     @cached_property
-    def _common_mark(self) -> str | None:
+    def common_mark(self) -> str | None:
         marks = {column.decimal_mark for column in self.columns[:50] if column.kind == "number"}
         marks.discard(None)
         return self.usual_mark if not marks else marks.pop() if len(marks) == 1 else None

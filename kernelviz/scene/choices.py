@@ -1,0 +1,82 @@
+"""From the names that a scene's options hold to places among what is now on offer.
+
+A name that is no longer on offer gives the default.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
+from kernelviz.scene.knobs import knobs
+from kernelviz.scene.limits import MAX_PINNED
+from kernelviz.scene.scene import Problem, Scene, Setting
+
+CURRENT_MODEL = "current"
+
+
+def score_sides(problem: Problem) -> list[tuple[int, ...]]:
+    """The scores on offer: each class against the rest, or each pair of classes."""
+    if problem.method.task != "classification":
+        return []
+    classes = np.flatnonzero(np.bincount(problem.y.astype(int))).tolist()
+    if problem.method.is_against_rest and len(classes) > 2:
+        return [(label,) for label in classes]
+    return [(b, a) for a, b in combinations(classes, 2)]
+
+
+def score_classes(scene: Scene) -> list[tuple[str, ...]]:
+    """The same scores, by the names of their classes."""
+    names = [category.name for category in scene.classes]
+    return [tuple(names[side] for side in sides) for sides in score_sides(scene.problem)]
+
+
+def score_index(scene: Scene) -> int:
+    if not scene.options.score:
+        return 0
+    offered = score_classes(scene)
+    return offered.index(scene.options.score) if scene.options.score in offered else 0
+
+
+def tuned_indexes(scene: Scene) -> tuple[int, int]:
+    """Two places among the knobs: by default the first and the last."""
+    places = {knob.key: index for index, knob in enumerate(knobs(scene.setting))}
+    first, second = scene.options.tuned
+    if first and first == second:  # a curve stays a curve
+        return places.get(first, 0), places.get(first, 0)
+    return places.get(first, 0), places.get(second, max(0, len(places) - 1))
+
+
+def trio(kernel: Kernel) -> tuple[Kernel, ...]:
+    """Linear, polynomial and RBF, with `kernel` in its place if it is one of them."""
+    return tuple(
+        kernel if isinstance(kernel, kind) else kind() for kind in (Linear, Polynomial, RBF)
+    )
+
+
+def compared(scene: Scene) -> tuple[Setting, ...]:
+    """The pinned models, or three kernels if there are none; then the current one, if it fits."""
+    others = scene.pinned or [Setting(kernel, scene.method) for kernel in trio(scene.kernel)]
+    return tuple(dict.fromkeys([*others, scene.setting]))[:MAX_PINNED]
+
+
+def compared_names(scene: Scene) -> list[str]:
+    """A pinned model goes by its text. The others follow the sliders, so theirs would not last."""
+    if scene.pinned:
+        names = [str(setting) for setting in dict.fromkeys(scene.pinned)]
+    else:
+        names = [kernel.name for kernel in trio(scene.kernel)]
+    return [*names, CURRENT_MODEL][: len(compared(scene))]
+
+
+def disagreement_indexes(scene: Scene) -> tuple[int, int]:
+    """Two places among the compared models: by default the first two, and (0, 0) for none."""
+    chosen = scene.options.disagreement
+    if chosen == ():
+        return 0, 0
+    models = compared(scene)
+    places = {name: index for index, name in enumerate(compared_names(scene))}
+    if scene.setting in models:
+        places[CURRENT_MODEL] = models.index(scene.setting)
+    found = sorted({places[name] for name in chosen or () if name in places})
+    return (found[0], found[1]) if len(found) == 2 else (0, 1)
