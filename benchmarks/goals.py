@@ -36,7 +36,8 @@ def pixels(rows=slice(None)):
 def plain_scorer(kernel, X, y, method):
     """The plain formula's f(P), fitted without any of kernelviz."""
     if method == "ridge":
-        a, b = np.linalg.solve(kernel(X, X) + np.eye(len(X)), 2.0 * y - 1), 0
+        a = np.linalg.solve(kernel(X, X) + np.eye(len(X)), 2.0 * y - 1)
+        b = 0
     else:
         a = np.where(y == 1, 2 / (y == 1).sum(), -2 / (y == 0).sum())
         norms = [
@@ -61,7 +62,9 @@ def plain_scorer(kernel, X, y, method):
 
 def regions(text, kernel, method):
     X, y = moons(500)
-    model, score, P = kv.fit(X, y, text, method), plain_scorer(kernel, X, y, method), pixels()
+    model = kv.fit(X, y, text, method)
+    score = plain_scorer(kernel, X, y, method)
+    P = pixels()
     peer, expected = timed(lambda: score(P) > 0)
     ours, found = timed(lambda: model.regions(XS, YS), 15)
     return peer, ours, f"{(found.ravel() != expected).sum()} pixels differ"
@@ -81,7 +84,9 @@ def typed(P, X):
 
 def svm_regions():
     X, y = moons(500)
-    model, machine, P = kv.fit(X, y, "rbf(gamma=2)", "svm"), SVC(gamma=2).fit(X, y), pixels()
+    model = kv.fit(X, y, "rbf(gamma=2)", "svm")
+    machine = SVC(gamma=2).fit(X, y)
+    P = pixels()
     peer, expected = timed(lambda: machine.predict(P))
     ours, found = timed(lambda: model.regions(XS, YS), 15)
     return peer, ours, f"{(found.ravel() != expected).sum()} pixels differ"
@@ -89,8 +94,10 @@ def svm_regions():
 
 def many_points():
     """The peer is timed on every 24th row and scaled up; its fit is not counted."""
-    (X, y), rows = moons(20_000), slice(12, None, 24)
-    score, P = plain_scorer(rbf(2), X, y, "centroid"), pixels(rows)
+    X, y = moons(20_000)
+    rows = slice(12, None, 24)
+    score = plain_scorer(rbf(2), X, y, "centroid")
+    P = pixels(rows)
     peer, expected = timed(lambda: score(P) > 0)
     ours, found = timed(lambda: kv.fit(X, y, "rbf(gamma=2)").regions(XS, YS), 9)
     return 24 * peer, ours, f"{(found[rows].ravel() != expected).sum()} sampled pixels differ"
@@ -129,7 +136,8 @@ def click_to_paint():
             window.mouse(QEvent.Type.MouseButtonRelease, at)
             window.settle()
             times.append(window.exact_since(start))
-        picture, points = window.figure.canvas.picture, window.document.scene.points
+        picture = window.figure.canvas.picture
+        points = window.document.scene.points
     height, width = picture.labels.shape
     grid = np.stack(np.meshgrid(*picture.box.pixel_centres(width, height)), axis=-1).reshape(-1, 2)
     expected = plain_scorer(rbf(2), points.xy, points.labels, "centroid")(grid) > 0
@@ -172,7 +180,8 @@ main([])
 def launch():
     def once(code):
         with tempfile.TemporaryDirectory() as folder:
-            start, environment = time(), {**os.environ, "XDG_DATA_HOME": folder}
+            start = time()
+            environment = {**os.environ, "XDG_DATA_HOME": folder}
             return 1000 * (
                 float(subprocess.check_output([sys.executable, "-c", code], env=environment))
                 - start
@@ -215,8 +224,11 @@ def main(only=""):
     for name, goal, measure in GOALS:
         if only in name:
             peer, ours, agreement = measure()
-            missed += (is_short := not peer / ours >= goal)
-            ratio = f"{peer / ours:,.{0 if goal > 20 else 2}f}×" + " (missed)" * is_short
+            is_short = not peer / ours >= goal  # a time that is NaN also falls short
+            ratio = f"{peer / ours:,.{0 if goal > 20 else 2}f}×"
+            if is_short:
+                missed += 1
+                ratio += " (missed)"
             print(
                 f"| {name} | {peer:,.0f} | {ours:,.1f} | {ratio} | {goal:,}× | {agreement} |",
                 flush=True,

@@ -5,7 +5,8 @@ from time import perf_counter
 
 import numpy as np
 
-XS, YS = np.linspace(-2, 3, 1024), np.linspace(-1.625, 2.125, 768)
+XS = np.linspace(-2, 3, 1024)
+YS = np.linspace(-1.625, 2.125, 768)
 
 
 def moons(count):

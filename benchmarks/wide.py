@@ -39,7 +39,8 @@ PUBLIC = Path(__file__).parents[2] / "shared" / "data"
 
 def blobs(count, classes=2, kernel=None, method=None):
     random = np.random.default_rng(count)
-    y, turn = np.arange(count) % classes, np.arange(classes) * 2.4
+    y = np.arange(count) % classes
+    turn = np.arange(classes) * 2.4
     centres = (
         np.sqrt((np.arange(classes) + 0.5) / classes)[:, None] * np.c_[np.cos(turn), np.sin(turn)]
     )
@@ -107,7 +108,8 @@ def sliders():
 
 def gesture(window, kind="drag"):
     """One second at 60 events a second: pictures shown, wait for the exact one, longest stall."""
-    plot, scene = window.figure.canvas.plot, window.document.scene
+    plot = window.figure.canvas.plot
+    scene = window.document.scene
     start = (
         plot.pixels(scene.points.xy[-1])
         if kind == "drag"

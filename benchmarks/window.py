@@ -13,33 +13,39 @@ from kernelviz.app.window import MainWindow
 from kernelviz.drawing.theme import application
 from kernelviz.files.sources import Source
 
-LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+LEFT = Qt.MouseButton.LeftButton
+NONE = Qt.MouseButton.NoButton
 
 
 class Bench:
     def __init__(self, window):
-        self.window, self.document = window, window.document
+        self.window = window
+        self.document = window.document
         self.paints = []  # (when it ended, the picture that it showed)
-        self.longest_stall, self._beat = 0.0, perf_counter()
+        self.longest_stall = 0.0
+        self._beat = perf_counter()
         self._heart = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self._note_beat)
 
     def _note_beat(self):
         now = perf_counter()
-        self.longest_stall, self._beat = max(self.longest_stall, 1000 * (now - self._beat)), now
+        self.longest_stall = max(self.longest_stall, 1000 * (now - self._beat))
+        self._beat = now
 
     def reset(self):
         """Start watching for stalls."""
         self._heart.start()
         self.paints.clear()
-        self.longest_stall, self._beat = 0.0, perf_counter()
+        self.longest_stall = 0.0
+        self._beat = perf_counter()
 
     @property
     def figure(self):
         return self.window.panels["regions"].figure
 
     def watch_paints(self):
-        figure, paint = self.figure, self.figure.paintEvent
+        figure = self.figure
+        paint = self.figure.paintEvent
 
         def paint_and_note(event):
             paint(event)

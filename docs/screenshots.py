@@ -33,7 +33,8 @@ def shoot(path, source, options, columns, scheme):
         window.document.apply(Edit("Move the probe", lambda s: replace(s, probe=(0.9, 0.9))))
         settled = time.monotonic() + 1
         while time.monotonic() < settled:
-            settled = settled if not window.scheduler.is_busy() else time.monotonic() + 1
+            if window.scheduler.is_busy():
+                settled = time.monotonic() + 1
             app.processEvents()
             time.sleep(0.01)
         window.grab().save(str(path))

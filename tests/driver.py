@@ -14,8 +14,11 @@ from kernelviz.drawing.intents import Edit
 from kernelviz.files.sources import OpenOptions, Source, open_source
 from kernelviz.scene import edits
 
-LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
-PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+LEFT = Qt.MouseButton.LeftButton
+RIGHT = Qt.MouseButton.RightButton
+NONE = Qt.MouseButton.NoButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 def send_mouse(figure, kind, at, button, held, modifiers=PLAIN):
@@ -31,7 +34,10 @@ def pump():
 
 class Driver:
     def __init__(self, qtbot, folder, monkeypatch, source="example:two-blobs", **options):
-        self.folder, self.errors, self.answers, self.questions = folder, [], [], []
+        self.folder = folder
+        self.errors = []
+        self.answers = []
+        self.questions = []
         self.path_to_choose = ""
         monkeypatch.setattr(dialogs, "ask", self._answer)
         for name in ("getSaveFileName", "getOpenFileName"):
@@ -109,7 +115,8 @@ class Driver:
         self.settle()
 
     def wheel(self, at, notches, name="regions"):
-        at, turn = QPointF(*map(float, at)), QPoint(0, 120 * notches)
+        at = QPointF(*map(float, at))
+        turn = QPoint(0, 120 * notches)
         event = QWheelEvent(
             at, at, QPoint(), turn, NONE, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
         )

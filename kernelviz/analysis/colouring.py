@@ -11,9 +11,11 @@ from kernelviz.maths.interrupt import chunks
 Pixels = NDArray[np.uint32]
 
 SHADES = 256
-FAINT, STRONG = 0.13, 0.44  # a region's opacity with no evidence, and with plenty
+FAINT = 0.13  # a region's opacity at its boundary
+STRONG = 0.44  # and at the full margin
 # A scale of errors stops where the median is still this far up it, and nine in ten errors this far.
-MEDIAN_HEIGHT, NINTH_DECILE_HEIGHT = 1 / 6, 3 / 4
+MEDIAN_HEIGHT = 1 / 6
+NINTH_DECILE_HEIGHT = 3 / 4
 SEQUENTIAL = ("#fbfaf5", "#cfe5c3", "#7cc0b3", "#3591b5", "#27559b", "#1a2150")
 DIVERGING = ("#7a2a0c", "#d0703a", "#f3cba8", "#fbfaf5", "#aed2e3", "#3f86ba", "#1a2f6b")
 
@@ -40,8 +42,10 @@ def shade_regions(
     labels: Ints, margin: Floats, colours: tuple[str, ...], full_margin: float
 ) -> Pixels:
     """Each class in its colour ("" for none), strongest from a margin of `full_margin`."""
-    labels, margin = labels[::-1], margin[::-1]  # an image's first row is its top
-    table, pixels = _region_table(colours), np.empty(labels.shape, np.uint32)
+    labels = labels[::-1]  # an image's first row is its top
+    margin = margin[::-1]
+    table = _region_table(colours)
+    pixels = np.empty(labels.shape, np.uint32)
     gain = np.float32((SHADES - 1) / min(max(full_margin, 1e-12), 1e30))
     with np.errstate(all="ignore"):
         for rows in chunks(len(labels), labels.shape[1], numbers=2**16):
@@ -55,7 +59,8 @@ def shade_regions(
 @lru_cache(maxsize=4)
 def ramp(stops: tuple[str, ...]) -> Floats:
     """(SHADES, 3) colours that pass evenly through the stops."""
-    along, channels = np.linspace(0, len(stops) - 1, SHADES), np.array([*map(rgb, stops)]).T
+    along = np.linspace(0, len(stops) - 1, SHADES)
+    channels = np.array([*map(rgb, stops)]).T
     return np.column_stack([np.interp(along, np.arange(len(stops)), c) for c in channels])
 
 
@@ -64,7 +69,8 @@ def ceiling(errors: Floats) -> float:
     finite = errors[np.isfinite(errors)]
     if finite.size == 0:
         return 1.0
-    best, worst = float(finite.min()), float(finite.max())
+    best = float(finite.min())
+    worst = float(finite.max())
     if worst == best:
         return worst
     median, ninth_decile = np.quantile(finite[finite > best] - best, (0.5, 0.9), method="lower")
@@ -83,7 +89,8 @@ class ColourScale:
         self.stops: tuple[str, ...] = DIVERGING if low < 0 else SEQUENTIAL
         self.low, self.high = (-reach, reach) if low < 0 else (0.0, reach)
         if not from_zero and high > low:
-            self.low, self.high = low, high
+            self.low = low
+            self.high = high
 
     def shades(self, values: Floats) -> Ints:
         along = (values - self.low) * ((SHADES - 1) / (self.high - self.low))

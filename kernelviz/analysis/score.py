@@ -22,7 +22,9 @@ class Score(NamedTuple):
 
     def primal_weights(self) -> Floats:
         """w = Φᵀa, or the w that was solved for if the model is in the primal."""
-        kernel, X, a = self.expansion.kernel, self.expansion.centres, self.expansion.weights[:, 0]
+        kernel = self.expansion.kernel
+        X = self.expansion.centres
+        a = self.expansion.weights[:, 0]
         Phi = kernel.design(X)
         if (
             is_primal(self.precise)

@@ -38,7 +38,8 @@ def bounded(points: ArrayLike) -> np.ndarray:
 
 def path_through(points: np.ndarray) -> QPainterPath:
     """The points are copied straight into Qt's memory: a QPointF for each would be slow."""
-    corners, path = QPolygonF(), QPainterPath()
+    corners = QPolygonF()
+    path = QPainterPath()
     corners.resize(len(points))
     memory: Any = VoidPtr(corners.data(), 16 * len(points), True)  # type: ignore[call-arg, arg-type]
     np.ndarray((len(points), 2), float, memory)[:] = points
@@ -160,7 +161,8 @@ class Ink:
     def arrow(
         self, tail: ArrayLike, tip: ArrayLike, shade: str, width: float = 2.4, dashed: bool = False
     ) -> None:
-        start, end = bounded(tail), bounded(tip)
+        start = bounded(tail)
+        end = bounded(tip)
         length = float(np.linalg.norm(end - start))
         if length < 1:
             self.disc(end, 3, shade)
@@ -217,7 +219,8 @@ class Ink:
         It moves in from an edge that would clip it. If `optional`, it is left out where it would
         touch other text.
         """
-        line, bounds = self.fitted(words, room, size, bold, italic), self.bounds
+        line = self.fitted(words, room, size, bold, italic)
+        bounds = self.bounds
         x, y = float(at[0]), float(at[1])
         left = min(max(x - anchor[0] * line.width, bounds.left()), bounds.right() - line.width)
         top = min(max(y - anchor[1] * line.height, bounds.top()), bounds.bottom() - line.height)
@@ -228,7 +231,8 @@ class Ink:
         self.written.append(rect)
         if chip:
             self.box(rect.adjusted(-4, -1, 4, 1), self.theme.background, 0.85, corner=4)
-        start, face = QPointF(left, top + line.ascent), font(line.size, bold, italic)
+        start = QPointF(left, top + line.ascent)
+        face = font(line.size, bold, italic)
         if text.has_right_to_left(line.words):
             # As outlines: an export splits text into runs, and viewers then mirror its brackets.
             outlines = QPainterPath()

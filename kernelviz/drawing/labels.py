@@ -53,7 +53,8 @@ class Labels:
                 self._draw(label, segments)
 
     def _draw(self, label: Label, segments: Floats) -> None:
-        ink, bounds = self._ink, self._ink.bounds
+        ink = self._ink
+        bounds = self._ink.bounds
         line = ink.fitted(label.words, label.room, label.size, label.bold, label.italic)
         half = np.array([line.width + 4, line.height]) / 2
         wanted = _places(label, half, ink.theme.scale)

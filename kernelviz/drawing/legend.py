@@ -18,8 +18,11 @@ from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
 
 Entry = tuple[Marker | None, str]
-ROW, MAX_ROWS = 19, 4
-SWATCH, GAP, LONGEST_NAME = 18, 12, 170
+ROW = 19
+MAX_ROWS = 4
+SWATCH = 18
+GAP = 12
+LONGEST_NAME = 170
 
 
 class Spot(NamedTuple):
@@ -69,13 +72,15 @@ def _arranged(
     def flow(shown: int) -> Iterator[Spot]:
         others = len(classes) - shown
         count: list[Entry] = [(None, f"and {counted(others, 'more class')}")] if others else []
-        x, row = 0.0, 0
+        x = 0.0
+        row = 0
         for index, (marker, name) in enumerate((*classes[:shown], *count, *keys)):
             swatch = SWATCH * scale if marker else 0
             room = min(width - swatch, LONGEST_NAME * scale if index < shown else width)
             needed = swatch + fitted(name, int(room) + 1, scale).width
             if x and x + needed > width:
-                x, row = 0, row + 1
+                x = 0
+                row = row + 1
             yield Spot((marker, name), x, row, room)
             x += needed + GAP * scale
 

@@ -17,8 +17,14 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene.scene import Scene
 
 SHEET_COLUMNS = 16
-LINE, DASHES, BAND, OUTER_BAND = -1, -2, -3, -4  # shapes that only a legend uses
-BAND_OPACITY, OUTER_BAND_OPACITY = 0.17, 0.09
+# Shapes that only a legend uses.
+LINE = -1
+DASHES = -2
+BAND = -3
+OUTER_BAND = -4
+BAND_OPACITY = 0.17
+OUTER_BAND_OPACITY = 0.09
+MANY_RINGS = 150  # from this many they are faint, or they would be a blot
 HEAVIEST = 1.25  # the size of the support vector with the most weight, beside a plain marker
 
 
@@ -39,16 +45,21 @@ class Marker:
 
     def paint(self, painter: QPainter, theme: Theme) -> None:
         """Centred on the painter's origin."""
-        radius, fill = self.radius * theme.scale, QColor(self.colour)
+        radius = self.radius * theme.scale
+        fill = QColor(self.colour)
         if self.shape < 0:
             self._paint_sample(painter, theme.scale)
             return
         edge = QColor(theme.background) if theme.is_dark else fill.darker(165)
         width = min(0.8, self.radius / 5)
         if self.hollow:
-            fill, edge, width, radius = QColor(theme.background), fill, 1.4, radius * 0.85
+            edge = fill
+            fill = QColor(theme.background)
+            width = 1.4
+            radius *= 0.85
         elif self.outlined:
-            edge, width = QColor(theme.ink), min(1.4, self.radius / 3)
+            edge = QColor(theme.ink)
+            width = min(1.4, self.radius / 3)
         pen = QPen(edge, width * theme.scale)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)
@@ -121,7 +132,7 @@ def draw_points(
     codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)
     used, kinds = np.unique(codes, return_inverse=True)
     shrink = 0.8 if np.any(steps) else 1
-    firmness = 1 if np.count_nonzero(ringed) < 150 else 0.35  # a crowd of rings would be a blot
+    firmness = 1 if np.count_nonzero(ringed) < MANY_RINGS else 0.35
     markers = []
     for label, hollow, ring, step in np.transpose(np.unravel_index(used, shape)).tolist():
         marker = Marker.of(scene, label, ink.theme)

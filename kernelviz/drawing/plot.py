@@ -55,7 +55,9 @@ class Plot:
         self.theme = theme
         self.view = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.view.disableAutoRange()
-        self.area, self.box, self.gutter = QRectF(), Box(0, 1, 0, 1), 0.0
+        self.area = QRectF()
+        self.box = Box(0, 1, 0, 1)
+        self.gutter = 0.0
         self.titles: tuple[str, str] | None = None
         self.x_axis: Axis | None = None  # None for round numbers
         self.y_axis: Axis | None = None
@@ -78,15 +80,22 @@ class Plot:
 
         `titles` of None leaves the axes out.
         """
-        scale, self.titles, self.gutter = self.theme.scale, titles, gutter
-        left = (gutter + 16 * bool(titles[1])) * scale if titles else 0
-        below = (19 + 17 * bool(titles[0])) * scale if titles else 0
+        scale = self.theme.scale
+        self.titles = titles
+        self.gutter = gutter
+        left = below = 0.0
+        if titles:
+            x_title, y_title = titles
+            left = (gutter + 16 if y_title else gutter) * scale
+            below = (36 if x_title else 19) * scale
         area = QRectF(rect.adjusted(left, 0, 0, -below).toRect())
         area.setSize(area.size().expandedTo(QRectF(0, 0, 16, 16).size()))
         box = box if ratio is None else box.widened(ratio * area.width() / area.height())
         if self.is_shown and (area, box) == (self.area, self.box):
             return
-        self.area, self.box, self.is_shown = area, box, True
+        self.area = area
+        self.box = box
+        self.is_shown = True
         self.view.setGeometry(area)
         self.view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
         self.view.show()
@@ -113,10 +122,8 @@ class Plot:
     def inside(self, at: QPointF) -> QPointF:
         """The nearest place in the plot."""
         area = self.area.adjusted(1, 1, -1, -1)
-        x, y = (
-            min(max(at.x(), area.left()), area.right()),
-            min(max(at.y(), area.top()), area.bottom()),
-        )
+        x = min(max(at.x(), area.left()), area.right())
+        y = min(max(at.y(), area.top()), area.bottom())
         return QPointF(x, y)
 
     def draw_axes(self, ink: Ink) -> None:
@@ -127,7 +134,9 @@ class Plot:
             self._draw_x_axis(ink, self.titles[0])
 
     def _draw_y_axis(self, ink: Ink, name: str) -> None:
-        area, shade, scale = self.area, self.theme.muted, self.theme.scale
+        area = self.area
+        shade = self.theme.muted
+        scale = self.theme.scale
         axis = self.y_axis or Axis.between(*self.box[2:], area.height() / (44 * scale))
         title = axis.titled(named(name or "up"))
         if name:
@@ -152,14 +161,18 @@ class Plot:
                 )
 
     def _draw_x_axis(self, ink: Ink, name: str) -> None:
-        area, shade, scale = self.area, self.theme.muted, self.theme.scale
+        area = self.area
+        shade = self.theme.muted
+        scale = self.theme.scale
         axis = self.x_axis or Axis.between(*self.box[:2], area.width() / (56 * scale))
         title = axis.titled(named(name or "across"))
         if name:
-            room, at = area.width(), (area.center().x(), area.bottom() + 28 * scale)
+            room = area.width()
+            at = (area.center().x(), area.bottom() + 28 * scale)
             ink.text(at, title, shade, anchor=(0.5, 0.5), room=room)
         else:
-            room, at = area.width() - 12, (area.right() - 6, area.bottom() - 4)
+            room = area.width() - 12
+            at = (area.right() - 6, area.bottom() - 4)
             if axis.needs_title:
                 ink.text(at, title, shade, anchor=(1, 1), room=room)
         is_explained = not axis.needs_title or ink.fitted(title, room).is_complete

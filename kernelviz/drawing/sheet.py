@@ -18,8 +18,12 @@ class Sheet:
     """Each method adds a row. With `visible` off it only measures."""
 
     def __init__(self, ink: Ink, rect: QRectF, visible: bool, is_smallest: bool) -> None:
-        self.ink, self.theme, self.visible = ink, ink.theme, visible
-        self.left, self.width, self.y = rect.left(), rect.width(), rect.top()
+        self.ink = ink
+        self.theme = ink.theme
+        self.visible = visible
+        self.left = rect.left()
+        self.width = rect.width()
+        self.y = rect.top()
         self.line = round(ink.metrics().height() * 1.3)
         self.is_smallest = is_smallest  # it cannot shrink any further
         self.is_too_narrow = False  # for one of its numbers
@@ -100,7 +104,8 @@ class Sheet:
         self.is_too_narrow |= not self.has_room_for(rows, first)
         is_terse = is_square and any(self.ink.width_of(h, 0.96) > step - CELL_GAP for h in rows[0])
         for index, (name, *cells) in enumerate(rows):
-            y, shade = self._row(self.line * 0.95), None if index else self.theme.muted
+            y = self._row(self.line * 0.95)
+            shade = None if index else self.theme.muted
             if not self.visible:
                 continue
             left = self._marked(markers[index - 1] if index and markers else None, self.left, y)
@@ -124,13 +129,18 @@ class Sheet:
         bold: bool = False,
     ) -> None:
         """A name, then segments (from, to, colour) on an axis over `span`, then a number."""
-        y, words, room = self._row(self.line * 0.95), fixed(number), 0.25 * self.width
+        y = self._row(self.line * 0.95)
+        words = fixed(number)
+        room = 0.25 * self.width
         self.is_too_narrow |= self.ink.width_of(words, 0.96, bold) > room
         if not self.visible:
             return
-        left, width = self.left + 0.36 * self.width, 0.38 * self.width
-        low, high = min(span[0], 0), max(span[1], 0)
-        unit, half = width / ((high - low) or 1), 0.27 * self.line
+        left = self.left + 0.36 * self.width
+        width = 0.38 * self.width
+        low = min(span[0], 0)
+        high = max(span[1], 0)
+        unit = width / ((high - low) or 1)
+        half = 0.27 * self.line
         zero = left - low * unit
         for start, end, shade in parts:
             self.ink.box(

@@ -86,7 +86,8 @@ def fitted(words: str, room: int, size: float, bold: bool = False, italic: bool 
             words = ""
     while size > least and width_of(words, size, bold, italic) > room:
         size = max(least, size - 1 / TEXT_PIXELS)
-    metrics, width = QFontMetricsF(font(size, bold, italic)), width_of(words, size, bold, italic)
+    metrics = QFontMetricsF(font(size, bold, italic))
+    width = width_of(words, size, bold, italic)
     return Line(unmarked(words), size, width, metrics.height(), metrics.ascent(), is_complete)
 
 

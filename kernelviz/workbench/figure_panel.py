@@ -27,7 +27,8 @@ class FigurePanel(Panel):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.name, cls.title = cls.figure_type.name, cls.figure_type.title
+        cls.name = cls.figure_type.name
+        cls.title = cls.figure_type.title
 
     def controls(self) -> list[QWidget]:
         return []

@@ -91,7 +91,8 @@ class Panel(QDockWidget):
         combo = Combo(name, tip)
 
         def display(scene: Scene) -> None:
-            offered, value = entries(scene), current(scene)
+            offered = entries(scene)
+            value = current(scene)
             index = next((i for i, entry in enumerate(offered) if entry[0] == value), 0)
             combo.display([text for _, text in offered], index)
 

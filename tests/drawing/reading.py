@@ -45,7 +45,8 @@ def scene_of(name, method=None, kernel=None, **options):
 
 
 def blobs(names, each):
-    random, labels = np.random.default_rng(0), np.arange(len(names)).repeat(each)
+    random = np.random.default_rng(0)
+    labels = np.arange(len(names)).repeat(each)
     xy = 3 * random.normal(size=(len(names), 2))[labels] + random.normal(size=(len(labels), 2))
     return edits.fit_view(
         changed(Scene(), points=Points.of(xy, labels), classes=categories(*names))

@@ -27,7 +27,8 @@ class ComparePanel(FigurePanel):
             "Keep the current kernel and method here",
             lambda: self.edit("Pin", edits.pin),
         )
-        pinned, self.menu = QPushButton("Pinned"), QMenu(self)
+        pinned = QPushButton("Pinned")
+        self.menu = QMenu(self)
         described(pinned, "Pinned models", "Unpin a model, or make it the current one")
         pinned.setMenu(self.menu)
         self.menu.aboutToShow.connect(self._list_pinned)
@@ -40,7 +41,8 @@ class ComparePanel(FigurePanel):
             self._offer(f"{number}  {str(setting)[:70]}", setting)
 
     def _offer(self, name: str, setting: Setting) -> None:
-        use, unpin = self.menu.addAction(f"Use {name}"), self.menu.addAction(f"Unpin {name}")
+        use = self.menu.addAction(f"Use {name}")
+        unpin = self.menu.addAction(f"Unpin {name}")
         self.menu.addSeparator()
         on(use.triggered, lambda: self.edit("Use", lambda scene: edits.use(scene, setting)))
         on(unpin.triggered, lambda: self.edit("Unpin", lambda scene: edits.unpin(scene, setting)))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from kernelviz.analysis.request import Notice
 from kernelviz.files.lessons import LESSONS, Lesson, lesson
 from kernelviz.files.sources import Source
 from kernelviz.panels.lesson.analysis import GoalRequest
@@ -14,6 +15,7 @@ from kernelviz.workbench.scheduler import Task
 from kernelviz.workbench.widgets import Combo, on, plain_label, row
 
 STRIP_HEIGHT = 92
+ANY_HEIGHT = 2**20
 
 
 class LessonPanel(FigurePanel):
@@ -23,7 +25,8 @@ class LessonPanel(FigurePanel):
     step_started = Signal(object)  # the panels that the step needs
 
     running: Lesson | None = None
-    index, is_done = 0, False
+    index = 0
+    is_done = False
 
     def build(self) -> QWidget:
         body = super().build()
@@ -55,7 +58,8 @@ class LessonPanel(FigurePanel):
 
     def _fit_height(self) -> None:
         """As a strip it keeps to its text, since Qt would give it half of the window."""
-        window, areas = self.parentWidget(), Qt.DockWidgetArea
+        window = self.parentWidget()
+        areas = Qt.DockWidgetArea
         assert isinstance(window, QMainWindow)
         is_strip = window.dockWidgetArea(self) in (
             areas.TopDockWidgetArea,
@@ -64,7 +68,7 @@ class LessonPanel(FigurePanel):
         height = round(STRIP_HEIGHT * self.appearance.theme.scale**1.5)
         self.figure.setMinimumHeight(height)
         least = self.widget().minimumSizeHint().height()
-        self.widget().setMaximumHeight(least if is_strip and not self.isFloating() else 2**20)
+        self.widget().setMaximumHeight(least if is_strip and not self.isFloating() else ANY_HEIGHT)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
@@ -94,7 +98,9 @@ class LessonPanel(FigurePanel):
 
     def _go(self, index: int) -> None:
         if self.running:
-            self.index, self.is_done, step = index, False, self.running.steps[index]
+            self.index = index
+            self.is_done = False
+            step = self.running.steps[index]
             self._judging.cancel()
             self.document.show_lesson(Source(step.scene(), self.running.title))
             self.step_started.emit(step.panels)
@@ -112,15 +118,20 @@ class LessonPanel(FigurePanel):
         self.back.setEnabled(bool(running and self.index))
         self.restart.setEnabled(bool(running))
         self.leave.setEnabled(bool(running))
-        is_last = running and self.index + 1 == len(running.steps)
-        onward = "Finish" if running and running.name == LESSONS[-1] else "Next lesson"
-        self.next.setText(onward if is_last else "Next" if running else "Start")
+        self.next.setText(self._next_text(running))
         step = running.steps[self.index] if running else None
         self.figure.tell(step, self.is_done)
         if step:
             self._judging.submit(GoalRequest(scene, step.goal), self._judged)
 
-    def _judged(self, is_met: object) -> None:
+    def _next_text(self, running: Lesson | None) -> str:
+        if running is None:
+            return "Start"
+        if self.index + 1 < len(running.steps):
+            return "Next"
+        return "Finish" if running.name == LESSONS[-1] else "Next lesson"
+
+    def _judged(self, is_met: bool | Notice) -> None:
         if self.is_done != (is_met is True):
             self.is_done = is_met is True
             self.sync()

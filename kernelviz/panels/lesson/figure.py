@@ -19,7 +19,8 @@ class LessonFigure(Figure):
     is_done = False
 
     def tell(self, step: Step | None, is_done: bool) -> None:
-        self.step, self.is_done = step, is_done
+        self.step = step
+        self.is_done = is_done
         spoken = f"{step.text} {step.success if is_done else step.task}" if step else INVITATION
         self.setAccessibleDescription(spoken)
 
@@ -46,8 +47,8 @@ class LessonFigure(Figure):
 
         is_strip = rect.width() > 3 * rect.height()
         for write, start, end in ((text, 0, 0.42), (formula, 0.44, 0.68), (task, 0.7, 1)):
-            width, height = rect.width() * is_strip, rect.height() * (not is_strip)
-            part = rect.adjusted(
-                start * width, start * height, (end - 1) * width, (end - 1) * height
-            )
+            if is_strip:
+                part = rect.adjusted(start * rect.width(), 0, (end - 1) * rect.width(), 0)
+            else:
+                part = rect.adjusted(0, start * rect.height(), 0, (end - 1) * rect.height())
             draw_sheet(ink, part, write, least=150, most=1)

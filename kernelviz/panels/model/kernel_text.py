@@ -29,7 +29,8 @@ class KernelText(QWidget):
         self._document = document
         self._kernel: Kernel | None = None
         self._gesture = object()
-        self.line, self.complaint = QLineEdit(), plain_label(wrap=True)
+        self.line = QLineEdit()
+        self.complaint = plain_label(wrap=True)
         described(self.line, "Kernel text", TIP)
         self.complaint.setStyleSheet(f"color: {RED}")
         self.complaint.hide()
@@ -79,10 +80,8 @@ class KernelText(QWidget):
             look = QTextCharFormat()
             look.setBackground(QColor(RED))
             look.setForeground(QColor("white"))
-            start, kind = (
-                error.start - self.line.cursorPosition(),
-                QInputMethodEvent.AttributeType.TextFormat,
-            )
+            start = error.start - self.line.cursorPosition()
+            kind = QInputMethodEvent.AttributeType.TextFormat
             marks = [QInputMethodEvent.Attribute(kind, start, error.end - error.start, look)]
         # An input method's formats are the only way to style part of a QLineEdit.
         QCoreApplication.sendEvent(self.line, QInputMethodEvent("", marks))

@@ -19,7 +19,8 @@ class KnobGrid(QWidget):
         self._document = document
         self._shape: object = None
         self._followers: list[Callable[[Scene], None]] = []
-        self._column, self._rows = QVBoxLayout(self), QWidget()
+        self._column = QVBoxLayout(self)
+        self._rows = QWidget()
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.addWidget(self._rows)
 
@@ -32,7 +33,9 @@ class KnobGrid(QWidget):
             follow(scene)
 
     def _rebuild(self, scene: Scene) -> None:
-        old, self._rows, self._followers = self._rows, QWidget(), []
+        old = self._rows
+        self._rows = QWidget()
+        self._followers = []
         grid = QGridLayout(self._rows)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
@@ -63,9 +66,12 @@ class KnobGrid(QWidget):
         return box
 
     def _add_knob(self, grid: QGridLayout, knob: Knob, text: str) -> None:
-        spec, name, line = knob.spec, f"{knob.owner} {knob.name}", grid.rowCount()
+        spec = knob.spec
+        name = f"{knob.owner} {knob.name}"
+        line = grid.rowCount()
         steps = round(spec.usual[1] - spec.usual[0]) if spec.choices else STEPS
-        slider, box = Slider(name, spec.effect, steps), self._box(knob, name, lambda scene: 1)
+        slider = Slider(name, spec.effect, steps)
+        box = self._box(knob, name, lambda scene: 1)
         slider.slid.connect(lambda fraction, gesture: self._turn(knob, spec.at(fraction), gesture))
         box.stepped.connect(
             lambda step: slider.setValue(slider.value() + step * slider.singleStep())
@@ -79,7 +85,8 @@ class KnobGrid(QWidget):
             grid.addWidget(widget, line, column)
 
     def _add_in_file_units(self, grid: QGridLayout, knob: Knob, column: str) -> None:
-        line, label = grid.rowCount(), plain_label()
+        line = grid.rowCount()
+        label = plain_label()
         room = 10 * self.fontMetrics().height()
         words = f"   in units of {column}"
         label.setText(self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room))

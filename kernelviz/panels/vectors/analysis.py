@@ -41,7 +41,8 @@ def orthogonal_to(scene: Scene, v: Floats) -> Floats:
 
 def unit_circle(scene: Scene, angles: Floats) -> Floats:
     """Vectors of length 1 at these angles from x, as the inner product measures both."""
-    A, x = metric(scene), np.array(scene.vectors.x)
+    A = metric(scene)
+    x = np.array(scene.vectors.x)
     x = x if x.any() else np.array([1.0, 0])
     first, second = (v / np.sqrt(v @ A @ v) for v in (x, orthogonal_to(scene, x)))
     return np.asarray(np.outer(np.cos(angles), first) + np.outer(np.sin(angles), second))
@@ -56,12 +57,11 @@ def signed_angle(scene: Scene) -> float:
 
 def snapped(scene: Scene, name: str, tip: Floats, pixel: float) -> Position:
     """Where a dragged tip lands: on a half-unit, or exactly across or along the other vector."""
-    reach, other = (
-        SNAP_PIXELS * pixel,
-        np.array(getattr(scene.vectors, "y" if name == "x" else "x")),
-    )
+    reach = SNAP_PIXELS * pixel
+    other = np.array(getattr(scene.vectors, "y" if name == "x" else "x"))
     digits = max(0, int(np.ceil(-np.log10(pixel))))
-    landing, lattice = np.round(tip, digits), np.round(2 * tip) / 2
+    landing = np.round(tip, digits)
+    lattice = np.round(2 * tip) / 2
     if scene.vectors.snap:
         across = orthogonal_to(scene, other)
         if name == "x":  # ⟨x, y⟩ has x first, which matters if A is not symmetric

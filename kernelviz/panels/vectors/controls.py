@@ -10,14 +10,15 @@ from kernelviz.scene.scene import Scene
 from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import Combo, NumberBox, plain_label, row
 
-FIGURES = {
+FIGURE_TITLES = {
     "angle": "Angle",
     "projection": "Projection",
     "pythagoras": "Pythagoras",
     "cauchy-schwarz": "Cauchy–Schwarz",
 }
 PRODUCTS = {"dot": "Dot product", "matrix": "Matrix xᵀAy", "kernel": "Kernel k(x, y)"}
-LARGEST, SMALLEST = 1e12, 1e-12
+LARGEST = 1e12
+SMALLEST = 1e-12
 
 
 class VectorsPanel(FigurePanel):
@@ -30,7 +31,7 @@ class VectorsPanel(FigurePanel):
             lambda scene: scene.vectors.snap,
             lambda scene, value: edits.set_vectors(scene, snap=value),
         )
-        figure = self._field_choice("Figure", "figure", FIGURES)
+        figure = self._field_choice("Figure", "figure", FIGURE_TITLES)
         product = self._field_choice("Inner product", "product", PRODUCTS)
         numbers = QWidget()
         grid = QGridLayout(numbers)

@@ -27,9 +27,13 @@ class Diagram:
     def __init__(
         self, scene: Scene, names: tuple[str, str] = ("x", "y"), bare: bool = False
     ) -> None:
-        self.scene, self.names, self.bare = scene, names, bare
-        self.x, self.y = np.array(scene.vectors.x), np.array(scene.vectors.y)
-        self.A, self.figure = analysis.metric(scene), scene.vectors.figure
+        self.scene = scene
+        self.names = names
+        self.bare = bare
+        self.x = np.array(scene.vectors.x)
+        self.y = np.array(scene.vectors.y)
+        self.A = analysis.metric(scene)
+        self.figure = scene.vectors.figure
         self.geometry = analysis.geometry(scene)
         self.broken = [axiom for axiom in axioms(self.A) if not axiom.holds]
 
@@ -69,7 +73,8 @@ class Diagram:
         return np.vstack(parts)
 
     def draw(self, ink: Ink, plot: Plot) -> None:
-        theme, at = ink.theme, plot.pixels
+        theme = ink.theme
+        at = plot.pixels
         plot.draw_axes(ink)
         self._labels = Labels(ink)
         arrows = [*zip((self.x, self.y), self.names, (theme.first, theme.second), strict=True)]
@@ -133,7 +138,8 @@ class Diagram:
     def _draw_angle(self, ink: Ink, plot: Plot) -> None:
         if self.geometry.angle is None:
             return
-        theme, turn = ink.theme, analysis.signed_angle(self.scene)
+        theme = ink.theme
+        turn = analysis.signed_angle(self.scene)
         arc = analysis.unit_circle(self.scene, np.linspace(0, turn, 41))
         shortest = min(np.hypot(*self.x), np.hypot(*self.y))
         arc *= min(46 * theme.scale * plot.unit[0], 0.62 * shortest) / np.hypot(*arc.T).max()
@@ -144,7 +150,8 @@ class Diagram:
             ink.line(plot.pixels(arc), theme.third, 1.5)
         self._labels.avoid(plot.pixels(arc[::10]))
         if self.figure in ("angle", "cauchy-schwarz"):
-            words, middle = f"{math.degrees(self.geometry.angle):.1f}°", arc[20]
+            words = f"{math.degrees(self.geometry.angle):.1f}°"
+            middle = arc[20]
             self._labels.add(Label(words, theme.third, plot.pixels(middle), middle * DOWNWARD, 3))
 
     def _right_angle(self, ink: Ink, plot: Plot, corner: Floats, u: Floats, v: Floats) -> None:
@@ -158,7 +165,8 @@ class Diagram:
     def _draw_projection(self, ink: Ink, plot: Plot) -> None:
         if self.geometry.projection is None:
             return
-        theme, foot = ink.theme, self.geometry.projection * self.x
+        theme = ink.theme
+        foot = self.geometry.projection * self.x
         self._through_origin(ink, plot, self.x, theme.first)
         ink.line(plot.pixels([ORIGIN, foot]), theme.good, 9, 0.35)
         ink.arrow(plot.pixels(foot), plot.pixels(self.y), theme.muted, 1.6, dashed=True)
@@ -191,15 +199,19 @@ class Diagram:
         return squares
 
     def _draw_pythagoras(self, ink: Ink, plot: Plot) -> None:
-        theme, g, total = ink.theme, self.geometry, self.x + self.y
-        shades, areas = (theme.first, theme.second, theme.third), (g.xx, g.yy, g.squared_sum)
+        theme = ink.theme
+        g = self.geometry
+        total = self.x + self.y
+        shades = (theme.first, theme.second, theme.third)
+        areas = (g.xx, g.yy, g.squared_sum)
         self._name(plot, total, " + ".join(self.names), theme.third, size=1.1)
         for square, shade, area in zip(self._squares(), shades, areas, strict=True):
             ink.area(plot.pixels(square), shade, 0.13)
             outline = plot.pixels([*square, square[0]])
             ink.line(outline, shade, 0.8, 0.6)
             self._labels.avoid(outline)
-            centre, side = outline[:4].mean(axis=0), float(np.hypot(*outline[1] - outline[0]))
+            centre = outline[:4].mean(axis=0)
+            side = float(np.hypot(*outline[1] - outline[0]))
             words = fixed(area, 2)
             size = 1 if ink.width_of(words) < 0.8 * side else 0.8
             self._labels.add(Label(words, shade, centre, size=size, roam=0.4 * side))

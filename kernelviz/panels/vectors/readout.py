@@ -18,7 +18,8 @@ PRODUCTS = {
 
 
 def write_readout(sheet: Sheet, scene: Scene) -> None:
-    g, vectors = analysis.geometry(scene), scene.vectors
+    g = analysis.geometry(scene)
+    vectors = scene.vectors
     broken = analysis.broken_axioms(scene)
     if vectors.product == "matrix" and broken:
         sheet.formula(PRODUCTS["matrix"])
@@ -57,7 +58,7 @@ def _objection(scene: Scene, axiom: Axiom) -> str:
 def _angle(sheet: Sheet, g: Geometry, product: str) -> None:
     x, y = ("φ(x)", "φ(y)") if product == "kernel" else "xy"
     cosine = r"\qquad\cos\theta = \frac{\langle x,y\rangle}{\|x\|\,\|y\|}"
-    sheet.formula(PRODUCTS[product] + cosine * (product != "kernel"))
+    sheet.formula(PRODUCTS[product] if product == "kernel" else PRODUCTS[product] + cosine)
     sheet.value(f"Inner product ⟨{x}, {y}⟩", fixed(g.xy), bold=True)
     sheet.value(f"Length ‖{x}‖", fixed(g.norm_x), sheet.theme.first)
     sheet.value(f"Length ‖{y}‖", fixed(g.norm_y), sheet.theme.second)
@@ -84,7 +85,8 @@ def _projection(sheet: Sheet, g: Geometry, product: str) -> None:
 
 
 def _pythagoras(sheet: Sheet, g: Geometry, product: str) -> None:
-    theme, sides = sheet.theme, g.xx + g.yy
+    theme = sheet.theme
+    sides = g.xx + g.yy
     sheet.formula(r"\|x+y\|^2 = \|x\|^2 + \|y\|^2 + 2\langle x,y\rangle")
     span = (min(sides, g.squared_sum), max(sides, g.squared_sum))
     sheet.bar("‖x + y‖²", [(0, g.squared_sum, theme.third)], span, g.squared_sum)
