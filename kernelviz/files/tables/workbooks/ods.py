@@ -42,17 +42,13 @@ class Ods:
             require_small(archive, _MANIFEST)
             if b"encryption-data" in archive.read(_MANIFEST):
                 raise InputError(LOCKED)
-        self._archive = archive
+        self._sheets = _filled_sheets(archive)
 
     def filled_sheets(self) -> list[str]:
-        titles: list[str] = []
-        for title, row in self._row_elements():
-            if title not in titles[-1:] and _runs(row):
-                titles.append(title)
-        return titles
+        return list(self._sheets)
 
     def rows(self, title: str) -> Iterator[Row]:
-        bands = self._bands(title)
+        bands = self._sheets[title]
         extent = Extent()
         for start, stop, runs in bands:
             extent.include(start, runs[0].start, runs[-1].stop - 1, len(runs))
@@ -67,34 +63,31 @@ class Ods:
 
         return (Row(row + 1, texts(band)) for band in bands for row in range(band.start, band.stop))
 
-    def _bands(self, wanted: str) -> list[_Band]:
-        bands: list[_Band] = []
-        start = 0
-        for title, row in self._row_elements():
-            if title == wanted:
-                stop = start + _repeats(row, "rows")
-                if runs := _runs(row):
+
+def _filled_sheets(archive: ZipFile) -> dict[str, list[_Band]]:
+    """The rows that hold a value, by their sheet's title."""
+    parser: Any = XMLPullParser(["end"])
+    sheet_tag = f"{_TABLE}table"
+    row_tag = f"{_TABLE}table-row"
+    sheets = {}
+    bands: list[_Band] = []
+    start = 0
+    for piece in pieces(archive, CONTENT):
+        parser.feed(piece)
+        for _, element in parser.read_events():
+            if element.tag == row_tag:
+                stop = start + _repeats(element, "rows")
+                if runs := _runs(element):
                     bands.append(_Band(start, stop, runs))
                 start = stop
-            elif bands:
-                break
-        return bands
-
-    def _row_elements(self) -> Iterator[tuple[str, Element]]:
-        """Each row with its sheet's title. The row is emptied once it has been seen."""
-        parser: Any = XMLPullParser(["start", "end"])
-        sheet_tag = f"{_TABLE}table"
-        row_tag = f"{_TABLE}table-row"
-        title = ""
-        for piece in pieces(self._archive, CONTENT):
-            parser.feed(piece)
-            for event, element in parser.read_events():
-                if element.tag == row_tag and event == "end":
-                    yield title, element
-                    element.clear()
-                elif element.tag == sheet_tag and event == "start":
-                    title = element.get(f"{_TABLE}name", "")
-        parser.close()  # raises if the XML was cut short
+                element.clear()
+            elif element.tag == sheet_tag:
+                if bands:
+                    sheets[element.get(f"{_TABLE}name", "")] = bands
+                bands = []
+                start = 0
+    parser.close()  # raises if the XML was cut short
+    return sheets
 
 
 def _repeats(element: Element, what: str) -> int:

@@ -29,7 +29,8 @@ class Xls:
             checkpoint()
             if self._book.sheet_by_name(title).nrows:
                 titles.append(title)
-            self._book.unload_sheet(title)
+            if titles != [title]:  # the first is the likeliest to be read
+                self._book.unload_sheet(title)
         return titles
 
     def rows(self, title: str) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """xlsx. calamine is quick but allots a sheet's whole grid, so the sheet is measured first."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from io import BytesIO
@@ -11,9 +12,18 @@ from zipfile import ZipFile
 from python_calamine import CalamineWorkbook
 
 from kernelviz.files.tables.layout import Row
-from kernelviz.files.tables.workbooks.base import Extent, as_text, pieces, require_small
+from kernelviz.files.tables.workbooks.base import (
+    CHEAP_CELLS,
+    PIECE,
+    Extent,
+    as_text,
+    pieces,
+    require_small,
+)
 
 _VALUE_TAGS = ("v", "is")  # a value or shared string, and an inline string
+_PLACED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"')
+_ANY_CELL = re.compile(rb"[<:]c[\s/>]")
 
 
 class Xlsx:
@@ -29,10 +39,11 @@ class Xlsx:
         others = set(self._parts.values()) - {self._parts[title]}
         for part in set(self._archive.namelist()) - others:
             require_small(self._archive, part)
-        survey = _Survey()
-        for piece in pieces(self._archive, self._parts[title]):
-            survey.parser.Parse(piece)
-        survey.extent.require_affordable()
+        if not _is_plainly_small(pieces(self._archive, self._parts[title])):
+            survey = _Survey()
+            for piece in pieces(self._archive, self._parts[title]):
+                survey.parser.Parse(piece)
+            survey.extent.require_affordable()
         with CalamineWorkbook.from_filelike(BytesIO(self._data)) as book:
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         rows = (
@@ -70,6 +81,24 @@ def _sheet_parts(archive: ZipFile) -> dict[str, str]:
         if link in targets:
             parts[sheet.attrib["name"]] = names[targets[link]]
     return parts
+
+
+def _is_plainly_small(xml: Iterator[bytes]) -> bool:
+    """A quick look that settles the usual case: every cell gives its place, and none is far."""
+    width = 0
+    height = 0
+    unfinished = b""
+    for piece in xml:
+        text, bracket, rest = (unfinished + piece).rpartition(b"<")
+        unfinished = bracket + rest
+        places = _PLACED_CELL.findall(text)
+        if not bracket or len(rest) > PIECE or len(places) != len(_ANY_CELL.findall(text)):
+            return False
+        if places:
+            columns, rows = map(set, zip(*places, strict=True))
+            width = max(width, *(_column_index(letters.decode()) + 1 for letters in columns))
+            height = max(height, *map(int, rows))
+    return 0 < width * height <= CHEAP_CELLS
 
 
 class _Survey:
