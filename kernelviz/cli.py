@@ -30,7 +30,7 @@ def _parser(command: str) -> Parser:
     descriptions = {
         "": "See and handle inner products and kernel methods. This opens the window; "
         "`kernelviz fit` and `kernelviz render` need none, and have their own --help.",
-        "fit": "Print the fitted model's figures as JSON.",
+        "fit": "Print the fitted model's statistics as JSON.",
         "render": "Write a panel's figure as PNG, SVG or PDF.",
     }
     parser = Parser(prog=f"kernelviz {command}".strip(), description=descriptions[command])
@@ -59,12 +59,12 @@ def _parser(command: str) -> Parser:
 
 
 def _fit(arguments: argparse.Namespace, options: OpenOptions) -> None:
-    from kernelviz.files.report import figures
+    from kernelviz.files.report import statistics
     from kernelviz.files.tables import read_table
 
     source = open_source(arguments.file, options, every_column=False)
     test = read_table(arguments.test, options.sheet) if arguments.test else None
-    print(json.dumps(figures(source, test), indent=2))
+    print(json.dumps(statistics(source, test), indent=2))
 
 
 def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:

@@ -51,18 +51,18 @@ class Fit:
     def wrong(self) -> Bools:
         return np.asarray(self.predictions != self.problem.records.labels)
 
-    def figures(self) -> dict[str, float]:
+    def statistics(self) -> dict[str, float]:
         """The numbers that sum the fit up, under the names that `kernelviz fit` prints."""
         held_out = self.problem.records.held_out
-        figures: dict[str, float] = {}
+        statistics: dict[str, float] = {}
         for name, rows in (("train", ~held_out), ("test", held_out)):
             if self.classifies and rows.any():
-                figures[f"{name}_errors"] = self.wrong[rows].sum().item()
+                statistics[f"{name}_errors"] = self.wrong[rows].sum().item()
             elif self.problem.is_regression and rows.any():
                 residuals = (self.predictions - self.problem.targets)[rows]
-                figures[f"{name}_rmse"] = float(np.sqrt(np.mean(residuals**2)))
-        figures.update((each.name, each.value) for each in self.model.statistics())
-        return figures
+                statistics[f"{name}_rmse"] = float(np.sqrt(np.mean(residuals**2)))
+        statistics.update((each.name, each.value) for each in self.model.statistics())
+        return statistics
 
 
 def fit(problem: Problem, earlier: Fit | None = None) -> Fit:

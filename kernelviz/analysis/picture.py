@@ -34,7 +34,7 @@ class Picture:
     margins: Lines = field(default_factory=list)
     contours: Lines = field(default_factory=list)
     curve: Curve | None = None
-    figures: dict[str, float] | None = None  # once present, fit.predictions costs nothing
+    statistics: dict[str, float] | None = None  # once present, fit.predictions costs nothing
 
 
 def _terms(model: Model) -> int:
@@ -79,8 +79,8 @@ class PictureRequest(Request[Picture]):
             )
             picture = replace(draft._picture(fitted), is_exact=False)
             is_quick = len(self.problem.points) * _terms(fitted.model) < FRAME_WORK
-            yield replace(picture, figures=fitted.figures()) if is_quick else picture
-        yield replace(self._picture(fitted), figures=fitted.figures())
+            yield replace(picture, statistics=fitted.statistics()) if is_quick else picture
+        yield replace(self._picture(fitted), statistics=fitted.statistics())
 
     def _draft_step(self, fitted: Fit) -> int:
         """Screen pixels to one pixel of a first, coarser picture; 1 if the exact one is quick."""

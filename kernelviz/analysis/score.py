@@ -1,6 +1,5 @@
 """Choosing one of a model's scores to follow."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,8 @@ from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import sample_of
 from kernelviz.maths.numerics.primal import is_primal
-from kernelviz.scene.scene import Problem, Scene
+from kernelviz.scene.choices import score_classes, score_sides
+from kernelviz.scene.scene import Scene
 
 
 class Score(NamedTuple):
@@ -52,16 +52,6 @@ class Score(NamedTuple):
         return bool(abs(a.sum()) <= 1e-9 * np.abs(a).sum())
 
 
-def score_sides(problem: Problem) -> list[tuple[int, ...]]:
-    """The scores on offer: each class against the rest, or each pair of classes."""
-    if problem.method.task != "classification":
-        return []
-    classes = np.flatnonzero(np.bincount(problem.y.astype(int))).tolist()
-    if problem.method.is_against_rest and len(classes) > 2:
-        return [(label,) for label in classes]
-    return [(b, a) for a, b in combinations(classes, 2)]
-
-
 def followed_score(fitted: Fit, choice: int) -> Score:
     model = expanded(fitted.model)
     offered = score_sides(fitted.problem)
@@ -81,9 +71,10 @@ def followed_score(fitted: Fit, choice: int) -> Score:
     return Score(dual, precise, offered[choice])
 
 
-def score_names(scene: Scene) -> list[tuple[int, str]]:
-    names = (
-        [*(scene.classes[side].name for side in sides), "the rest"]
-        for sides in score_sides(scene.problem)
-    )
-    return [(index, f"{first} against {second}") for index, (first, second, *_) in enumerate(names)]
+def score_names(scene: Scene) -> list[tuple[tuple[str, ...], str]]:
+    """The classes of each score on offer, and the words for it."""
+    entries = []
+    for classes in score_classes(scene):
+        against = classes[1] if len(classes) == 2 else "the rest"
+        entries.append((classes, f"{classes[0]} against {against}"))
+    return entries

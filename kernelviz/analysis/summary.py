@@ -16,7 +16,7 @@ def what_was_fitted(scene: Scene, label: str = "") -> str:
 
 def headline(fitted: Fit, brief: bool = False) -> str:
     """The errors in a few words."""
-    figures = fitted.figures()
+    statistics = fitted.statistics()
     points = fitted.problem.points
     tested = int(points.held_out.sum())
     words = []
@@ -24,11 +24,11 @@ def headline(fitted: Fit, brief: bool = False) -> str:
         ("train", "training", len(points) - tested),
         ("test", "test", tested),
     ):
-        if f"{name}_errors" in figures:
-            errors = figures[f"{name}_errors"]
+        if f"{name}_errors" in statistics:
+            errors = statistics[f"{name}_errors"]
             share = f"{name} {errors / max(count, 1):.1%}"
             words.append(share if brief and tested else f"{title} errors {errors:,} of {count:,}")
-        if f"{name}_rmse" in figures:
-            words.append(f"{name if brief else title} RMSE {figures[f'{name}_rmse']:.3g}")
+        if f"{name}_rmse" in statistics:
+            words.append(f"{name if brief else title} RMSE {statistics[f'{name}_rmse']:.3g}")
     words += [each.in_caption for each in fitted.model.statistics() if each.in_caption]
     return ", ".join(words)

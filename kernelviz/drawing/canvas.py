@@ -185,7 +185,7 @@ class Canvas:
 
     def _residuals(self, ink: Ink, picture: Picture) -> None:
         xy = picture.fit.problem.points.xy
-        if picture.figures and len(xy) <= MAX_RESIDUALS:
+        if picture.statistics and len(xy) <= MAX_RESIDUALS:
             feet = np.column_stack([xy[:, 0], picture.fit.predictions])
             self._lines(ink, list(np.stack([xy, feet], axis=1)), ink.pen(self.theme.muted, 1, 0.7))
 
@@ -205,7 +205,7 @@ class Canvas:
             return wrong, weight
         fitted = picture.fit
         older = fitted.problem.points
-        if fitted.classifies and picture.figures:
+        if fitted.classifies and picture.statistics:
             wrong = scene.points.matched(older, fitted.wrong, False)
         if fitted.problem.method.has_support_vectors:
             sizes = expanded(fitted.model).expansion.weight_sizes

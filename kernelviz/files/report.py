@@ -1,4 +1,4 @@
-"""A fit's numbers for other programs: JSON figures and CSV tables."""
+"""A fit's numbers for other programs: JSON statistics and CSV tables."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +22,7 @@ Names = tuple[str | None, str | None, str | None]
 MAX_GRAM = 2500  # points; the file is then over 100 MB
 
 
-def figures(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
+def statistics(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
     """What `kernelviz fit` prints."""
     scene = source.scene
     fitted = fit(scene.problem)
@@ -38,7 +38,7 @@ def figures(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
         "scale": scene.scaling.name,
         "kernel": str(scene.kernel),
         "method": str(scene.method),
-        **fitted.figures(),
+        **fitted.statistics(),
     }
     if source.note:
         report["note"] = source.note
@@ -65,7 +65,7 @@ def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
     )
     if fitted.classifies:
         records = replace(records, labels=_labels_as_trained(read, scene))
-    tested = Fit(replace(scene.problem, records=records), fitted.model).figures()
+    tested = Fit(replace(scene.problem, records=records), fitted.model).statistics()
     found = {name: value for name, value in tested.items() if name.startswith("test")}
     return {"test_points": len(records), "test_skipped_rows": read.skipped_rows, **found}
 

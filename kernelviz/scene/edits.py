@@ -101,8 +101,10 @@ def restyle(scene: Scene, index: int, name: str, colour: str) -> Scene:
     name = name.strip()
     if not name or any(other.name == name for i, other in enumerate(classes) if i != index):
         raise InputError("Each class needs a name of its own.")
+    old_name = classes[index].name
     classes[index] = Category(name, colour)
-    return with_classes(scene, tuple(classes))
+    score = tuple(name if side == old_name else side for side in scene.options.score)
+    return set_options(with_classes(scene, tuple(classes)), score=score)
 
 
 def rescale(scene: Scene, rule: str) -> Scene:
@@ -122,6 +124,9 @@ def rescale(scene: Scene, rule: str) -> Scene:
         return setting
 
     pinned = tuple(map(converted, scene.pinned))
+    if chosen := scene.options.disagreement:  # a pinned model goes by its text, which may change
+        renamed = dict(zip(map(str, scene.pinned), map(str, pinned), strict=True))
+        scene = set_options(scene, disagreement=tuple(renamed.get(name, name) for name in chosen))
     return replace(use(scene, converted(scene.setting)), scaling=scaling, pinned=pinned)
 
 

@@ -16,6 +16,13 @@ class Knob:
     name: str
     spec: Parameter
     number: int | None = None  # tells it from other parameters with the same symbol
+    repeat: int = 1  # counts the parts of the kernel that have this parameter under this name
+
+    @property
+    def key(self) -> str:
+        """Its name in a scene's options, such as rbf.gamma, or rbf.gamma.2 for a second."""
+        key = f"{self.owner}.{self.name}"
+        return key if self.repeat == 1 else f"{key}.{self.repeat}"
 
     @property
     def symbol(self) -> str:
@@ -51,12 +58,13 @@ def knobs(setting: Setting) -> tuple[Knob, ...]:
     owners = [*enumerate(setting.kernel.parts()), (None, setting.method)]
     totals = Counter(spec.symbol for _, owner in owners for spec in owner.specs().values())
     seen: Counter[str] = Counter()
-    found = []
+    found: list[Knob] = []
     for part, owner in owners:
         for name, spec in owner.specs().items():
             seen[spec.symbol] += 1
             number = seen[spec.symbol] if totals[spec.symbol] > 1 else None
-            found.append(Knob(part, owner.name, name, spec, number))
+            repeat = 1 + sum(knob.owner == owner.name and knob.name == name for knob in found)
+            found.append(Knob(part, owner.name, name, spec, number, repeat))
     return tuple(found)
 
 

@@ -24,13 +24,13 @@ class Vectors:
     y: Position = (1.0, 2.0)
     matrix: tuple[Position, Position] = ((2.0, 0.5), (0.5, 1.0))
     product: Literal["dot", "matrix", "kernel"] = "dot"
-    figure: Literal["angle", "projection", "pythagoras", "cauchy-schwarz"] = "angle"
+    construction: Literal["angle", "projection", "pythagoras", "cauchy-schwarz"] = "angle"
     snap: bool = True
 
 
 @dataclass(frozen=True)
 class Options:
-    """What the panels show of the model."""
+    """What the panels show of the model. Choices are by name, and choices.py looks them up."""
 
     kernel_layer: bool = False  # k(probe, ·) on the canvas
     bumps: bool = True
@@ -39,12 +39,12 @@ class Options:
     component: int = 0
     gram_trio: bool = False  # linear, polynomial and RBF side by side
     gram_by_class: bool = True
-    score: int = 0  # which class, or pair of classes, `dual` and `features` follow
+    score: tuple[str, ...] = ()  # the class, or two classes, that `dual` and `features` follow
     lift: float = 1.0
     turn: float = 0.5  # radians
     tilt: float = 0.25
-    disagreement: tuple[int, int] = (0, 1)  # two of the compared models; the same one for none
-    tuned: tuple[int, int] = (0, -1)  # two of the parameters; the same one for a curve
+    disagreement: tuple[str, ...] | None = None  # two models, or () for none; None is the first two
+    tuned: tuple[str, str] = ("", "")  # the keys of two knobs; the same one twice for a curve
 
 
 @dataclass(frozen=True)

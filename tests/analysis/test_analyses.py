@@ -144,7 +144,7 @@ def test_tuning_never_sees_held_out_points():
     np.testing.assert_array_equal(*errors)
     summary = SummaryRequest(spoiled.problem).final()
     assert summary.confusion.sum() == 36
-    assert summary.confusion.trace() == 36 - summary.figures["test_errors"] == 18
+    assert summary.confusion.trace() == 36 - summary.statistics["test_errors"] == 18
 
 
 def test_a_class_of_one_point_is_left_out_or_a_sentence():
@@ -155,7 +155,9 @@ def test_a_class_of_one_point_is_left_out_or_a_sentence():
 
 
 def test_points_on_the_one_class_boundary_are_not_outside():
-    assert fit(scene_of("two-blobs", method="one_class(nu=0.1)").problem).figures()["outside"] <= 4
+    assert (
+        fit(scene_of("two-blobs", method="one_class(nu=0.1)").problem).statistics()["outside"] <= 4
+    )
 
 
 def test_the_likelihood_is_climbed_to_scikit_learns_peak():
@@ -164,7 +166,7 @@ def test_the_likelihood_is_climbed_to_scikit_learns_peak():
     problem = scene_of("noisy-sine", "rbf(gamma=5)", "gp(noise=0.5)").problem
     peer = GaussianProcessRegressor(kernels.RBF() + kernels.WhiteKernel()).fit(problem.X, problem.y)
     best = LikelihoodRequest(problem).final()
-    found = fit(replace(problem, kernel=best.kernel, method=best.method)).figures()
+    found = fit(replace(problem, kernel=best.kernel, method=best.method)).statistics()
     assert found["log_marginal_likelihood"] == pytest.approx(
         peer.log_marginal_likelihood_value_, abs=1e-4
     )

@@ -22,7 +22,7 @@ def on_points(open_app, X, y, kernel=None, method=None):
 def test_the_first_launch_has_two_blobs_classified(app):
     assert {n for n, p in app.window.panels.items() if p.is_seen} == {"vectors", "regions", "model"}
     np.testing.assert_allclose(app.scene.points.xy, two_blobs()[0])
-    assert app.figure("model").summary.value.figures == {"train_errors": 4}
+    assert app.figure("model").summary.value.statistics == {"train_errors": 4}
     assert (app.class_shown_at((2.4, 0.1)), app.class_shown_at((-2.6, -0.7))) == (0, 1)
 
 

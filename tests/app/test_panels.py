@@ -136,7 +136,7 @@ def test_tuning_separates_the_spirals(open_app):
     landscape = app.figure("tuning").landscape
     app.control("tuning", QPushButton, "Use best").click()
     app.settle()
-    assert app.picture.figures == {"train_errors": 0}
+    assert app.picture.statistics == {"train_errors": 0}
     app.stroke([app.figure("tuning").plot.pixels((0, 12))], "tuning")
     app.settle()
     assert str(app.scene.setting) == "ridge(lam=100) · rbf(gamma=0.01)"

@@ -34,7 +34,7 @@ def vector_pairs():
 @pytest.mark.parametrize("kind", ["angle", "projection", "pythagoras", "cauchy-schwarz"])
 def test_the_vectors_labels_are_apart(kind, product):
     for index, (x, y) in enumerate(vector_pairs()):
-        scene = edits.set_vectors(Scene(), x=x, y=y, figure=kind, product=product)
+        scene = edits.set_vectors(Scene(), x=x, y=y, construction=kind, product=product)
         with shown("vectors", scene, SIZES[index % len(SIZES)]) as figure:
             texts = read(figure)
             inside = [

@@ -9,7 +9,10 @@ from kernelviz.panels.tuning.analysis import TuningRequest
 from tests.drawing.reading import pixels_of, read, scene_of, shown, words_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
-CLASSES, CURVE = scene_of("two-blobs", "ridge"), scene_of("noisy-sine", "gp", tuned=(0, 0))
+CLASSES, CURVE = (
+    scene_of("two-blobs", "ridge"),
+    scene_of("noisy-sine", "gp", tuned=("rbf.gamma", "rbf.gamma")),
+)
 
 
 def bowl(scene, best):

@@ -100,10 +100,10 @@ def test_the_python_script_reproduces_the_figures(capsys, method):
     scene = edits.use_text(edits.hold_out(edits.rescale(scene, "standard"), 0.3), None, method)
     exec(as_python(scene), {})
     printed = dict(line.split() for line in capsys.readouterr().out.splitlines())
-    figures = fit(scene.problem).figures()
+    statistics = fit(scene.problem).statistics()
     assert len(printed) == 2
     assert {n: float(v) for n, v in printed.items()} == pytest.approx(
-        {n: figures[n] for n in printed}
+        {n: statistics[n] for n in printed}
     )
 
 

@@ -1,12 +1,17 @@
 """Each migration turns the plain values of one format version into those of the next."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from kernelviz.files.scene_format import VERSION
 from kernelviz.files.scene_format.checking import require, structured
+from kernelviz.files.scene_format.reading import scene_from
+from kernelviz.scene.choices import compared_names, score_classes
 from kernelviz.scene.columns import UNNAMED, unique_names
+from kernelviz.scene.knobs import knobs
+from kernelviz.scene.scene import Scene
 
 Plain = dict[str, Any]
 
@@ -28,6 +33,20 @@ class Scaling1:
 
 
 @dataclass(frozen=True)
+class Choices1:
+    """The options that were positions in a list."""
+
+    score: int = 0
+    tuned: tuple[int, int] = (0, -1)
+    disagreement: tuple[int, int] = (0, 1)
+
+
+@dataclass(frozen=True)
+class Vectors1:
+    figure: str = "angle"
+
+
+@dataclass(frozen=True)
 class Version1:
     """The keys that version 2 changed. The others are checked when the result is read."""
 
@@ -35,6 +54,8 @@ class Version1:
     classes: list[Any]
     columns: tuple[str, str, str] = ("x₁", "x₂", "")
     scaling: Scaling1 = Scaling1()
+    options: Choices1 = Choices1()
+    vectors: Vectors1 = Vectors1()
 
 
 def _from_version_1(saved: Plain) -> Plain:
@@ -43,7 +64,7 @@ def _from_version_1(saved: Plain) -> Plain:
     require(all(type(row) is list and len(row) == 4 for row in old.points), "points")
     xs, ys, labels, held_out = ([row[index] for row in old.points] for index in range(4))
     # In version 2 these would pass for missing values, and the points would vanish.
-    require(all(value is not None and value == value for value in xs + ys + labels), "points")
+    require(not any(map(_is_missing, xs + ys + labels)), "points")
     x, y, label = unique_names(old.columns)
     if not old.columns[2]:
         label = UNNAMED
@@ -56,8 +77,12 @@ def _from_version_1(saved: Plain) -> Plain:
         if column["name"] != given_name:
             column["given_name"] = given_name
     scales = zip((x, y), old.scaling.centre, old.scaling.spread, strict=True)
-    return {
+    options = {k: v for k, v in saved.get("options", {}).items() if k not in vars(old.options)}
+    new = {
         **saved,
+        "version": 2,
+        "options": options,
+        "vectors": {**saved.get("vectors", {}), "construction": old.vectors.figure},
         "columns": columns,
         "held_out": [number for number, is_held in enumerate(held_out, 1) if is_held],
         "roles": {"inputs": [x, y], "label": label, "target": y},
@@ -66,6 +91,26 @@ def _from_version_1(saved: Plain) -> Plain:
             "columns": {name: {"centre": c, "spread": s} for name, c, s in scales},
         },
     }
+    if old.options != Choices1():
+        new["options"] = options | _choices_by_name(old.options, scene_from(migrated(new)))
+    return new
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _choices_by_name(old: Choices1, scene: Scene) -> Plain:
+    named: Plain = {}
+    if scores := score_classes(scene):
+        named["score"] = scores[old.score % len(scores)]
+    if keys := [knob.key for knob in knobs(scene.setting)]:
+        named["tuned"] = [keys[index % len(keys)] for index in old.tuned]
+    if old.disagreement != Choices1().disagreement:
+        models = compared_names(scene)
+        pair = [models[i] for i in sorted(set(old.disagreement)) if 0 <= i < len(models)]
+        named["disagreement"] = pair if len(pair) == 2 else []
+    return named
 
 
 MIGRATIONS: dict[int, Callable[[Plain], Plain]] = {1: _from_version_1}

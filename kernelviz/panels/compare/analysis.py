@@ -10,17 +10,8 @@ from kernelviz.analysis.colouring import Pixels, pack, rgb
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.request import Notice, Request
-from kernelviz.analysis.trio import trio
-from kernelviz.scene.limits import MAX_PINNED
-from kernelviz.scene.scene import Scene, Setting
 
 HATCH = "#c2185b"
-
-
-def compared(scene: Scene) -> tuple[Setting, ...]:
-    """The pinned models, or three kernels if there are none; then the current one, if it fits."""
-    others = scene.pinned or [Setting(kernel, scene.method) for kernel in trio(scene.kernel)]
-    return tuple(dict.fromkeys([*others, scene.setting]))[:MAX_PINNED]
 
 
 class Disagreement(NamedTuple):

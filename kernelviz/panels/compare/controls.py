@@ -4,9 +4,9 @@ from itertools import combinations
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from kernelviz.panels.compare.analysis import compared
 from kernelviz.panels.compare.figure import CompareFigure
 from kernelviz.scene import edits
+from kernelviz.scene.choices import compared, compared_names, disagreement_indexes
 from kernelviz.scene.scene import Scene, Setting
 from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import described, on, row
@@ -16,6 +16,13 @@ def _pairs(scene: Scene) -> list[tuple[tuple[int, int], str]]:
     classifiers = [i for i, s in enumerate(compared(scene)) if s.method.task == "classification"]
     pairs = [((a, b), f"Hatch where {a + 1} ≠ {b + 1}") for a, b in combinations(classifiers, 2)]
     return [((0, 0), "No hatching"), *pairs]
+
+
+def _hatch(scene: Scene, pair: tuple[int, int]) -> Scene:
+    names = compared_names(scene)
+    first, second = pair
+    chosen = () if first == second else (names[first], names[second])
+    return edits.set_options(scene, disagreement=chosen)
 
 
 class ComparePanel(FigurePanel):
@@ -33,7 +40,8 @@ class ComparePanel(FigurePanel):
         pinned.setMenu(self.menu)
         self.menu.aboutToShow.connect(self._list_pinned)
         self.follow(lambda scene: pinned.setEnabled(bool(scene.pinned)))
-        return [row(pin, pinned, self.option_choice("Disagreement", "disagreement", _pairs), None)]
+        hatching = self.choice("Disagreement", _pairs, disagreement_indexes, _hatch)
+        return [row(pin, pinned, hatching, None)]
 
     def _list_pinned(self) -> None:
         self.menu.clear()

@@ -14,7 +14,8 @@ from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import HATCH_STEP, Ink
 from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.text import named
-from kernelviz.panels.compare.analysis import HATCH, ComparisonRequest, Disagreement, compared
+from kernelviz.panels.compare.analysis import HATCH, ComparisonRequest, Disagreement
+from kernelviz.scene.choices import compared, disagreement_indexes
 from kernelviz.scene.scene import Scene
 
 LINE = 16
@@ -48,7 +49,7 @@ class CompareFigure(Editor):
             for index, setting in enumerate(compared(scene))
         )
         spacing = round(HATCH_STEP * size[0] / first.plot.area.width())
-        return ComparisonRequest(pictures, scene.options.disagreement, spacing)
+        return ComparisonRequest(pictures, disagreement_indexes(scene), spacing)
 
     def arrange(self, rect: QRectF) -> None:
         scene = self.current
@@ -110,7 +111,7 @@ class CompareFigure(Editor):
         method = f"{index + 1}  {setting.method}"
         if scene.pinned and setting not in scene.pinned and not self.still:
             method += " (not pinned)"
-        errors = headline(picture.fit, brief=True) if picture and picture.figures else ""
+        errors = headline(picture.fit, brief=True) if picture and picture.statistics else ""
         notice = answer.text if isinstance(answer, Notice) else ""
         return Tile(canvas, method, str(setting.kernel), errors, notice)
 

@@ -15,6 +15,7 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import fixed
 from kernelviz.panels.dual.analysis import Duality, DualityRequest, TwoMaps
 from kernelviz.panels.dual.readout import write_account, write_weights
+from kernelviz.scene.choices import score_index
 from kernelviz.scene.scene import Scene
 
 WIDE = 520  # pixels from which the four parts fit in one row
@@ -41,7 +42,7 @@ class DualFigure(ResultFigure[Duality]):
     export_size = (1000, 520)
 
     def request_for(self, scene: Scene) -> DualityRequest:
-        return DualityRequest(scene.problem, scene.options.score)
+        return DualityRequest(scene.problem, score_index(scene))
 
     def _cells(self, rect: QRectF, gap: float, head: float, has_primal: bool) -> list[QRectF]:
         """The places of Φ, K, a and w: one row of four, or two of two."""

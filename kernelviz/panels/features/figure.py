@@ -14,6 +14,7 @@ from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
 from kernelviz.panels.features.analysis import Embedding, EmbeddingRequest, upright_frame
 from kernelviz.scene import edits
+from kernelviz.scene.choices import score_index
 from kernelviz.scene.scene import Options, Scene
 
 OVERHEAD_TILT = 1.15  # radians, from which the flat plane is seen
@@ -63,7 +64,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
         self._zoom = 1.0
 
     def request_for(self, scene: Scene) -> EmbeddingRequest:
-        return EmbeddingRequest(scene.problem, scene.options.score)
+        return EmbeddingRequest(scene.problem, score_index(scene))
 
     def arrange(self, rect: QRectF) -> None:
         if self.feed.result is None:

@@ -8,12 +8,12 @@ import numpy as np
 from kernelviz.analysis.colouring import ColourScale, Pixels
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Request, sample
-from kernelviz.analysis.trio import trio
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.interrupt import linger
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.places import Places
+from kernelviz.scene.choices import trio
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 2000

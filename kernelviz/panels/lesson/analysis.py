@@ -22,7 +22,7 @@ Measure = Callable[[Scene, FitCache], float | None]
 
 
 def _figure(name: str) -> Measure:
-    return lambda scene, fits: fits.fit(scene.problem).figures().get(name)
+    return lambda scene, fits: fits.fit(scene.problem).statistics().get(name)
 
 
 def _rank(scene: Scene, fits: FitCache) -> float:

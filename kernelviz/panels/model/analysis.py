@@ -23,7 +23,7 @@ NO_LIKELIHOOD = 1e6  # the cost of a setting that has none: large, but finite fo
 
 class Summary(NamedTuple):
     fit: Fit
-    figures: dict[str, float]
+    statistics: dict[str, float]
     confusion: Ints | None  # held-out points by true class (rows) and predicted class
 
 
@@ -40,7 +40,7 @@ class SummaryRequest(Request[Summary]):
             confusion = np.zeros((count, count + 1), int)  # the last column is for ties
             predicted = fitted.predictions[points.held_out].astype(int)
             np.add.at(confusion, (points.labels[points.held_out], predicted), 1)
-        return Summary(fitted, fitted.figures(), confusion)
+        return Summary(fitted, fitted.statistics(), confusion)
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def _figure_rows(summary: Summary) -> list[tuple[str, str]]:
     titles = NAMES | {each.name: each.title for each in summary.fit.model.statistics()}
     trained = len(problem.training)
     rows = []
-    for name, value in summary.figures.items():
+    for name, value in summary.statistics.items():
         among = len(problem.points) - trained if name.startswith("test") else trained
         words = f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
         if name.endswith("errors"):

@@ -60,8 +60,8 @@ class RegionsFigure(Editor):
 
     def caption(self) -> str:
         picture = self.picture.value
-        figures = headline(picture.fit) if picture and picture.figures else ""
-        return " · ".join(filter(None, [super().caption(), figures]))
+        errors = headline(picture.fit) if picture and picture.statistics else ""
+        return " · ".join(filter(None, [super().caption(), errors]))
 
     def longest_caption(self) -> str:
         return f"{super().caption()} · training errors 000 of 000"
@@ -118,7 +118,7 @@ class RegionsFigure(Editor):
     def _draw_components(self, ink: Ink, picture: Picture, scene: Scene) -> None:
         """For a projection, an inset of the points along the chosen component and the next."""
         model = picture.fit.model
-        if not isinstance(model, Projection) or picture.figures is None:
+        if not isinstance(model, Projection) or picture.statistics is None:
             return
         pair = (scene.options.component + np.arange(2)) % len(model.eigenvalues)
         area = self.canvas.plot.area

@@ -13,6 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, linger
 from kernelviz.maths.validation import Validator
+from kernelviz.scene.choices import tuned_indexes
 from kernelviz.scene.knobs import Knob, knobs
 from kernelviz.scene.scene import Problem, Scene, Setting
 
@@ -49,7 +50,7 @@ class Landscape:
 
 def tuned_knobs(scene: Scene) -> tuple[Knob, ...]:
     offered = knobs(scene.setting)
-    chosen = {index % len(offered) for index in scene.options.tuned} if offered else set()
+    chosen = set(tuned_indexes(scene)) if offered else set()
     return tuple(offered[index] for index in sorted(chosen))
 
 

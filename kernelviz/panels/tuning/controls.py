@@ -9,6 +9,7 @@ from kernelviz.drawing.feed import Feed
 from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.panels.tuning.figure import TuningFigure
 from kernelviz.scene import edits
+from kernelviz.scene.choices import tuned_indexes
 from kernelviz.scene.knobs import knobs
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.figure_panel import FigurePanel
@@ -31,13 +32,15 @@ class TuningPanel(FigurePanel):
 
     def _axis(self, which: int) -> Combo:
         def change(scene: Scene, index: int) -> Scene:
-            first, second = scene.options.tuned
-            return edits.set_options(scene, tuned=(first, index) if which else (index, second))
+            indexes = list(tuned_indexes(scene))
+            indexes[which] = index
+            offered = knobs(scene.setting)
+            return edits.set_options(scene, tuned=tuple(offered[i].key for i in indexes))
 
         return self.choice(
             f"Tuned parameter {which + 1}",
             lambda scene: [(i, knob.label) for i, knob in enumerate(knobs(scene.setting))],
-            lambda scene: scene.options.tuned[which] % max(1, len(knobs(scene.setting))),
+            lambda scene: tuned_indexes(scene)[which],
             change,
             "The parameters to search. Choose the same one twice for a curve",
         )

@@ -31,7 +31,7 @@ class VectorsPanel(FigurePanel):
             lambda scene: scene.vectors.snap,
             lambda scene, value: edits.set_vectors(scene, snap=value),
         )
-        figure = self._field_choice("Figure", "figure", FIGURE_TITLES)
+        construction = self._field_choice("Figure", "construction", FIGURE_TITLES)
         product = self._field_choice("Inner product", "product", PRODUCTS)
         numbers = QWidget()
         grid = QGridLayout(numbers)
@@ -45,7 +45,7 @@ class VectorsPanel(FigurePanel):
                     self._for_matrix(self._entry(f"A{i + 1}{j + 1}", "matrix", (i, j))), i, 4 + j
                 )
         grid.addWidget(self._for_matrix(plain_label("   A")), 0, 3, 2, 1)
-        return [row(figure, product, snap, None), row(numbers, None)]
+        return [row(construction, product, snap, None), row(numbers, None)]
 
     def _for_matrix(self, widget: QWidget) -> QWidget:
         return self.only_if(lambda scene: scene.vectors.product == "matrix", widget)

@@ -33,7 +33,7 @@ class Diagram:
         self.x = np.array(scene.vectors.x)
         self.y = np.array(scene.vectors.y)
         self.A = analysis.metric(scene)
-        self.figure = scene.vectors.figure
+        self.construction = scene.vectors.construction
         self.geometry = analysis.geometry(scene)
         self.broken = [axiom for axiom in axioms(self.A) if not axiom.holds]
 
@@ -64,11 +64,11 @@ class Diagram:
     def extent(self) -> Floats:
         """The points that must be in view."""
         parts = [np.array([ORIGIN, self.x, self.y])]
-        if self.figure == "cauchy-schwarz":
+        if self.construction == "cauchy-schwarz":
             parts.append(self.rim())
-        elif self.figure == "pythagoras" and not self.bare:
+        elif self.construction == "pythagoras" and not self.bare:
             parts += [np.array([self.x + self.y]), *self._squares()]
-        elif self.figure == "projection" and not self.bare:
+        elif self.construction == "projection" and not self.bare:
             parts.append(np.array([(self.geometry.projection or 0) * self.x]))
         return np.vstack(parts)
 
@@ -83,14 +83,14 @@ class Diagram:
         with ink.clipped(plot.area):
             for direction in np.eye(2):
                 self._through_origin(ink, plot, direction, theme.muted, dashed=False)
-            if self.figure == "cauchy-schwarz":
+            if self.construction == "cauchy-schwarz":
                 ink.line(at(self.rim()), theme.second, 1.1, 0.7, dashed=True)
             if self.scene.vectors.product == "matrix":
                 self._draw_metric(ink, plot)
             if not self.bare and not self.broken:
-                if self.figure == "projection":
+                if self.construction == "projection":
                     self._draw_projection(ink, plot)
-                if self.figure == "pythagoras":
+                if self.construction == "pythagoras":
                     self._draw_pythagoras(ink, plot)
                 self._draw_angle(ink, plot)
             # The shorter goes on top, so that it still shows when they are parallel.
@@ -149,7 +149,7 @@ class Diagram:
             ink.area(plot.pixels([ORIGIN, *arc]), theme.third, 0.14)
             ink.line(plot.pixels(arc), theme.third, 1.5)
         self._labels.avoid(plot.pixels(arc[::10]))
-        if self.figure in ("angle", "cauchy-schwarz"):
+        if self.construction in ("angle", "cauchy-schwarz"):
             words = f"{math.degrees(self.geometry.angle):.1f}°"
             middle = arc[20]
             self._labels.add(Label(words, theme.third, plot.pixels(middle), middle * DOWNWARD, 3))

@@ -39,7 +39,7 @@ class VectorsFigure(Figure):
         self.side = self.new_plot()
         self._view: Box | None = None
         self._framed: object = None  # the vectors that the view was last checked against
-        self._framed_figure = ""
+        self._framed_construction = ""
         self._active = "y"  # the vector that the keys move
         self._refusal = ""  # why there are no numbers
 
@@ -55,7 +55,7 @@ class VectorsFigure(Figure):
     @property
     def _y_circles(self) -> bool:
         """Whether y keeps its length, and only goes round."""
-        return self.current.vectors.figure == "cauchy-schwarz" and not self.diagram.broken
+        return self.current.vectors.construction == "cauchy-schwarz" and not self.diagram.broken
 
     def shown_of(self, scene: Scene) -> object:
         return scene.vectors, scene.kernel if scene.vectors.product == "kernel" else None
@@ -82,18 +82,23 @@ class VectorsFigure(Figure):
         self._place_side(side)
 
     def _framing(self) -> Box:
-        """The view holds still unless the figure changes or, between drags, something leaves it."""
+        """The view holds still until the construction changes or, between drags, leaves it."""
         vectors = self.current.vectors
         extent = self.diagram.extent()
         box = self.plane.box
         if self._view is None or (vectors != self._framed and not self.is_dragging):
             inside = ((extent > (box.left, box.bottom)) & (extent < (box.right, box.top))).all()
             is_tiny = 0 < np.abs(extent).max() < TINY * box.width
-            if self._view is None or not inside or is_tiny or self._framed_figure != vectors.figure:
+            if (
+                self._view is None
+                or not inside
+                or is_tiny
+                or self._framed_construction != vectors.construction
+            ):
                 spare = 0.3 * (np.abs(self.diagram.x).max() or 1) * np.array([[-1, -1], [1, 1]])
                 self._view = Box.around(np.vstack([extent, spare]), margin=0.16)
             self._framed = vectors
-            self._framed_figure = vectors.figure
+            self._framed_construction = vectors.construction
         return self._view
 
     def _place_side(self, rect: QRectF) -> None:

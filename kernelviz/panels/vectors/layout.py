@@ -20,7 +20,9 @@ class Layout(NamedTuple):
 
 
 def lay_out(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Layout:
-    height = SHORT_READOUT if vectors.figure in ("cauchy-schwarz", "pythagoras") else LONG_READOUT
+    height = (
+        SHORT_READOUT if vectors.construction in ("cauchy-schwarz", "pythagoras") else LONG_READOUT
+    )
     if vectors.product != "dot":
         height += AXIOMS
     if rect.width() > LANDSCAPE * rect.height():

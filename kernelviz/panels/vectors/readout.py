@@ -27,10 +27,10 @@ def write_readout(sheet: Sheet, scene: Scene) -> None:
         sheet.value("yᵀAx", fixed(g.yx))
         sheet.value("Lengths and angle", "undefined")
     else:
-        if vectors.product == "kernel" and vectors.figure != "angle":
+        if vectors.product == "kernel" and vectors.construction != "angle":
             sheet.note("In feature space: read x as φ(x), and y as φ(y).")
         writers = {"angle": _angle, "projection": _projection, "pythagoras": _pythagoras}
-        writers.get(vectors.figure, _cauchy_schwarz)(sheet, g, vectors.product)
+        writers.get(vectors.construction, _cauchy_schwarz)(sheet, g, vectors.product)
         sheet.badge(g.relation or "")
     if vectors.product != "dot":
         sheet.rule()
