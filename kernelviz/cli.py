@@ -103,7 +103,7 @@ def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     command = words[0] if words[:1] in (["fit"], ["render"]) else ""
     try:
-        arguments = _parser(command).parse_args(words[bool(command) :])
+        arguments = _parser(command).parse_args(words[1:] if command else words)
         options = OpenOptions(
             **{field.name: getattr(arguments, field.name) for field in fields(OpenOptions)}
         )

@@ -11,6 +11,9 @@ from kernelviz.analysis.request import Lane, Request
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
 
+DARKENING = 0.85  # so that a dot shows on its own class's region
+HELD_OUT_OPACITY = 0.45  # a dot is too small to be hollow, so it is pale
+
 
 class Dots(NamedTuple):
     box: Box
@@ -28,7 +31,9 @@ class DotsRequest(Request[Dots]):
     radius: float  # pixels
 
     def compute(self, fits: FitCache) -> Dots:
-        (width, height), box, pad = self.size, self.box, int(self.radius) + 1
+        width, height = self.size
+        box = self.box
+        pad = int(self.radius) + 1
         at = (self.points.xy - (box.left, box.bottom)) / (box.width, box.height) * self.size
         seen = np.flatnonzero(((at >= 0) & (at < self.size)).all(axis=1))
         seen = np.random.default_rng(0).permutation(seen)  # so that no class hides the others
@@ -37,7 +42,7 @@ class DotsRequest(Request[Dots]):
         dy, dx = np.mgrid[-pad : pad + 1, -pad : pad + 1].reshape(2, -1)
         disc = (dy * stride + dx)[np.hypot(dx, dy) <= self.radius]
         colours = np.array([rgb(colour) for colour in self.colours])
-        table = np.stack([pack(0.85 * colours), pack(colours, 0.45)])  # held-out points are pale
+        table = np.stack([pack(DARKENING * colours), pack(colours, HELD_OUT_OPACITY)])
         pixels = np.zeros((height + 2 * pad, stride), np.uint32)
         ink = table[self.points.held_out[seen].astype(int), self.points.labels[seen]]
         pixels.ravel()[(row * stride + column)[:, None] + disc] = ink[:, None]

@@ -21,6 +21,21 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
 FRAME_WORK = 4e6  # kernel values that take about a frame
+ROUGH_NODES = 80  # a kernel that needs more interpolation nodes is evaluated term by term
+PIXELS_PER_EVALUATION = 40  # with a rough kernel, tracing fills in about this many from each one
+SCORES_PER_EVALUATION = 100  # summing this many scores costs as much as evaluating the kernel
+FIELD_WORK = 3  # a component's tint and contours cost about as much as this many scores
+FEWEST_DRAFT_PIXELS = 1200  # a coarser draft would show nothing
+USUAL_DRAFT_STEP = 4
+SLOW_DRAFT_FACTOR = 2.5  # a slow model's draft is this much coarser than a frame would allow
+SHADING_POINTS = 32  # enough to judge a typical margin by
+FULL_SHADE = 1.3  # colour is full at this multiple of the margin that a tenth of the points exceed
+SMALL_PICTURE = 200  # pixels; up to this size, the boundary has a vertex at each one
+SMOOTH_PIXELS_PER_NODE = 16  # with more, a boundary is smooth enough for fewer vertices
+USUAL_WIDTH = 8  # of a view, in the kernel's units
+FEW_TERMS = 20  # even a rough kernel is quick with this many
+COSTLY_FIELD_STEP = 5  # screen pixels to one value of a field that is slow to compute
+CONTOUR_STEP = 3  # pixels between a contour's vertices
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,17 +101,25 @@ class PictureRequest(Request[Picture]):
         """Screen pixels to one pixel of a first, coarser picture; 1 if the exact one is quick."""
         if self.problem.is_regression:
             return 1
-        pixels, kernel = self.size[0] * self.size[1], self.problem.kernel
-        model, width = fitted.model, self.box.width / self.problem.axis_scales[0].spread
-        scores = model.decision.count if isinstance(model, Classifier) else 3
+        pixels = self.size[0] * self.size[1]
+        kernel = self.problem.kernel
+        model = fitted.model
+        width = self.box.width / self.problem.axis_scales[0].spread
+        scores = model.decision.count if isinstance(model, Classifier) else FIELD_WORK
         work = float(pixels * scores)
-        is_rough = any(not term.is_gaussian and term.nodes(width) > 80 for term in kernel.terms())
+        is_rough = any(
+            not term.is_gaussian and term.nodes(width) > ROUGH_NODES for term in kernel.terms()
+        )
         if is_rough or not isinstance(model, Expanded):
-            work = max(work, pixels / 40 * _terms(model) * (1 + scores / 100))
+            evaluations = pixels / PIXELS_PER_EVALUATION * _terms(model)
+            work = max(work, evaluations * (1 + scores / SCORES_PER_EVALUATION))
         if work <= FRAME_WORK:
             return 1
-        coarsest = max(1, int(sqrt(pixels / 1200)))
-        return min(coarsest, 4 if work < 4 * FRAME_WORK else ceil(2.5 * sqrt(work / FRAME_WORK)))
+        coarsest = max(1, int(sqrt(pixels / FEWEST_DRAFT_PIXELS)))
+        frames = work / FRAME_WORK
+        if frames < USUAL_DRAFT_STEP:
+            return min(coarsest, USUAL_DRAFT_STEP)
+        return min(coarsest, ceil(SLOW_DRAFT_FACTOR * sqrt(frames)))
 
     def _picture(self, fitted: Fit) -> Picture:
         if self.problem.is_regression:
@@ -122,11 +145,14 @@ class PictureRequest(Request[Picture]):
         else:
             colours = group_colours(self.problem.method.groups, len(self.colours))
         # Measured at the points, so that panning does not change the shading.
-        typical = model.decision(self.problem.X[:: 1 + len(self.problem.X) // 32]).margin
-        full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * 1.3
+        typical = model.decision(
+            self.problem.X[:: 1 + len(self.problem.X) // SHADING_POINTS]
+        ).margin
+        full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * FULL_SHADE
         pixels = shade_regions(grid.labels, grid.margin, colours, full_margin)
         every = slice(None, None, self._outline_step(grid, model))
-        outlined, xs, ys = grid[every, every], xs[every], ys[every]
+        outlined = grid[every, every]
+        xs, ys = xs[every], ys[every]
         has_margins = self.problem.method.has_margins and not (self.is_draft and grid.was_traced)
         return Picture(
             fitted,
@@ -141,21 +167,25 @@ class PictureRequest(Request[Picture]):
 
     def _outline_step(self, grid: PixelGrid, model: Classifier) -> int:
         """Pixels between the boundary's vertices: more if it can have no corner or small loop."""
-        if min(self.size) <= 200 or not isinstance(model, Expanded):
+        if min(self.size) <= SMALL_PICTURE or not isinstance(model, Expanded):
             return 1
         detail = model.kernel.nodes(float(grid.xs[-1] - grid.xs[0]))
-        return 4 if len(model.classes) == 2 and 16 * detail < len(grid.xs) else 2
+        is_smooth = len(model.classes) == 2 and SMOOTH_PIXELS_PER_NODE * detail < len(grid.xs)
+        return 4 if is_smooth else 2
 
     def _field(self, fitted: Fit, score: Expansion) -> Picture:
         """One score as a tint with contour lines, the zero line among them as the boundary."""
         is_costly = (
-            not score.kernel.separable and score.kernel.nodes(8) > 80 and len(score.centres) > 20
+            not score.kernel.separable
+            and score.kernel.nodes(USUAL_WIDTH) > ROUGH_NODES
+            and len(score.centres) > FEW_TERMS
         )
-        step = 5 if is_costly else 1
+        step = COSTLY_FIELD_STEP if is_costly else 1
         xs, ys = self.box.pixel_centres(*(max(2, count // step) for count in self.size))
         x_scale, y_scale = self.problem.axis_scales
         values = evaluate_grid(score, x_scale.forward(xs), y_scale.forward(ys))[0]
-        scale, every = ColourScale(values), slice(None, None, 1 if is_costly else 3)
+        scale = ColourScale(values)
+        every = slice(None, None, 1 if is_costly else CONTOUR_STEP)
         coarse = values[every, every], xs[every], ys[every]
         levels: Floats = np.linspace(scale.low, scale.high, 11 if scale.low else 7)[1:-1]
         return Picture(

@@ -26,7 +26,8 @@ def scene_of_arrays(
     else:
         labels = np.full(len(inputs), "A") if y is None else as_targets(y, len(inputs))
         classes, members = np.unique(labels, return_inverse=True)
-        points, columns = Points.of(inputs, members), (names[0], names[1], "")
+        points = Points.of(inputs, members)
+        columns = (names[0], names[1], "")
         scene = edits.with_data(Scene(), points, [str(name) for name in classes], columns)
     if kernel is not None:
         scene = replace(scene, kernel=as_kernel(kernel))

@@ -6,6 +6,12 @@ import numpy as np
 
 from kernelviz.maths.arrays import Floats
 
+EMPTY_SIZE = 8  # of the view when there are no points
+FINEST_SHARE = 1e-11  # a side's least size, against its distance from 0
+NEAR_ZERO = 1e-90
+SMALLEST = 1e-101
+LARGEST = 1e102  # room around the largest coordinates
+
 
 class Box(NamedTuple):
     left: float
@@ -21,10 +27,11 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, xy: Floats, margin: float = 0.1) -> "Box":
         if len(xy) == 0:
-            return cls.about(0, 0, 8, 8)
+            return cls.about(0, 0, EMPTY_SIZE, EMPTY_SIZE)
         low, high = xy.min(axis=0), xy.max(axis=0)
-        size = np.where(high > low, (high - low) * (1 + 2 * margin), 4)
-        size = np.maximum(size, 1e-10 * np.maximum(np.abs(high), 1e-90))
+        size = np.where(high > low, (high - low) * (1 + 2 * margin), EMPTY_SIZE / 2)
+        # Well within what is drawable, so that there is room to zoom in.
+        size = np.maximum(size, 10 * FINEST_SHARE * np.maximum(np.abs(high), NEAR_ZERO))
         return cls.about(*(low + high) / 2, *size)
 
     @property
@@ -43,7 +50,9 @@ class Box(NamedTuple):
     def is_drawable(self) -> bool:
         """Whether floats can still tell its pixels apart."""
         sides = zip((self.width, self.height), self.centre, strict=True)
-        return all(max(1e-11 * abs(middle), 1e-101) < size < 1e102 for size, middle in sides)
+        return all(
+            max(FINEST_SHARE * abs(middle), SMALLEST) < size < LARGEST for size, middle in sides
+        )
 
     def widened(self, ratio: float) -> "Box":
         """The smallest box around this one whose width is `ratio` times its height."""

@@ -139,7 +139,7 @@ class Scene:
     pinned: tuple[Setting, ...] = ()
     probe: Position = (0.0, 0.0)
     plane: Plane = field(default_factory=Plane)
-    view: Box = field(default_factory=lambda: Box.about(0, 0, 8, 8))
+    view: Box = field(default_factory=lambda: Box.around(np.empty((0, 2))))
     vectors: Vectors = field(default_factory=Vectors)
     options: Options = field(default_factory=Options)
 

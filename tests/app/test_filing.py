@@ -15,7 +15,8 @@ from PySide6.QtWidgets import QApplication
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.dialogs.table import TableDialog
 from kernelviz.drawing.intents import Edit
-from kernelviz.files.scene_file import dumps, load_scene
+from kernelviz.files.scene_file import dumps, load_scene, save_scene
+from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.scene import edits
 from tests.driver import LEFT, PLAIN
 
@@ -40,6 +41,22 @@ def test_a_table_is_previewed_and_its_columns_can_be_switched_later(app, tmp_pat
     app.menu("Undo")
     assert combo.currentText() == "weight"
     assert app.window.preferences.recent == [tmp_path / "t.csv"]
+
+
+def test_a_saved_scene_switches_columns_and_keeps_edits_and_the_selection(open_app, tmp_path):
+    (tmp_path / "t.csv").write_text(TABLE)
+    scene = open_source(str(tmp_path / "t.csv"), OpenOptions()).scene
+    save_scene(edits.move(scene, [0], (9, 9)), tmp_path / "t.kviz")
+    app = open_app(tmp_path / "t.kviz")
+    table = app.panel("points").table
+    table.selectRow(0)
+    chooser = app.panel("regions").columns
+    assert chooser.isVisible()
+    chooser.combos[1].setCurrentText("age")
+    chooser.combos[1].activated.emit(chooser.combos[1].currentIndex())
+    app.settle()
+    assert app.scene.points.xy[0].tolist() == [9, 31.5]
+    assert [index.row() for index in table.selectionModel().selectedRows()] == [0]
 
 
 def test_paste_and_drop(app, tmp_path):
@@ -124,6 +141,7 @@ from kernelviz.app.window import MainWindow
 from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.theme import application
+from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.scene import edits
 
 app, folder = application(), Path(sys.argv[1])

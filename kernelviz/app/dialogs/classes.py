@@ -23,10 +23,12 @@ from kernelviz.workbench.widgets import described, on, row
 class ClassesDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, theme: Theme) -> None:
         super().__init__(parent, "Classes")
-        self._document, self._theme = document, theme
+        self._document = document
+        self._theme = theme
         self.names: list[QLineEdit] = []
         self._colours: list[QPushButton] = []
-        column = QVBoxLayout(rows := QWidget())
+        rows = QWidget()
+        column = QVBoxLayout(rows)
         for index in range(len(document.scene.classes)):
             column.addWidget(self._row(index))
         column.addStretch()
@@ -41,7 +43,8 @@ class ClassesDialog(Dialog):
             super().keyPressEvent(event)
 
     def _row(self, index: int) -> QWidget:
-        name, colour = QLineEdit(), QPushButton("Colour…", autoDefault=False)
+        name = QLineEdit()
+        colour = QPushButton("Colour…", autoDefault=False)
         described(name, f"Name of class {index + 1}")
         described(colour, f"Colour of class {index + 1}")
         on(name.editingFinished, lambda: self._restyle(index))
@@ -61,10 +64,8 @@ class ClassesDialog(Dialog):
             self._restyle(index, colour.name())
 
     def _restyle(self, index: int, colour: str = "") -> None:
-        name, colour = (
-            self.names[index].text(),
-            colour or self._document.scene.classes[index].colour,
-        )
+        name = self.names[index].text()
+        colour = colour or self._document.scene.classes[index].colour
         self._document.apply(
             Edit("Change a class", lambda s: edits.restyle(s, index, name, colour))
         )

@@ -8,7 +8,7 @@ from itertools import chain, islice, repeat
 from kernelviz.errors import InputError
 from kernelviz.files.tables.delimited import split_lines, split_rows
 from kernelviz.files.tables.grid import gather
-from kernelviz.files.tables.layout import Layout
+from kernelviz.files.tables.layout import LONGEST_PREAMBLE, Layout
 from kernelviz.files.tables.table import Table
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)
@@ -16,7 +16,7 @@ _OUTPUT = re.compile(r"@outputs?\s+(.*)", re.IGNORECASE)
 
 
 def is_arff(text: str) -> bool:
-    lines = (line.lstrip().lower() for line in islice(split_lines(text), 5000))
+    lines = (line.lstrip().lower() for line in islice(split_lines(text), LONGEST_PREAMBLE))
     return next((line for line in lines if line[:1] not in "%"), "").startswith(
         ("@relation", "@attribute")
     )

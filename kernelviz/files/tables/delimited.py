@@ -10,7 +10,7 @@ from itertools import islice
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import is_value
 from kernelviz.files.tables.grid import find_table
-from kernelviz.files.tables.layout import COMMENT_MARKS, Row
+from kernelviz.files.tables.layout import COMMENT_MARKS, ENOUGH_ROWS, LONGEST_PREAMBLE, Row
 from kernelviz.files.tables.table import Table
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
@@ -80,8 +80,8 @@ def _check_quotes(cells: list[str], separator: str, line: int) -> None:
 
 def _find_separator(text: str) -> str:
     """The separator that leaves the most text standing as whole numbers and dates."""
-    lines = [line[:1000] for line in islice(split_lines(text), 5000) if line.strip()]
-    lines = ([line for line in lines if not line.startswith(COMMENT_MARKS)] or lines)[:300]
+    lines = [line[:1000] for line in islice(split_lines(text), LONGEST_PREAMBLE) if line.strip()]
+    lines = ([line for line in lines if not line.startswith(COMMENT_MARKS)] or lines)[:ENOUGH_ROWS]
     lines = lines[len(lines) // 3 :][-50:]  # past any titles
     scores = {}
     for separator in _SEPARATORS:

@@ -11,6 +11,8 @@ from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import is_value, lacks_value, quoted
 from kernelviz.files.tables.layout import (
     COMMENT_MARKS,
+    ENOUGH_ROWS,
+    LONGEST_PREAMBLE,
     Layout,
     Row,
     filled_width,
@@ -21,6 +23,7 @@ from kernelviz.files.tables.table import BLOCK_CELLS, MAX_COLUMNS, Table, named_
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 _FOOTER_ROWS = 20
+ENOUGH_WIDE_ROWS = 5  # to judge the layout by, when each row is slow to look at
 
 
 def find_table(name: str, rows: Iterator[Row]) -> Table:
@@ -46,7 +49,8 @@ def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
     width = len(layout.names)
     if width > MAX_COLUMNS:
         raise InputError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
-    blocks, lines = [], []
+    blocks = []
+    lines = []
     while block := list(islice(rows, BLOCK_CELLS // width + 1)):
         cells = [row.cells if len(row.cells) == width else _fit(row, layout) for row in block]
         blocks.append(np.array(cells, dtype=StringDType()))
@@ -67,14 +71,18 @@ def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
 
 def _head(rows: Iterator[Row]) -> list[Row]:
     """The rows up to where the data is well under way, however long the preamble."""
-    head, rows_of_values, cells = [], 0, 0
-    for row in islice(rows, 5000):
+    head = []
+    rows_of_values = 0
+    cells = 0
+    for row in islice(rows, LONGEST_PREAMBLE):
         head.append(row)
         cells += len(row.cells)
         rows_of_values += not row.cells[0].startswith(COMMENT_MARKS) and any(
             map(is_value, row.cells)
         )
-        if rows_of_values >= 300 or (cells > BLOCK_CELLS and rows_of_values >= 5):
+        if rows_of_values >= ENOUGH_ROWS or (
+            cells > BLOCK_CELLS and rows_of_values >= ENOUGH_WIDE_ROWS
+        ):
             break
         if len(row.cells) > MAX_COLUMNS:
             raise InputError(f"line {row.line} has more than {MAX_COLUMNS:,} columns")

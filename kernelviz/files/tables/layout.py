@@ -10,6 +10,8 @@ from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import is_value, is_word, lacks_value
 
 COMMENT_MARKS = ("#", "%", "//")
+LONGEST_PREAMBLE = 5000  # lines searched for the start of the data
+ENOUGH_ROWS = 300  # of values, to judge the layout by
 
 
 class Row(NamedTuple):
@@ -112,7 +114,8 @@ def _best_heading(headings: Sequence[Row]) -> Row:
 
 
 def _fit_names(header: Row, body: Sequence[Sequence[str]]) -> list[str]:
-    names, width = header.cells, len(body[0])
+    names = header.cells
+    width = len(body[0])
     filled = max(map(filled_width, body))
     if len(names) >= filled:
         return names + [""] * (width - len(names))

@@ -26,13 +26,16 @@ def is_libsvm(text: str) -> bool:
 def read_libsvm(text: str, name: str) -> Table:
     """The label is the last column, so that a feature's column number is its index."""
     rows = _rows(text)
-    blocks, labels, lines = [], [], []
+    blocks = []
+    labels = []
+    lines = []
     while block := list(islice(rows, _BLOCK_ROWS)):
         features, label = _parse(block)
         blocks.append(features)
         labels.append(label)
         lines.append(np.array([number for number, _ in block]))
-    width, height = max(block.shape[1] for block in blocks), sum(map(len, lines))
+    width = max(block.shape[1] for block in blocks)
+    height = sum(map(len, lines))
     if width > MAX_COLUMNS or width * height > _MAX_CELLS:
         raise InputError(f"{height:,} rows of {width - 1:,} features are too many to hold")
     grid = np.zeros((height, width))

@@ -44,7 +44,8 @@ def to_number(cell: str, mark: str | None) -> float:
         except ValueError:
             pass
     text = _tidy(cell)
-    with_point, with_comma = _WITH_POINT.fullmatch(text), _WITH_COMMA.fullmatch(text)
+    with_point = _WITH_POINT.fullmatch(text)
+    with_comma = _WITH_COMMA.fullmatch(text)
     if not (with_point or with_comma):
         raise ValueError("is not a number")
     if with_point and with_comma and ("." if mark == "," else ",") in text and mark != ".":

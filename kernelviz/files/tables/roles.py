@@ -14,6 +14,7 @@ _INDEX_NAME = re.compile(r"(.*[ _.])?id|index|idx|row ?(names?|number)?|no\.?|nr
 _CLASS_NAME = re.compile(r"(class|label|target|species|category|group|cluster|outcome)(es|s)?")
 _RESULT_NAME = re.compile(r"predicted|predictions?|split|fold|component \d+")
 _CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute")
+_TINY_TABLE = 12  # with no more rows than this, classes need not repeat
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Role:
     def could_be_class(self) -> bool:
         """Whether it holds names or whole numbers, and not a different one for each row."""
         discrete = self.column.kind == "text" or bool(self.whole_numbers)
-        return discrete and (self.repeats or 0 < len(self.values) <= 12)
+        return discrete and (self.repeats or 0 < len(self.values) <= _TINY_TABLE)
 
     @property
     def has_few_values(self) -> bool:
@@ -112,7 +113,8 @@ class Role:
         return codes[-1] - codes[0] <= 10 and abs(codes[0]) <= 10
 
     def _numbers(self, cells: list[str]) -> list[float]:
-        mark, numbers = self.table.mark_of(self.column), []
+        mark = self.table.mark_of(self.column)
+        numbers = []
         for cell in cells:
             with suppress(ValueError):
                 numbers.append(to_number(cell, mark))

@@ -12,6 +12,8 @@ from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Panel
 from kernelviz.workbench.widgets import row
 
+MAX_RANGES = 1000  # of selected rows that are shown as such; Qt is slow with more
+
 
 class _Table(QTableView):
     def __init__(self, points: PointsModel) -> None:
@@ -52,7 +54,7 @@ class PointsPanel(Panel):
         self.table = _Table(self.model)
         self.appearance.changed.connect(self.table.fit_columns)
         self._selected_rows: Ints = np.empty(0, int)
-        self._row_count = 0
+        self.model.modelReset.connect(self._forget_selection)
         self._is_following = False
         table = self.table
         table.setAccessibleName("Points table")
@@ -81,15 +83,12 @@ class PointsPanel(Panel):
         self._is_following = True
         self.model.display(scene)
         rows = np.sort(self.document.focus.selected_in(scene))
-        if not np.array_equal(rows, self._selected_rows) or len(scene.points) != self._row_count:
+        if not np.array_equal(rows, self._selected_rows):
             self._selected_rows = rows
-            self._row_count = len(scene.points)
             ranges = QItemSelection()
-            starts, ends = (
-                rows[np.diff(rows, prepend=-2) > 1],
-                rows[np.diff(rows, append=2**31) > 1],
-            )
-            for start, end in zip(starts[:1000].tolist(), ends[:1000].tolist(), strict=True):
+            starts = rows[np.diff(rows, prepend=-np.inf) > 1][:MAX_RANGES]
+            ends = rows[np.diff(rows, append=np.inf) > 1][:MAX_RANGES]
+            for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
                 ranges.select(self.model.index(start, 0), self.model.index(end, 2))
             self.table.selectionModel().select(
                 ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect
@@ -97,6 +96,10 @@ class PointsPanel(Panel):
             if len(rows):
                 self.table.scrollTo(self.model.index(int(rows[0]), 0))
         self._is_following = False
+
+    def _forget_selection(self) -> None:
+        """A reset clears the table's selection, so it must be shown again."""
+        self._selected_rows = np.empty(0, int)
 
     def _share_selection(self) -> None:
         if not self._is_following:

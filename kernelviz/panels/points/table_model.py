@@ -20,6 +20,7 @@ Index = QModelIndex | QPersistentModelIndex
 DISPLAY, DECORATION, EDIT, ALIGNMENT = 0, 1, 2, 7
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+DIGITS = 6
 
 
 class PointsModel(QAbstractTableModel):
@@ -27,7 +28,9 @@ class PointsModel(QAbstractTableModel):
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()
-        self._document, self._appearance, self._scene = document, appearance, Scene()
+        self._document = document
+        self._appearance = appearance
+        self._scene = Scene()
         self.lengths = [0, 0]  # of the longest x and y shown so far
         self._spans = [USUAL_SPAN, USUAL_SPAN]
 
@@ -44,11 +47,7 @@ class PointsModel(QAbstractTableModel):
             self.endResetModel()
             return
         self._scene = scene
-        is_same = (scene.points, scene.classes, scene.method) == (
-            old.points,
-            old.classes,
-            old.method,
-        )
+        is_same = scene.dataset is old.dataset and scene.method == old.method
         if len(scene.points) and not is_same:
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 2))
 
@@ -64,13 +63,15 @@ class PointsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role != DISPLAY:
             return None
-        is_column = orientation == Qt.Orientation.Horizontal
-        return self._scene.columns[section] or "class" if is_column else section + 1
+        if orientation == Qt.Orientation.Horizontal:
+            return self._scene.columns[section] or "class"
+        return section + 1
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role not in (DISPLAY, DECORATION, EDIT, ALIGNMENT):
             return None
-        points, row, column = self._scene.points, index.row(), index.column()
+        points = self._scene.points
+        row, column = index.row(), index.column()
         if column < 2:
             value = float(points.xy[row, column])
             if role == DISPLAY:
@@ -86,14 +87,15 @@ class PointsModel(QAbstractTableModel):
         return None if role == ALIGNMENT else self._scene.classes[label].name
 
     def _text(self, value: float, column: int) -> str:
-        text = shown_number(value, 6, self._spans[column]) + "  "
+        text = shown_number(value, DIGITS, self._spans[column]) + "  "
         if len(text) > self.lengths[column]:
             self.lengths[column] = len(text)
             self.lengthened.emit()
         return text
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        row, column, text = index.row(), index.column(), str(value).strip()
+        row, column = index.row(), index.column()
+        text = str(value).strip()
 
         def change(scene: Scene) -> Scene:
             if column == 2:
