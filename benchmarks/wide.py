@@ -175,7 +175,7 @@ def files():
             write_points(blobs(count), folder / "points.csv")
             with bench(blobs(50)) as window:
                 main = window.window
-                main.filing.ask_path = lambda title, stem, suffix: folder / f"out{suffix}"
+                main.filing._saving.ask_path = lambda title, stem, suffix: folder / f"out{suffix}"
 
                 def accept(main=main):
                     next(
