@@ -16,6 +16,7 @@ class Parameter:
     logarithmic: bool = True
     choices: tuple[float, ...] = ()  # if any, the only values allowed
     is_length: bool = False
+    is_switch: bool = False  # off at 0 and on at 1; the text form names it only when it is on
 
     def check(self, name: str, value: float) -> None:
         low, high = self.allowed
@@ -48,6 +49,10 @@ def parameter(default: float, spec: Parameter) -> Any:
     return field(default=default, metadata={"spec": spec})
 
 
+def switch(title: str, effect: str) -> Any:
+    return parameter(0, Parameter(title, effect, (0, 1), (0, 1), choices=(0, 1), is_switch=True))
+
+
 def number_text(value: float) -> str:
     """The shortest text that reads back as the same float."""
     return repr(float(value)).removesuffix(".0")
@@ -72,5 +77,9 @@ class Parameterised:
         return replace(self, **{name: value})
 
     def __str__(self) -> str:
-        arguments = ", ".join(f"{name}={number_text(getattr(self, name))}" for name in self.specs())
+        arguments = ", ".join(
+            f"{name}={number_text(getattr(self, name))}"
+            for name, spec in self.specs().items()
+            if getattr(self, name) or not spec.is_switch
+        )
         return f"{self.name}({arguments})" if arguments else self.name

@@ -158,9 +158,9 @@ def check_machine(case, model, column, rows, signs, margins, C, total, slip):
     """The optimality conditions, and that f is the kernel expansion which they speak of."""
     a, f = model.expansion.weights[:, column], model.scores(case.X)[:, column]
     alpha, excess = np.maximum(signs * a[rows], 0), signs * f[rows] - margins
-    assert alpha.max() <= C * (1 + 1e-9)
+    assert (alpha <= C * (1 + 1e-9)).all()
     assert a.sum() == pytest.approx(total, abs=1e-5 * np.abs(a).sum())
-    assert (excess[alpha < C] >= -slip).all()
+    assert (excess[alpha < C * (1 - 1e-9)] >= -slip).all()
     assert (excess[alpha > 0] <= slip).all()
     # The weights are rounded, so Σ aₙ k(x, xₙ) is known only to some digits of its terms.
     K = np.vstack([case.K, case.across])
@@ -175,7 +175,10 @@ def check_svm(case, model):
     for column, (earlier, later) in enumerate(combinations(np.unique(case.y), 2)):
         rows = np.flatnonzero(np.isin(case.y, (earlier, later)))
         signs = np.where(case.y[rows] == later, 1, -1)
-        check_machine(case, model, column, rows, signs, 1, case.setting("C"), 0, slip=0.03)
+        C, counts = case.setting("C"), np.bincount(case.y)
+        if case.setting("balanced"):
+            C *= len(case.y) / len(counts) / counts[case.y[rows]]
+        check_machine(case, model, column, rows, signs, 1, C, 0, slip=0.03)
 
 
 def check_svr(case, model):

@@ -16,7 +16,7 @@ from kernelviz.maths.numerics.centring import dual_form, far_form
 from kernelviz.maths.numerics.decision import class_pairs
 from kernelviz.maths.numerics.machines import solve_machines
 from kernelviz.maths.numerics.margin_problem import MarginProblem
-from kernelviz.maths.parameters import parameter
+from kernelviz.maths.parameters import parameter, switch
 
 # At a large C, LIBSVM leaves points up to this far off their margins. Its answers are kept all the
 # same, since they are the ones that the books and scikit-learn give.
@@ -38,15 +38,30 @@ class SVM(Method):
     has_margins = True
 
     C: float = parameter(1, COST)
+    balanced: float = switch(
+        "Balance the classes", "Each class's errors weigh the same in all, however few its points."
+    )
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> SVMModel:
         classes, members = encode(y)
+        counts = np.bincount(members)
+        emphasis = counts.mean() / counts if self.balanced else np.ones(len(classes))
         problems = []
         for earlier, later in class_pairs(len(classes)):
             points = np.flatnonzero((members == earlier) | (members == later))
             t = np.where(members[points] == later, 1.0, -1.0)
-            problems.append(MarginProblem(points, t, np.ones(len(t)), self.C, allowance=ALLOWANCE))
-        machines = solve_machines(kernel, X, problems, lambda k: libsvm.svc(k, X, members, self.C))
+            problem = MarginProblem(
+                points,
+                t,
+                np.ones(len(t)),
+                self.C,
+                allowance=ALLOWANCE,
+                emphasis=emphasis[members[points]],
+            )
+            problems.append(problem)
+        machines = solve_machines(
+            kernel, X, problems, lambda k: libsvm.svc(k, X, members, self.C, emphasis)
+        )
         return SVMModel(
             expansion=dual_form(kernel, X, machines.weights, machines.scores),
             rewritten=machines.scores,

@@ -61,21 +61,21 @@ def solve_primal(problem: MarginProblem, Phi: Floats) -> PrimalSolution | None:
         return None
     *w, b = solve_triangular(R, found.z)
     at_zero, at_C = _at_bounds(problem, found)
-    alpha = np.select([at_zero, at_C], [0, problem.C], found.alpha)
+    alpha = np.select([at_zero, at_C], [0, problem.costs], found.alpha)
     return PrimalSolution(np.array(w), float(b), alpha)
 
 
 def _at_bounds(problem: MarginProblem, at: _Point) -> tuple[Bools, Bools]:
     """Which multipliers are on their way to 0, and which to C."""
     at_zero = at.alpha / at.alpha.max() < at.excess / problem.unit
-    return at_zero, at.room / problem.C < at.slack / problem.unit
+    return at_zero, at.room / problem.costs < at.slack / problem.unit
 
 
 def _follow_central_path(
     problem: MarginProblem, A: Floats, B: Floats, pull: Floats
 ) -> _Point | None:
     """Minimise ½‖Bz‖² + C Σ ξ + pullᵀz, where Az ≥ margins − ξ."""
-    half = np.full(len(A), problem.C / 2)
+    half = problem.costs / 2
     start = np.full(len(A), problem.unit + np.abs(problem.margins).max())
     at = _Point(np.zeros(A.shape[1]), half, half, start, start)
     for _ in range(MAX_STEPS):
@@ -114,7 +114,7 @@ class _Newton:
         unit = self.problem.unit
         undecided = max(
             np.minimum(at.alpha / at.alpha.max(), at.excess / unit).max(),
-            np.minimum(at.room / self.problem.C, at.slack / unit).max(),
+            np.minimum(at.room / self.problem.costs, at.slack / unit).max(),
         )
         is_balanced = np.abs(self.imbalance).max() <= SETTLED * np.linalg.norm(at.alpha)
         is_feasible = (np.abs(self.shortfall) <= SETTLED * (unit + at.excess + at.slack)).all()

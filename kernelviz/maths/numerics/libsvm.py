@@ -26,9 +26,12 @@ QUICK_POINTS = 6000  # with more, even the first iterations take too long to wai
 FARTHEST = 1e8  # γ‖x‖², up to which expanding the square costs no more than single precision does
 
 
-def svc(kernel: Kernel, X: Floats, members: Ints, C: float) -> Machines:
-    """A machine for each pair of classes, positive for the later one."""
-    solution = _solve("SVC", kernel, X, members, C=C)
+def svc(kernel: Kernel, X: Floats, members: Ints, C: float, emphasis: Floats) -> Machines:
+    """A machine for each pair of classes, positive for the later one.
+
+    `emphasis` multiplies C, for each class.
+    """
+    solution = _solve("SVC", kernel, X, members, C=C, class_weight=dict(enumerate(emphasis)))
     against = solution.dense_weights(len(X))  # a column for each other class
     of_class = [np.flatnonzero(members == k) for k in range(members.max() + 1)]
     pairs = class_pairs(len(of_class))
@@ -67,7 +70,7 @@ class _Solution(NamedTuple):
         return Machines(weights, Expansion.of(kernel, X, weights, self.intercepts), self.converged)
 
 
-def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: float) -> _Solution:
+def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: Any) -> _Solution:
     """Fit the class of that name in sklearn.svm."""
     arguments = (estimator, kernel, X, y, settings)
     if watcher.get() is None:
@@ -80,7 +83,7 @@ def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: float)
 
 
 def _run(
-    estimator: str, kernel: Kernel, X: Floats, y: Any, settings: dict[str, float], iterations: int
+    estimator: str, kernel: Kernel, X: Floats, y: Any, settings: dict[str, Any], iterations: int
 ) -> _Solution:
     from sklearn import svm
     from sklearn.exceptions import ConvergenceWarning

@@ -36,9 +36,10 @@ def solve_machines(
         stable = centred(kernel, X)
         features = centred_features(kernel, X)
     first = problems[0]
-    largest = np.abs(stable.diag(X)).max()
+    C = max(problem.costs.max() for problem in problems)
+    largest = max(np.abs(stable.diag(X)).max(), np.abs(stable.gram(sample_of(X))).max())
     rounding = max(float(SINGLE.eps) / 2 * largest, float(SINGLE.tiny))
-    noise = rounding * first.C * np.sqrt(len(X))  # in f, at the very most
+    noise = rounding * C * np.sqrt(len(X))  # in f, at the very most
     if kernel.is_mercer and noise < first.tolerance / 10:
         return by_libsvm(stable)  # whose own test of its answer then holds
     attempts: list[Callable[[], Machines | None]] = [

@@ -25,6 +25,12 @@ class MarginProblem:
     total: float = 0
     unit: float = 1  # the size of f that tolerances are relative to
     allowance: float = 0.005  # the violation, in units, beyond which an answer is not optimal
+    emphasis: Floats | float = 1  # multiplies C, for each constraint
+
+    @property
+    def costs(self) -> Floats:
+        """The C of each constraint."""
+        return np.broadcast_to(self.C * self.emphasis, self.signs.shape)
 
     @property
     def tolerance(self) -> float:
@@ -52,7 +58,7 @@ class MarginProblem:
         """
         alpha = self.multipliers(weights)
         excess = self.signs * f[self.points] - self.margins
-        within = np.where(alpha < self.C, -excess, 0)
+        within = np.where(alpha < self.costs * (1 - 1e-12), -excess, 0)
         beyond = np.where(alpha > 0, excess, 0)
         return float(np.maximum(within, beyond).max())
 
