@@ -17,11 +17,12 @@ from kernelviz.maths.checks import as_numbers, as_points, as_targets
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.decision import Decision, PlainDecision, Verdict
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid import FastDecision, trace_grid
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.maths.numerics.precision import require_decidable, sample_of
 from kernelviz.maths.numerics.primal import is_primal
+from kernelviz.maths.slices import Slice
+from kernelviz.maths.subspace import Subspace
 
 GAVE_UP = "The solver gave up before it converged. Standardise the points or lower C."
 
@@ -87,7 +88,7 @@ class Classifier(Model):
         return PlainDecision(self.scores, len(self.classes), self.pairwise)
 
     def decide(self, P: ArrayLike) -> Verdict:
-        return self.decision(self.as_inputs(P))
+        return self.whole.decide(self.as_inputs(P))
 
     def predict(self, P: ArrayLike) -> NDArray[Any]:
         """The label of each row of P. At a true tie, the first of the tied labels."""
@@ -103,24 +104,47 @@ class Classifier(Model):
         is_right = (self.classes[winner] == as_targets(y, len(winner))) & (margin > 0)
         return int((~is_right).sum())
 
-    def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
-        """For ascending xs and ys. A draft is quicker, and may miss small regions."""
-        return trace_grid(self.decision, xs, ys, None if draft else self.points)
+    @cached_property
+    def whole(self) -> Slice:
+        """The model on all of its input space."""
+        return Slice(self.decision, self.points)
 
-    def regions(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
-        """(len(ys), len(xs)) indexes into `classes`, with −1 for a true tie."""
-        if self.points.shape[1] != 2:
-            raise InputError(f"Regions need 2 columns; this model has {self.points.shape[1]}.")
+    def on_subspace(self, subspace: Subspace) -> Slice:
+        return Slice(self.decision.on(subspace), subspace.shadows(self.points))
+
+    def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
+        return self.whole.pixel_grid(xs, ys, draft)
+
+    def regions(self, xs: ArrayLike, ys: ArrayLike, plane: ArrayLike | None = None) -> Ints:
+        """(len(ys), len(xs)) indexes into `classes`, with −1 for a true tie.
+
+        With `plane=(origin, u, v)`, a pixel is the place origin + x·u + y·v.
+        """
+        shown = self._slice(plane)
         x, y = as_numbers(xs, "xs"), as_numbers(ys, "ys")
         if x.ndim != 1 or y.ndim != 1:
             raise InputError("xs and ys must be flat lists of coordinates.")
         if x.size == 0 or y.size == 0:
             return np.empty((len(y), len(x)), np.int16)
         if (np.diff(x) > 0).all() and (np.diff(y) > 0).all():
-            return self.pixel_grid(x, y).labels
+            return shown.pixel_grid(x, y).labels
         x, columns = np.unique_inverse(x)
         y, rows = np.unique_inverse(y)
-        return self.pixel_grid(x, y).labels[np.ix_(rows, columns)]
+        return shown.pixel_grid(x, y).labels[np.ix_(rows, columns)]
+
+    def _slice(self, plane: ArrayLike | None) -> Slice:
+        columns = self.points.shape[1]
+        if plane is None and columns == 2:
+            return self.whole
+        if plane is None or columns < 2:
+            raise InputError(
+                f"Regions need 2 columns, or more and a plane=(origin, u, v); "
+                f"this model has {columns}."
+            )
+        vectors = as_numbers(plane, "plane")
+        if vectors.shape != (3, columns):
+            raise InputError(f"plane must be (origin, u, v), each of {columns} numbers.")
+        return self.on_subspace(Subspace(vectors[0], vectors[1:]))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -179,16 +203,6 @@ class KernelClassifier(Expanded, Classifier):
             self.contest or scores, len(self.classes), self.pairwise, self.far_contest
         )
 
-    def decide(self, P: ArrayLike) -> Verdict:
-        return self._fast.at_points(self.as_inputs(P))
-
-    def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
-        return self._fast.on_grid(xs, ys, None if draft else self.points)
-
     def require_precise(self) -> None:
         if not is_primal(self.decision.expansion):  # whose solvers check it themselves
             require_decidable(self.decision, self.kernel, self.points)
-
-    @cached_property
-    def _fast(self) -> FastDecision:
-        return FastDecision(self.decision)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import IntEnum
 from math import inf
 from string import Template
 from typing import ClassVar
@@ -13,6 +14,14 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameterised
+
+
+class Symmetry(IntEnum):
+    """All that a kernel needs to know of two points. Each is a special case of the one before."""
+
+    NONE = 0  # their coordinates
+    DOT_PRODUCTS = 1  # xᵀx, xᵀy and yᵀy, so turning the space changes nothing
+    DISTANCES = 2  # ‖x − y‖, so moving it changes nothing either
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,10 @@ class Kernel(Parameterised):
     def is_mercer(self) -> bool:
         """Whether every Gram matrix is known to be symmetric with no negative eigenvalue."""
         return False
+
+    @property
+    def symmetry(self) -> Symmetry:
+        return Symmetry.NONE
 
     @property
     def is_sum(self) -> bool:
@@ -121,6 +134,7 @@ class Stationary(Kernel):
     """A kernel that depends on x − y alone, with k(x, x) = 1."""
 
     is_mercer = True
+    symmetry = Symmetry.DISTANCES
 
     def diag(self, X: Floats) -> Floats:
         return np.ones(len(X))

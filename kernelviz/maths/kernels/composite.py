@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.kernels.base import Kernel
+from kernelviz.maths.kernels.base import Kernel, Symmetry
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, number_text, parameter
 
@@ -24,6 +24,7 @@ class Constant(Kernel):
     title = "Constant"
     formula = "$weight"
     is_mercer = True
+    symmetry = Symmetry.DISTANCES
 
     weight: float = parameter(1, WEIGHT)
 
@@ -66,6 +67,10 @@ class Combination(Kernel):
     @property
     def is_mercer(self) -> bool:
         return self.left.is_mercer and self.right.is_mercer
+
+    @property
+    def symmetry(self) -> Symmetry:
+        return min(self.left.symmetry, self.right.symmetry)
 
     def parts(self) -> Iterator[Kernel]:
         yield from self.left.parts()

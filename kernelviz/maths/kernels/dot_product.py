@@ -9,7 +9,7 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.kernels.base import Kernel
+from kernelviz.maths.kernels.base import Kernel, Symmetry
 from kernelviz.maths.notation import subscript, superscript
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, parameter
@@ -36,6 +36,7 @@ class Linear(Kernel):
     name = "linear"
     title = "Linear"
     formula = r"x^\top y"
+    symmetry = Symmetry.DOT_PRODUCTS
     is_mercer = True
 
     def values(self, X: Floats, Y: Floats) -> Wide:
@@ -59,6 +60,7 @@ class Polynomial(Kernel):
     name = "poly"
     title = "Polynomial"
     formula = r"(x^\top y + $c)^{$degree}"
+    symmetry = Symmetry.DOT_PRODUCTS
 
     degree: float = parameter(2, DEGREE)
     c: float = parameter(1, OFFSET)
@@ -125,6 +127,7 @@ class Cosine(Kernel):
     name = "cosine"
     title = "Cosine"
     formula = r"\frac{x^\top y}{\|x\|\,\|y\|}"
+    symmetry = Symmetry.DOT_PRODUCTS
     is_mercer = True
 
     def values(self, X: Floats, Y: Floats) -> Wide:
@@ -147,6 +150,7 @@ class Sigmoid(Kernel):
     name = "sigmoid"
     title = "Sigmoid"
     formula = r"\tanh($gamma\, x^\top y + $c)"
+    symmetry = Symmetry.DOT_PRODUCTS
 
     gamma: float = parameter(1, SLOPE)
     c: float = parameter(0, SHIFT)

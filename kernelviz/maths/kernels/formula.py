@@ -15,7 +15,7 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.kernels.base import Kernel
+from kernelviz.maths.kernels.base import Kernel, Symmetry
 from kernelviz.maths.kernels.formula_latex import to_latex
 from kernelviz.maths.kernels.named import KERNELS
 from kernelviz.maths.kernels.vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, WITHOUT_UNDERFLOW
@@ -68,6 +68,10 @@ class Formula(Kernel):
         return Wide(mantissa, np.broadcast_to(k.exponent, shape))[0]
 
     @property
+    def symmetry(self) -> Symmetry:
+        return _symmetry(self.tree)
+
+    @property
     def is_sum(self) -> bool:
         return isinstance(self.tree, ast.BinOp) and not isinstance(self.tree.op, ast.Pow)
 
@@ -80,6 +84,22 @@ class Formula(Kernel):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Formula.of, (self.tree,)
+
+
+def _symmetry(node: ast.AST) -> Symmetry:
+    """What can be told from the formula's shape. It may be more symmetric than that."""
+    name = name_of(node)
+    if isinstance(node, ast.expr) and name and name in KERNELS:
+        return construct(KERNELS[name], node).symmetry
+    if isinstance(node, ast.Call) and name in ("norm", "dot"):
+        vectors = {ast.unparse(argument) for argument in node.args}
+        if vectors <= {"x - y", "y - x"}:
+            return Symmetry.DISTANCES
+        if vectors <= {"x", "y", "x - y", "y - x", "x + y"}:
+            return Symmetry.DOT_PRODUCTS
+    if name in VARIABLES:
+        return Symmetry.NONE
+    return min(map(_symmetry, ast.iter_child_nodes(node)), default=Symmetry.DISTANCES)
 
 
 def _translate(node: ast.expr) -> Term:

@@ -6,7 +6,7 @@ from math import asinh, pi, sqrt
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.kernels.base import Stationary, distances, squared_distances
+from kernelviz.maths.kernels.base import Stationary, Symmetry, distances, squared_distances
 from kernelviz.maths.numerics.wide import Wide, exp
 from kernelviz.maths.parameters import Parameter, parameter
 
@@ -115,6 +115,7 @@ class Periodic(Stationary):
     title = "Periodic"
     formula = r"\prod_i \exp\left({-}\frac{2\sin^2(\pi(x_i-y_i)/$period)}{$length^2}\right)"
     separable = True
+    symmetry = Symmetry.NONE
 
     period: float = parameter(1, PERIOD)
     length: float = parameter(1, RIPPLE)

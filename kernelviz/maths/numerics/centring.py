@@ -11,6 +11,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.kernels.base import Symmetry
 from kernelviz.maths.kernels.composite import Constant, Product, Sum
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.precision import TOLERANCE, resolution, sample_of
@@ -51,6 +52,10 @@ class Variation(Kernel):
         with np.errstate(all="ignore"):
             k = self.kernel.variation(X, Y, np.array(self.centre))
         return Wide(np.broadcast_to(k.mantissa, (len(X), len(Y))), k.exponent)
+
+    @property
+    def symmetry(self) -> Symmetry:
+        return self.kernel.symmetry
 
     def nodes(self, width: float) -> float:
         return self.kernel.nodes(width)

@@ -4,7 +4,7 @@ A duel is the score of one class against another.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, Protocol
@@ -13,6 +13,8 @@ import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Bools, Floats, Ints
 from kernelviz.maths.numerics.expansion import Expansion, Scores
+from kernelviz.maths.numerics.restriction import restrict
+from kernelviz.maths.subspace import Subspace
 
 TIE = -1
 DOUBT = 1e-13  # a lead below this share of the terms' size is looked at again, pair by pair
@@ -44,6 +46,17 @@ def _membership(classes: int) -> tuple[Floats, Floats]:
     """Two (classes, pairs) matrices of 0 and 1: who is the earlier in a pair, and who the later."""
     earlier, later = np.triu_indices(classes, 1)
     return np.eye(classes)[earlier].T, np.eye(classes)[later].T
+
+
+def leads(scores: Floats, winners: Ints, classes: int, pairwise: bool) -> Floats:
+    """By how much each of these classes is ahead of its closest rival; negative if it is behind."""
+    if pairwise:
+        earlier, later = _membership(classes)
+        signs = (later - earlier)[winners].T
+        return np.asarray(np.where(signs != 0, signs * scores, np.inf).min(axis=0))
+    is_own = np.arange(classes)[:, None] == winners
+    own = scores[winners, np.arange(len(winners))]
+    return np.asarray(own - np.where(is_own, -np.inf, scores).max(axis=0))
 
 
 def largest(scores: Floats) -> Verdict:
@@ -106,6 +119,9 @@ class PlainDecision:
     def count(self) -> int:
         return len(class_pairs(self.classes)) if self.pairwise else self.classes
 
+    def on(self, subspace: Subspace) -> "PlainDecision":
+        return replace(self, scores=lambda Z: self.scores(subspace.places(Z)))
+
     def __call__(self, P: Floats) -> Verdict:
         scores = self.scores(P).T
         return most_votes(scores, self.classes) if self.pairwise else largest(scores)
@@ -138,6 +154,11 @@ class Decision:
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
         return class_pairs(self.classes)
+
+    def on(self, subspace: Subspace) -> "Decision":
+        """The same decision, as a function of the coordinates in the subspace."""
+        fallback = self.fallback.on(subspace) if self.fallback else None
+        return Decision(restrict(self.expansion, subspace), self.classes, self.pairwise, fallback)
 
     def rule(self, scores: Floats) -> Verdict:
         return most_votes(scores, self.classes) if self.pairwise else largest(scores)

@@ -42,6 +42,14 @@ class Expansion:
     def weight_sizes(self) -> Floats:
         return np.asarray(np.abs(self.weights).max(axis=1))
 
+    @cached_property
+    def log_fading(self) -> Floats:
+        """For a separable kernel on a plane: the log of the factor that each centre loses by lying
+        off it. Such centres have further coordinates after those of their shadows."""
+        off_plane = self.centres[:, 2:]
+        fading = self.kernel.log_factor(off_plane) - self.kernel.log_factor(0 * off_plane)
+        return np.asarray(fading.sum(axis=1))
+
     def column(self, index: int) -> "Expansion":
         only = slice(index, index + 1)
         return Expansion(self.kernel, self.centres, self.weights[:, only], self.bias[only])

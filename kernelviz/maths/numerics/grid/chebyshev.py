@@ -150,7 +150,7 @@ def _sample(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
 
 def _coordinates(P: Floats) -> tuple[Floats, Floats]:
     """Points on a line are points of the plane with y = 0."""
-    return P[:, 0], P[:, 1] if P.shape[1] == 2 else np.zeros(len(P))
+    return P[:, 0], P[:, 1] if P.shape[1] > 1 else np.zeros(len(P))
 
 
 def _interval(expansion: Expansion, values: Floats) -> Interval | None:
@@ -173,10 +173,10 @@ def _separably(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
     """A row factor times a column factor: len(xs) + len(ys) exponentials for each centre."""
     samples = np.zeros((expansion.count, len(ys), len(xs))) + expansion.bias.plain()[:, None, None]
     for some in chunks(len(expansion.centres), len(xs) + len(ys), numbers=2**17):
-        across, down = (
-            np.exp(np.maximum(expansion.kernel.log_factor(nodes - centres[:, None]), FLOOR))
-            for nodes, centres in zip((xs, ys), _coordinates(expansion.centres[some]), strict=True)
-        )
+        x, y = _coordinates(expansion.centres[some])
+        across = expansion.kernel.log_factor(xs - x[:, None])
+        down = expansion.kernel.log_factor(ys - y[:, None]) + expansion.log_fading[some, None]
+        across, down = (np.exp(np.maximum(logs, FLOOR)) for logs in (across, down))
         add_products(samples, expansion.weights[some], down, across)
     return samples
 

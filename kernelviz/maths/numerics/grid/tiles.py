@@ -56,6 +56,7 @@ def _that_matter(grid: PixelGrid, decision: Decision, candidates: Ints) -> Ints:
     across = kernel.log_factor(grid.xs[[0, -1], None] - centres[:, 0])
     down = kernel.log_factor(grid.ys[[0, -1], None] - centres[:, 1])
     strength = np.log(expansion.weight_sizes[candidates] + 1e-300)
+    strength += expansion.log_fading[candidates]
     best = np.argmax(across.sum(axis=0) / 2 + down.sum(axis=0) / 2 + strength)
     lead = sum((logs - logs[:, best, None]).max(axis=0) for logs in (across, down))
     return np.delete(candidates, lead + strength - strength[best] <= -NEGLIGIBLE)
@@ -68,20 +69,21 @@ def _fill(tile: PixelGrid, decision: Decision, candidates: Ints) -> bool:
     sums = np.zeros((weights.shape[1], *tile.open.shape))
     exponent = float(expansion.bias.order().max())
     kernel = expansion.kernel
-    centres = expansion.centres[candidates]
+    centres = expansion.centres[candidates, :2]
+    fading = expansion.log_fading[candidates]
     # With no constant term, all is measured from the tile's strongest centre, pixel by pixel.
     # Then even a tile that spans a huge range of magnitudes does not underflow.
     common: list[Floats] = [np.zeros(1), np.zeros(1)]
     if not (has_bias := expansion.bias.mantissa.any()):
         middle = tile.xs[len(tile.xs) // 2], tile.ys[len(tile.ys) // 2]
-        x, y = centres[kernel.log_factor(middle - centres).sum(axis=1).argmax()]
+        x, y = centres[(kernel.log_factor(middle - centres).sum(axis=1) + fading).argmax()]
         common = [kernel.log_factor(tile.xs - x), kernel.log_factor(tile.ys - y)]
     for some in chunks(len(candidates), LARGEST, numbers=2**17):
         x, y = centres[some].T
         across = kernel.log_factor(tile.xs - x[:, None]) - common[0]
         down = kernel.log_factor(tile.ys - y[:, None]) - common[1]
         peaks = across.max(axis=1, keepdims=True)
-        down += peaks
+        down += peaks + fading[some, None]
         previous = exponent
         exponent = max(exponent, float(down.max()))
         if some.start:

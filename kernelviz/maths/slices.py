@@ -1,0 +1,29 @@
+"""A classifier on a subspace, as a function of the coordinates there."""
+
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.numerics.decision import Decision, PlainDecision, Verdict
+from kernelviz.maths.numerics.grid import FastDecision, trace_grid
+from kernelviz.maths.numerics.grid.pixels import PixelGrid
+
+
+class Slice:
+    def __init__(self, decision: Decision | PlainDecision, shadows: Floats) -> None:
+        self.decision = decision
+        self.shadows = shadows  # of the training points, where small regions are most likely
+        self._fast = FastDecision(decision) if isinstance(decision, Decision) else None
+
+    def scores(self, Z: Floats) -> Floats:
+        """(S, n): those that the decision weighs."""
+        if isinstance(self.decision, Decision):
+            return self.decision.expansion(Z)
+        return self.decision.scores(Z).T
+
+    def decide(self, Z: Floats) -> Verdict:
+        return self._fast.at_points(Z) if self._fast else self.decision(Z)
+
+    def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
+        """For ascending xs and ys on a plane. A draft is quicker, and may miss small regions."""
+        points = None if draft else self.shadows
+        if self._fast:
+            return self._fast.on_grid(xs, ys, points)
+        return trace_grid(self.decision, xs, ys, points)
