@@ -141,3 +141,13 @@ def test_random_text_is_a_kernel_or_a_clear_error():
         np.testing.assert_allclose(kv.gram(str(kernel), X[:3]), K)
         assert kernel.latex()
     assert accepted > 100
+
+
+@pytest.mark.parametrize("offset", [0, 3, 1e9])
+def test_distances_in_many_columns_keep_their_digits(offset):
+    random = np.random.default_rng(0)
+    points = offset + random.normal(size=(60, 40))
+    points[1] = points[0] + 1e-6 * random.normal(size=40)
+    expected = np.linalg.norm(points[:, None] - points, axis=2)
+    found = -np.log(kv.gram("exponential(gamma=1)", points))
+    np.testing.assert_allclose(found, expected, rtol=1e-9)

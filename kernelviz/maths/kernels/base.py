@@ -11,9 +11,12 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.interrupt import CACHED_NUMBERS, chunks
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameterised
+
+MANY_COLUMNS = 24  # past this, a matrix product is quicker than subtracting
+CANCELLED = 0.02  # a smaller share of ‖x‖² + ‖y‖² has lost over two digits
 
 
 class Symmetry(IntEnum):
@@ -114,7 +117,7 @@ class Kernel(Parameterised):
         Y = X if Y is None else Y
         K = np.empty((len(X), len(Y)))
         with np.errstate(all="ignore"):
-            for rows in chunks(len(X), len(Y)):
+            for rows in row_chunks(len(X), Y):
                 K[rows] = self.values(X[rows], Y).plain()
                 self.require_finite(K[rows])
         return K
@@ -176,18 +179,48 @@ class Function(Kernel):
         return getattr(self.function, "__name__", "callable")
 
 
-def squared_distances(X: Floats, Y: Floats) -> Floats:
-    """‖x − y‖², subtracting before squaring so that points far from the origin lose nothing."""
-    if X.shape[1] > 2:
-        from scipy.spatial.distance import cdist  # too slow an import for the window's launch
+def row_chunks(count: int, Y: Floats) -> Iterator[slice]:
+    """Slices of `count` rows, for working out their kernel values with Y.
 
-        return np.asarray(cdist(X, Y, "sqeuclidean"))
+    With many columns a slice is taller, since reading all of Y again for each is then the cost.
+    """
+    rows = min(Y.shape[1], 256) if Y.shape[1] > MANY_COLUMNS else 1
+    return chunks(count, len(Y), numbers=max(CACHED_NUMBERS, rows * len(Y)))
+
+
+def squared_distances(X: Floats, Y: Floats) -> Floats:
+    """‖x − y‖², in a way that loses nothing for points far from the origin."""
+    if X.shape[1] > MANY_COLUMNS:
+        return _by_dot_products(X, Y)
+    if X.shape[1] > 2:
+        return _by_differences(X, Y)
     total = None
     for x, y in zip(X.T, Y.T, strict=True):
         square = x[:, None] - y
         square *= square
         total = square if total is None else np.add(total, square, out=total)
     return np.asarray(total)
+
+
+def _by_differences(X: Floats, Y: Floats) -> Floats:
+    from scipy.spatial.distance import cdist  # too slow an import for the window's launch
+
+    return np.asarray(cdist(X, Y, "sqeuclidean"))
+
+
+def _by_dot_products(X: Floats, Y: Floats) -> Floats:
+    """‖x‖² + ‖y‖² − 2xᵀy is one quick matrix product. Where it cancels, it is done again."""
+    sizes = np.einsum("nd,nd->n", X, X)[:, None] + np.einsum("nd,nd->n", Y, Y)
+    squares = X @ Y.T
+    squares *= -2
+    squares += sizes
+    rows, columns = np.nonzero(squares < CANCELLED * sizes)
+    if len(rows) > max(len(X), squares.size / 20):
+        return _by_differences(X, Y)
+    for some in chunks(len(rows), X.shape[1], numbers=2**20):
+        differences = X[rows[some]] - Y[columns[some]]
+        squares[rows[some], columns[some]] = np.einsum("nd,nd->n", differences, differences)
+    return np.asarray(squares)
 
 
 def distances(X: Floats, Y: Floats) -> Floats:

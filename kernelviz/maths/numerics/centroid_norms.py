@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.kernels.base import row_chunks
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import interpolate_at
 from kernelviz.maths.numerics.wide import Wide
@@ -86,7 +86,7 @@ def _off_diagonal_sum(kernel: Kernel, X: Floats) -> Wide:
     total = Wide(0.0)
     X = np.asfortranarray(X)
     with np.errstate(all="ignore"):
-        for rows in chunks(len(X), len(X) * 3 // 2):
+        for rows in row_chunks(len(X), X):
             # A symmetric kernel is evaluated only from the diagonal on, and the rest counts twice.
             start = rows.start if kernel.is_mercer else 0
             own = np.arange(rows.stop - rows.start)

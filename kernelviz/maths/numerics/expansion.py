@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.kernels.base import row_chunks
 from kernelviz.maths.numerics.wide import Wide
 
 
@@ -88,7 +88,7 @@ class Expansion:
         size = np.empty(len(P))
         exponent = np.full(len(P), self.bias.order().max())
         with np.errstate(all="ignore"):
-            for rows in chunks(len(P), len(self.centres)):
+            for rows in row_chunks(len(P), self.centres):
                 k = self.kernel.values(P[rows], self.centres)
                 if k.is_plain:
                     K = k.plain()

@@ -13,6 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint, watcher
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
+from kernelviz.maths.kernels.base import MANY_COLUMNS
 from kernelviz.maths.numerics.child_process import call_in_child_process
 from kernelviz.maths.numerics.decision import class_pairs
 from kernelviz.maths.numerics.expansion import Expansion
@@ -109,7 +110,9 @@ def _run(
 
 
 def _as_libsvm_takes_it(kernel: Kernel, X: Floats) -> tuple[Floats, dict[str, Any]]:
-    """LIBSVM's own kernels need no Gram matrix in memory."""
+    """LIBSVM's own kernels need no Gram matrix in memory, but are slow with many columns."""
+    if X.shape[1] > MANY_COLUMNS and len(X) <= QUICK_POINTS:
+        return dense_gram(kernel, X), {"kernel": "precomputed"}
     match kernel:
         case RBF(gamma=gamma):
             # It expands ‖x − y‖², which is safe only near the origin.
