@@ -10,6 +10,7 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.capabilities import Bayesian, NearestMean
 from kernelviz.maths.models import Classifier, Expanded, expanded
 from kernelviz.maths.numerics.decision import class_pairs, count_votes
+from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Position, Problem, Scene
 
 LISTED = 6
@@ -47,10 +48,11 @@ class ExplanationRequest(Request[Explanation]):
     problem: Problem
     probe: Position
     component: int
+    plane: Plane | None = None  # the problem's, which it does not compare
 
     @classmethod
     def of(cls, scene: Scene) -> "ExplanationRequest":
-        return cls(scene.problem, scene.probe, scene.options.component)
+        return cls(scene.problem, scene.probe, scene.options.component, scene.plane)
 
     def compute(self, fits: FitCache) -> Explanation:
         fitted = fits.fit(self.problem)

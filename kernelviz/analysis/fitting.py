@@ -9,6 +9,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.models import GAVE_UP, Classifier, Model
 from kernelviz.maths.numerics.decision import TIE
+from kernelviz.maths.slices import Slice
 from kernelviz.scene.scene import Problem
 
 NO_POINTS = "No points yet. Click on the canvas to place some."
@@ -18,6 +19,7 @@ NO_POINTS = "No points yet. Click on the canvas to place some."
 class Fit:
     problem: Problem
     model: Model
+    original: "Fit | None" = None  # the same fit on another plane, whose predictions it shares
 
     @property
     def classifies(self) -> bool:
@@ -38,6 +40,13 @@ class Fit:
         """The predictions at these places on the canvas."""
         return self.predict(self.problem.rows_at(xy))
 
+    @cached_property
+    def on_plane(self) -> Slice:
+        """A classifier as a function of the coordinates on the canvas's plane."""
+        assert isinstance(self.model, Classifier)
+        frame = self.problem.frame
+        return self.model.whole if frame.is_whole else self.model.on_subspace(frame.subspace)
+
     def scene_labels(self, labels: Ints) -> Ints:
         """A class with no points is unknown to the model, which numbers only the others."""
         assert isinstance(self.model, Classifier)
@@ -45,7 +54,7 @@ class Fit:
 
     @cached_property
     def predictions(self) -> Floats | Ints:
-        return self.predict(self.problem.rows)
+        return self.original.predictions if self.original else self.predict(self.problem.rows)
 
     @cached_property
     def wrong(self) -> Bools:
@@ -86,11 +95,11 @@ class FitCache:
     def fit(self, problem: Problem, slot: object = None) -> Fit:
         known = (outcome for other, outcome in list(self._latest.values()) if other == problem)
         outcome = next(known, None) or self._fit_afresh(problem, slot)
+        if isinstance(outcome, Fit) and outcome.problem.plane != problem.plane:
+            outcome = Fit(problem, outcome.model, outcome.original or outcome)
         self._latest[slot] = problem, outcome
         if isinstance(outcome, str):
             raise InputError(outcome)
-        if outcome.problem.plane != problem.plane:
-            return Fit(problem, outcome.model)
         return outcome
 
     def clear(self) -> None:

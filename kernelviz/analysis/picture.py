@@ -9,6 +9,7 @@ import numpy as np
 from kernelviz.analysis.colouring import ColourScale, Pixels, shade_regions
 from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
 from kernelviz.analysis.curve import Curve, curve
+from kernelviz.analysis.faithfulness import Faithfulness, faithfulness
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.outcomes import group_colours
 from kernelviz.analysis.request import Request
@@ -17,7 +18,9 @@ from kernelviz.maths.models import Classifier, Expanded, Model, expanded
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate_grid
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
+from kernelviz.maths.numerics.restriction import restrict
 from kernelviz.scene.box import Box
+from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
 FRAME_WORK = 4e6  # kernel values that take about a frame
@@ -50,6 +53,7 @@ class Picture:
     contours: Lines = field(default_factory=list)
     curve: Curve | None = None
     statistics: dict[str, float] | None = None  # once present, fit.predictions costs nothing
+    faithfulness: Faithfulness | None = None  # comes with them, unless the canvas shows all inputs
 
 
 def _terms(model: Model) -> int:
@@ -62,6 +66,7 @@ class PictureRequest(Request[Picture]):
     has_priority = True
 
     problem: Problem
+    plane: Plane  # the problem's, which it does not compare
     box: Box
     size: tuple[int, int]  # pixels across and up
     colours: tuple[str, ...]
@@ -84,7 +89,9 @@ class PictureRequest(Request[Picture]):
         options = Options(bumps=shown.bumps, samples=shown.samples, component=shown.component)
         probe = scene.probe if shown.kernel_layer else None
         colours = colours or tuple(category.colour for category in scene.classes)
-        return cls(scene.problem_with(setting), box, size, colours, options, probe, slot)
+        return cls(
+            scene.problem_with(setting), scene.plane, box, size, colours, options, probe, slot
+        )
 
     def stages(self, fits: FitCache) -> Iterator[Picture]:
         fitted = fits.fit(self.problem, self.slot)
@@ -94,8 +101,14 @@ class PictureRequest(Request[Picture]):
             )
             picture = replace(draft._picture(fitted), is_exact=False)
             is_quick = len(self.problem.points) * _terms(fitted.model) < FRAME_WORK
-            yield replace(picture, statistics=fitted.statistics()) if is_quick else picture
-        yield replace(self._picture(fitted), statistics=fitted.statistics())
+            yield self._with_numbers(picture) if is_quick else picture
+        yield self._with_numbers(self._picture(fitted))
+
+    def _with_numbers(self, picture: Picture) -> Picture:
+        fitted = picture.fit
+        is_whole = self.problem.frame.is_whole
+        faithful = None if is_whole else faithfulness(fitted, self.options.component)
+        return replace(picture, statistics=fitted.statistics(), faithfulness=faithful)
 
     def _draft_step(self, fitted: Fit) -> int:
         """Screen pixels to one pixel of a first, coarser picture; 1 if the exact one is quick."""
@@ -139,15 +152,14 @@ class PictureRequest(Request[Picture]):
     def _regions(self, fitted: Fit, model: Classifier) -> Picture:
         xs, ys = self.box.pixel_centres(*self.size)
         x_scale, y_scale = self.problem.axis_scales
-        grid = model.pixel_grid(x_scale.forward(xs), y_scale.forward(ys), self.is_draft)
+        shown = fitted.on_plane
+        grid = shown.pixel_grid(x_scale.forward(xs), y_scale.forward(ys), self.is_draft)
         if fitted.classifies:
             colours = tuple(self.colours[c] for c in model.classes)
         else:
             colours = group_colours(self.problem.method.groups, len(self.colours))
         # Measured at the points, so that panning does not change the shading.
-        typical = model.decision(
-            self.problem.X[:: 1 + len(self.problem.X) // SHADING_POINTS]
-        ).margin
+        typical = shown.decision(shown.shadows[:: 1 + len(shown.shadows) // SHADING_POINTS]).margin
         full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * FULL_SHADE
         pixels = shade_regions(grid.labels, grid.margin, colours, full_margin)
         every = slice(None, None, self._outline_step(grid, model))
@@ -160,7 +172,7 @@ class PictureRequest(Request[Picture]):
             pixels=pixels,
             labels=grid.labels,
             boundary=boundaries(outlined, xs, ys),
-            margins=margin_lines(outlined, model.decision, model.points, xs, ys)
+            margins=margin_lines(outlined, shown.decision, shown.shadows, xs, ys)
             if has_margins
             else [],
         )
@@ -175,6 +187,8 @@ class PictureRequest(Request[Picture]):
 
     def _field(self, fitted: Fit, score: Expansion) -> Picture:
         """One score as a tint with contour lines, the zero line among them as the boundary."""
+        if not self.problem.frame.is_whole:
+            score = restrict(score, self.problem.frame.subspace)
         is_costly = (
             not score.kernel.separable
             and score.kernel.nodes(USUAL_WIDTH) > ROUGH_NODES

@@ -31,6 +31,7 @@ class Lane(Enum):
     TEXT = "typesetting formulas"
     TUNING = "the search over a grid of parameters, which has its own Stop button"
     LIKELIHOOD = "the climb to the greatest likelihood"
+    PLANE = "the search for the most faithful plane"
     FILES = "reading tables and writing exports"
     OPEN = "reading a scene, which need not wait for an export"
     SAVE = "saving a scene, which waits for nothing"
@@ -39,7 +40,7 @@ class Lane(Enum):
     @property
     def is_stoppable(self) -> bool:
         """Whether Model ▸ Stop ends its work."""
-        return self in (Lane.LIVE, Lane.LIKELIHOOD, Lane.FILES, Lane.OPEN)
+        return self in (Lane.LIVE, Lane.LIKELIHOOD, Lane.PLANE, Lane.FILES, Lane.OPEN)
 
     @property
     def keeps_order(self) -> bool:

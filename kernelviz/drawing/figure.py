@@ -102,7 +102,8 @@ class Figure(GestureView):
     # What the owner calls.
 
     def present(self, scene: Scene, focus: Focus) -> None:
-        has_moved = (scene.problem, scene.view) != (self.current.problem, self.current.view)
+        old = self.current
+        has_moved = (scene.problem, scene.plane, scene.view) != (old.problem, old.plane, old.view)
         self.current = scene
         self.focus = focus
         for feed in self.feeds:

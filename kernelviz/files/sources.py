@@ -11,6 +11,7 @@ from kernelviz.files.lessons import Lesson, lesson
 from kernelviz.files.scene_file import SUFFIX, load_scene
 from kernelviz.scene import edits
 from kernelviz.scene.columns import UNNAMED
+from kernelviz.scene.dataset import Roles
 from kernelviz.scene.examples import example
 from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.scene import Scene
@@ -118,7 +119,8 @@ def from_table(
     dataset, skipped_rows = tables.extract(table, choice, sample=sample, every_column=every_column)
     names = tuple(column.name for column in table.columns)
     label = UNNAMED if choice.label is None else names[choice.label]
-    scene = edits.with_dataset(start, dataset, names[choice.x], names[choice.y], label, scale)
+    roles = Roles((names[choice.x], names[choice.y]), label, target=names[choice.y])
+    scene = edits.with_dataset(start, dataset, roles, scale)
     return Source(
         scene, table.name, table_columns=names, is_sample=sample, skipped_rows=skipped_rows
     )

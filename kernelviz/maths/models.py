@@ -18,7 +18,6 @@ from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.decision import Decision, PlainDecision, Verdict
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
-from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.maths.numerics.precision import require_decidable, sample_of
 from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.maths.slices import Slice
@@ -111,9 +110,6 @@ class Classifier(Model):
 
     def on_subspace(self, subspace: Subspace) -> Slice:
         return Slice(self.decision.on(subspace), subspace.shadows(self.points))
-
-    def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
-        return self.whole.pixel_grid(xs, ys, draft)
 
     def regions(self, xs: ArrayLike, ys: ArrayLike, plane: ArrayLike | None = None) -> Ints:
         """(len(ys), len(xs)) indexes into `classes`, with −1 for a true tie.

@@ -1,5 +1,6 @@
 """Every row and column of the data, and the parts that the columns play."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,9 +13,12 @@ from numpy.typing import ArrayLike, NDArray
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.scene.columns import NO_CLASS, UNNAMED, Classes, Column, Numbers, unique_names
+from kernelviz.scene.frame import Frame
 from kernelviz.scene.limits import require_point_count
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points
+
+RECENT_FRAMES = 4  # whose points are kept, since results lag a turning plane
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,9 @@ class Records:
     ids: Ints
     # The arrays that these were taken from. Holding them keeps their `id()` from being reused.
     sources: tuple[NDArray[Any], ...] = field(default=(), repr=False)
-    _points: dict[Plane, Points] = field(default_factory=dict, init=False, repr=False)
+    _recent: deque[tuple[object, Points]] = field(
+        default_factory=lambda: deque(maxlen=RECENT_FRAMES), init=False, repr=False
+    )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -56,13 +62,19 @@ class Records:
     def columns(self, names: Names) -> Floats:
         if names == self.names:
             return self.values
-        return self.values[:, [self.names.index(name) for name in names]]
+        places = {name: index for index, name in enumerate(self.names)}
+        return self.values[:, [places[name] for name in names]]
 
-    def on(self, plane: Plane) -> Points:
-        if plane not in self._points:
-            xy = plane.shadows(self.names, self.values)
-            self._points.setdefault(plane, Points(xy, self.labels, self.held_out, self.ids))
-        return self._points[plane]
+    def on(self, frame: Frame) -> Points:
+        """The same object for as long as the frame's positions mean the same."""
+        key = frame.axes or frame
+        for known, points in tuple(self._recent):
+            if known == key:
+                return points
+        xy = frame.shadows(self.names, self.values)
+        points = Points(xy, self.labels, self.held_out, self.ids)
+        self._recent.append((key, points))
+        return points
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Pure edits: each takes a Scene and returns a new one. Mouse, keyboard and table share them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from string import ascii_uppercase
@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.kernels import as_kernel
+from kernelviz.maths.arrays import Ints
+from kernelviz.maths.kernels import RBF, Kernel, as_kernel
 from kernelviz.maths.methods import as_method
+from kernelviz.scene import steering
 from kernelviz.scene.box import Box
 from kernelviz.scene.columns import UNNAMED, no_label
 from kernelviz.scene.dataset import Dataset, Roles
 from kernelviz.scene.knobs import knobs
 from kernelviz.scene.limits import MAX_PINNED, require_coordinates, require_point_count
-from kernelviz.scene.plane import Plane
+from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points, categories
 from kernelviz.scene.scaling import Scaling
 from kernelviz.scene.scene import Scene, Setting
@@ -43,34 +44,46 @@ def with_classes(scene: Scene, classes: tuple[Category, ...]) -> Scene:
 
 
 def add(scene: Scene, xy: ArrayLike, label: int) -> Scene:
-    """New points. They have no value in the columns that the canvas does not show."""
+    """New points, on the plane. They have no value in the columns that play no role."""
     places = Points.of(xy).xy
     require_point_count(len(scene.points) + len(places))
-    scene = _with_movable_axes(with_class(scene, label))
-    values = {**_coordinates(scene, places), scene.roles.label: np.full(len(places), label)}
+    scene = _with_movable(with_class(scene, label), scene.roles.numeric)
+    values: dict[str, ArrayLike] = dict(
+        zip(scene.problem.inputs, scene.frame.rows_at(places).T, strict=True)
+    )
+    if scene.problem.is_regression:
+        values[scene.roles.target] = places[:, 1]
+    values[scene.roles.label] = np.full(len(places), label)
     return replace(scene, dataset=scene.dataset.with_new_rows(len(places), values))
 
 
 def move(scene: Scene, indexes: Indexes, to: ArrayLike) -> Scene:
+    """Move points parallel to the plane, until their shadows are at these places."""
     require_coordinates(to)
     ids = _ids(scene, indexes)
     places = np.broadcast_to(np.asarray(to, dtype=float), (len(ids), 2))
-    scene = _with_movable_axes(scene)
-    return replace(scene, dataset=scene.dataset.with_values(ids, _coordinates(scene, places)))
+    if scene.frame.axes:
+        return set_values(scene, ids, dict(zip(scene.frame.axes, places.T, strict=True)))
+    chosen = np.asarray(indexes, dtype=int)
+    rows = scene.problem.rows[chosen] + scene.frame.steps(places - scene.points.xy[chosen])
+    return set_values(scene, ids, dict(zip(scene.problem.inputs, rows.T, strict=True)))
+
+
+def set_values(scene: Scene, ids: Ints, values: Mapping[str, ArrayLike]) -> Scene:
+    """Numbers for these rows, by column."""
+    require_coordinates(list(values.values()))  # type: ignore[arg-type]
+    scene = _with_movable(scene, tuple(values))
+    return replace(scene, dataset=scene.dataset.with_values(ids, values))
 
 
 def _ids(scene: Scene, indexes: Indexes) -> Ints:
     return scene.points.ids.take(np.asarray(indexes, dtype=int))
 
 
-def _coordinates(scene: Scene, xy: Floats) -> dict[str, Floats]:
-    return {scene.plane.x: xy[:, 0], scene.plane.y: xy[:, 1]}
-
-
-def _with_movable_axes(scene: Scene) -> Scene:
-    """An axis may be a column of numbered classes, which must become numbers to take any value."""
+def _with_movable(scene: Scene, names: Names) -> Scene:
+    """An input may be a column of numbered classes, which must become numbers to take any value."""
     dataset = scene.dataset
-    for name in scene.plane.axes:
+    for name in names:
         if name == scene.roles.label:
             raise InputError(f"“{name}” is both an axis and the label: switch one of them first.")
         dataset = dataset.with_column(dataset[name].as_numbers())
@@ -111,8 +124,8 @@ def rescale(scene: Scene, rule: str) -> Scene:
     """Take the scale afresh. A length, such as a period, keeps its value in the file's units."""
     scaling = _scaling(scene, rule)
     is_switched = scaling.standard != scene.scaling.standard
-    old = scene.scaling.of(scene.plane.x).spread
-    new = scaling.of(scene.plane.x).spread
+    old = scene.axis_scales[0].spread
+    new = replace(scene, scaling=scaling).axis_scales[0].spread
 
     def converted(setting: Setting) -> Setting:
         for knob in knobs(setting):
@@ -127,7 +140,10 @@ def rescale(scene: Scene, rule: str) -> Scene:
     if chosen := scene.options.disagreement:  # a pinned model goes by its text, which may change
         renamed = dict(zip(map(str, scene.pinned), map(str, pinned), strict=True))
         scene = set_options(scene, disagreement=tuple(renamed.get(name, name) for name in chosen))
-    return replace(use(scene, converted(scene.setting)), scaling=scaling, pinned=pinned)
+    rescaled = replace(use(scene, converted(scene.setting)), scaling=scaling, pinned=pinned)
+    if is_switched and rescaled.frame.axes is None:  # the plane's directions are in the old units
+        return steering.seeking(steering.principal(rescaled))
+    return rescaled
 
 
 def _scaling(scene: Scene, rule: str) -> Scaling:
@@ -153,16 +169,23 @@ def fit_view(scene: Scene) -> Scene:
 
 
 def use(scene: Scene, setting: Setting) -> Scene:
-    return replace(scene, kernel=setting.kernel, method=setting.method)
+    """A regression is drawn against its target, so it may need another view."""
+    changed = replace(scene, kernel=setting.kernel, method=setting.method)
+    is_same_task = setting.method.task == scene.method.task
+    return (
+        changed
+        if is_same_task or changed.frame.axes == scene.frame.axes
+        else steering.framed(changed)
+    )
 
 
 def use_text(scene: Scene, kernel: str | None, method: str | None) -> Scene:
     """Take whichever text forms are given."""
-    return replace(
-        scene,
-        kernel=scene.kernel if kernel is None else as_kernel(kernel),
-        method=scene.method if method is None else as_method(method),
+    setting = Setting(
+        scene.kernel if kernel is None else as_kernel(kernel),
+        scene.method if method is None else as_method(method),
     )
+    return use(scene, setting)
 
 
 def pin(scene: Scene) -> Scene:
@@ -186,23 +209,38 @@ def set_options(scene: Scene, **changes: Any) -> Scene:
 
 
 def switch_columns(scene: Scene, x: str, y: str, label: str) -> Scene:
-    """Fit and show other columns of the same rows. `label` is UNNAMED for none."""
-    if (x, y) == scene.plane.axes and label == scene.roles.label:
+    """Fit and show two other columns of the same rows. `label` is UNNAMED for none."""
+    return use_roles(scene, Roles((x, y), label, target=y))
+
+
+def use_roles(scene: Scene, roles: Roles) -> Scene:
+    """Fit other columns of the same rows. Edits, the split and the choice of scale all stay."""
+    if roles == scene.roles:
         return scene
-    switched = _with_roles(scene, scene.dataset, x, y, label)
-    if len(scene.dataset) > 0 and len(switched.points) == 0:
-        chosen = " and ".join(f"“{name}”" for name in (x, y, label) if name)
+    switched = _with_roles(scene, scene.dataset, roles)
+    if len(scene.dataset) > 0 and len(switched.records) == 0:
+        names = [f"“{name}”" for name in (*roles.inputs, roles.label) if name]
+        chosen = " and ".join(names) if len(names) <= 3 else "these columns"
         raise InputError(f"No row has a value in each of {chosen}.")
-    if label != scene.roles.label:
-        switched = _with_suitable_method(switched, has_classes=label != UNNAMED)
+    if roles.label != scene.roles.label:
+        switched = _with_suitable_method(switched, has_classes=roles.label != UNNAMED)
     may_standardise = scene.scaling.automatic and not scene.scaling.standard
-    return _framed(switched, "auto" if may_standardise else scene.scaling.name)
+    switched = _settled(switched, "auto" if may_standardise else scene.scaling.name, scene)
+    keeps_axes = scene.plane.kind == "columns" and len(scene.roles.inputs) > 2
+    if keeps_axes and len(roles.inputs) > 2 and set(scene.plane.axes) <= set(roles.inputs):
+        return steering.along_columns(replace(switched, plane=scene.plane), *scene.plane.axes)
+    return switched
 
 
-def with_dataset(scene: Scene, dataset: Dataset, x: str, y: str, label: str, scale: str) -> Scene:
+def with_dataset(scene: Scene, dataset: Dataset, roles: Roles, scale: str) -> Scene:
     """New data under the same model. Data with no label is a regression's."""
-    scene = _with_roles(scene, dataset, x, y, label)
-    return _framed(_with_suitable_method(scene, has_classes=label != UNNAMED), scale)
+    opened = _with_suitable_method(_with_roles(scene, dataset, roles), roles.label != UNNAMED)
+    return _settled(opened, scale, scene)
+
+
+def default_kernel(scene: Scene) -> Kernel:
+    """Squared distances grow with the number of columns d, so γ is 1/d."""
+    return RBF(gamma=1 / max(2, len(scene.problem.inputs)))
 
 
 def with_data(
@@ -214,8 +252,8 @@ def with_data(
 ) -> Scene:
     """New points under the same model. Points with no classes are a regression's."""
     classes = categories(*class_names) if class_names else no_label().classes
-    scene = with_points(scene, points, classes, columns)
-    return _framed(_with_suitable_method(scene, has_classes=bool(class_names)), scale)
+    placed = with_points(scene, points, classes, columns)
+    return _settled(_with_suitable_method(placed, has_classes=bool(class_names)), scale, scene)
 
 
 def with_points(
@@ -224,16 +262,17 @@ def with_points(
     """A dataset of just these points, under the same model and view."""
     dataset = Dataset.of(points, classes, columns)
     x, y, label = (column.name for column in dataset.columns)
-    return _with_roles(scene, dataset, x, y, label)
+    return _with_roles(scene, dataset, Roles((x, y), label, target=y))
 
 
-def _with_roles(scene: Scene, dataset: Dataset, x: str, y: str, label: str) -> Scene:
+def _with_roles(scene: Scene, dataset: Dataset, roles: Roles) -> Scene:
+    label = roles.label
     column = no_label() if label == UNNAMED and label not in dataset else dataset[label]
     return replace(
         scene,
         dataset=dataset.with_column(column.as_classes()),
-        roles=Roles(inputs=(x, y), label=label, target=y),
-        plane=Plane(x, y),
+        roles=roles,
+        plane=Plane(roles.inputs[0], roles.inputs[1]),
     )
 
 
@@ -245,7 +284,12 @@ def _with_suitable_method(scene: Scene, has_classes: bool) -> Scene:
     return scene
 
 
-def _framed(scene: Scene, scale: str) -> Scene:
-    """With the scale, the view and the probe taken from the points."""
-    scene = fit_view(replace(scene, scaling=_scaling(scene, scale)))
-    return replace(scene, probe=scene.view.centre)
+def _settled(scene: Scene, scale: str, before: Scene) -> Scene:
+    """With the scale, the plane, the view and an unchosen kernel made to suit new columns."""
+    scene = replace(scene, scaling=_scaling(scene, scale))
+    if scene.kernel == default_kernel(before):
+        scene = replace(scene, kernel=default_kernel(scene))
+    if len(scene.roles.inputs) <= 2 or len(scene.records) == 0:
+        return steering.framed(scene)
+    scene = steering.along_columns(scene, *scene.plane.axes)
+    return scene if scene.problem.is_regression else steering.seeking(scene)

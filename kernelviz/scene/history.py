@@ -32,7 +32,7 @@ class History:
         if gesture is None or gesture != self._gesture:
             cost = self.scene.dataset.bytes_beyond(self.past[-1].other.dataset) if self.past else 0
             self.past.append(
-                UndoStep(label, _bare(self.scene), scene.view != self.scene.view, cost)
+                UndoStep(label, _bare(self.scene), _moves_view(self.scene, scene), cost)
             )
             self._forget_middle()
         self.scene = scene
@@ -49,8 +49,7 @@ class History:
         if source:
             step = source.pop()
             destination.append(replace(step, other=_bare(self.scene)))
-            view = step.other.view if step.moves_view else self.scene.view
-            self.scene = replace(step.other, view=view)
+            self.scene = step.other if step.moves_view else seen_as(step.other, self.scene)
             self._gesture = None
 
     def _forget_middle(self) -> None:
@@ -76,4 +75,14 @@ def _bare(scene: Scene) -> Scene:
 
 def differs(a: Scene, b: Scene) -> bool:
     """Whether two scenes differ by more than where the user is looking."""
-    return replace(a, view=b.view) != b
+    return seen_as(a, b) != b
+
+
+def seen_as(scene: Scene, other: Scene) -> Scene:
+    """`scene`, looked at as `other` is. The probe is a place on the plane, and goes with it."""
+    probe = scene.probe if scene.plane == other.plane else other.probe
+    return replace(scene, view=other.view, plane=other.plane, probe=probe)
+
+
+def _moves_view(before: Scene, after: Scene) -> bool:
+    return (before.view, before.plane, before.roles) != (after.view, after.plane, after.roles)

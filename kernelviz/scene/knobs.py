@@ -54,13 +54,15 @@ class Knob:
 
 
 def knobs(setting: Setting) -> tuple[Knob, ...]:
-    """The kernel's, left to right, and then the method's."""
+    """The kernel's, left to right, and then the method's. A switch is no knob."""
     owners = [*enumerate(setting.kernel.parts()), (None, setting.method)]
     totals = Counter(spec.symbol for _, owner in owners for spec in owner.specs().values())
     seen: Counter[str] = Counter()
     found: list[Knob] = []
     for part, owner in owners:
         for name, spec in owner.specs().items():
+            if spec.is_switch:
+                continue
             seen[spec.symbol] += 1
             number = seen[spec.symbol] if totals[spec.symbol] > 1 else None
             repeat = 1 + sum(knob.owner == owner.name and knob.name == name for knob in found)

@@ -1,37 +1,27 @@
-"""The plane through the data that the canvas shows."""
+"""The plane through the data that the canvas shows. It is part of the view, not of the model."""
 
-from dataclasses import dataclass
-
-import numpy as np
-
-from kernelviz.maths.arrays import Floats
+from dataclasses import dataclass, field
+from typing import Literal
 
 Names = tuple[str, ...]
+PlaneKind = Literal["columns", "best", "principal", "pair", "points", "turned"]
 
 
 @dataclass(frozen=True)
 class Plane:
-    """The plane along two columns. Rows and positions are both in the file's units."""
+    """Along two columns, or slanted through all the inputs. Columns go by name."""
 
-    x: str = "x₁"
+    x: str = "x₁"  # the axes of a plane of columns, which a slanted plane remembers
     y: str = "x₂"
+    kind: PlaneKind = "columns"  # how it was chosen
+    pair: Names = ()  # the two classes that a plane of that kind is for
+    is_sought: bool = False  # it only stands in, until the search for its kind has ended
+    # A place on the plane, in the file's units. A column that is not named is at its centre.
+    through: dict[str, float] = field(default_factory=dict, hash=False)
+    # A slanted plane's axes: orthonormal in the kernel's units.
+    u: dict[str, float] = field(default_factory=dict, hash=False)
+    v: dict[str, float] = field(default_factory=dict, hash=False)
 
     @property
     def axes(self) -> tuple[str, str]:
         return self.x, self.y
-
-    def shadows(self, names: Names, rows: Floats) -> Floats:
-        """Where rows of the columns `names` are drawn."""
-        if names == self.axes:
-            return rows
-        return rows[:, [names.index(self.x), names.index(self.y)]]
-
-    def rows(self, names: Names, xy: Floats, origin: Floats) -> Floats:
-        """The rows at these positions. A column off the plane has its value in the row `origin`."""
-        if names == self.axes:
-            return xy
-        rows = np.tile(origin, (len(xy), 1))
-        for index, name in enumerate(names):
-            if name in self.axes:
-                rows[:, index] = xy[:, self.axes.index(name)]
-        return rows

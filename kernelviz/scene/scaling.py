@@ -36,14 +36,14 @@ class Scaling:
 
     @classmethod
     def choose(cls, names: Sequence[str], rows: Floats, rule: str) -> "Scaling":
-        """`rule` is none, standard, or auto: standard if a unit-sized kernel would not suit."""
+        """`rule` is none, standard, or auto: standard but for two unit-sized columns."""
         automatic = rule == "auto"
         if rule == "none" or len(rows) == 0:
             return cls(rule == "standard", automatic)
         centres = rows.mean(axis=0)
         # Rounding can give a constant column a tiny spread.
         spreads = np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 0)
-        if automatic and _is_unit_sized(centres, spreads):
+        if automatic and len(names) <= 2 and _is_unit_sized(centres, spreads):
             return cls(False, automatic)
         scales = map(Scale, centres.tolist(), np.where(spreads > 0, spreads, 1).tolist())
         return cls(True, automatic, dict(zip(names, scales, strict=True)))
@@ -58,6 +58,11 @@ class Scaling:
     def apply(self, names: Sequence[str], rows: Floats) -> Floats:
         scales = [self.of(name) for name in names]
         return (rows - [scale.centre for scale in scales]) / [scale.spread for scale in scales]
+
+    def restore(self, names: Sequence[str], X: Floats) -> Floats:
+        """From the kernel's units back to the file's."""
+        scales = [self.of(name) for name in names]
+        return X * [scale.spread for scale in scales] + [scale.centre for scale in scales]
 
 
 def _is_unit_sized(centres: Floats, spreads: Floats) -> bool:

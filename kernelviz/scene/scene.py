@@ -11,11 +11,13 @@ from kernelviz.maths.kernels import RBF, Kernel
 from kernelviz.maths.methods import METHODS, Method
 from kernelviz.scene.box import Box
 from kernelviz.scene.dataset import Dataset, Records, Roles
+from kernelviz.scene.frame import Frame
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points, categories
 from kernelviz.scene.scaling import Scale, Scaling
 
 Position = tuple[float, float]
+SLANTED_AXES = ("u", "v")
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,14 @@ class Problem:
     method: Method
     plane: Plane = field(compare=False)  # only says where the points are drawn
 
-    @property
+    @cached_property
+    def frame(self) -> Frame:
+        target = self.roles.target if self.is_regression else None
+        return Frame(self.plane, self.inputs, self.scaling, target)
+
+    @cached_property
     def points(self) -> Points:
-        return self.records.on(self.plane)
+        return self.records.on(self.frame)
 
     @property
     def is_regression(self) -> bool:
@@ -96,7 +103,7 @@ class Problem:
 
     @property
     def axis_scales(self) -> tuple[Scale, Scale]:
-        return self.scaling.of(self.plane.x), self.scaling.of(self.plane.y)
+        return self.frame.axis_scales
 
     @cached_property
     def training(self) -> Ints:
@@ -107,9 +114,8 @@ class Problem:
         return self.scaling.apply(self.inputs, rows)
 
     def rows_at(self, xy: Floats) -> Floats:
-        """The input rows at these places on the canvas. Other columns are at their centres."""
-        centres = np.array([self.scaling.of(name).centre for name in self.inputs])
-        return self.plane.rows(self.inputs, xy, centres)
+        """The input rows at these places on the canvas."""
+        return self.frame.rows_at(xy)
 
     def scaled_at(self, xy: Floats) -> Floats:
         return self.scaled(self.rows_at(xy))
@@ -147,9 +153,13 @@ class Scene:
     def records(self) -> Records:
         return self.dataset.records(self.roles)
 
-    @cached_property
+    @property
+    def frame(self) -> Frame:
+        return self.problem.frame
+
+    @property
     def points(self) -> Points:
-        return self.records.on(self.plane)
+        return self.problem.points
 
     @property
     def classes(self) -> tuple[Category, ...]:
@@ -158,8 +168,9 @@ class Scene:
     @property
     def columns(self) -> tuple[str, str, str]:
         """The titles of the two axes and of the label."""
-        x, y, label = (self.dataset[name].title for name in (*self.plane.axes, self.roles.label))
-        return x, y, label
+        axes = self.frame.axes
+        x, y = (self.dataset[name].title for name in axes) if axes else SLANTED_AXES
+        return x, y, self.dataset[self.roles.label].title
 
     @property
     def axis_scales(self) -> tuple[Scale, Scale]:

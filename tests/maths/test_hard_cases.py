@@ -12,7 +12,7 @@ from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.validation import Validator
 from kernelviz.scene.examples import example
-from kernelviz.scene.points import Scaling
+from kernelviz.scene.scaling import Scaling
 from tests.data import mesh, public, two_blobs
 from tests.maths import exact
 
@@ -164,7 +164,7 @@ TABLES = {
 def test_the_defaults_answer_on_an_ordinary_table(table, columns, kernel):
     """As the window scales it. That an answer is right is tested with the exact arithmetic."""
     xy, y = TABLES[table][0][::2, columns], TABLES[table][1][::2]
-    X = Scaling.choose(xy, "auto").apply(xy)
+    X = Scaling.choose("xy", xy, "auto").apply("xy", xy)
     for name, kind in METHODS.items():
         inputs, targets = (X[:, :1], X[:, 1]) if kind.task == "regression" else (X, y)
         assert np.isfinite(kv.fit(inputs, targets, kernel, name).predict(inputs)).all()

@@ -14,7 +14,7 @@ from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.numerics import libsvm
 from kernelviz.maths.validation import Validator
-from kernelviz.scene.points import Scaling
+from kernelviz.scene.scaling import Scaling
 from tests.data import mesh
 from tests.maths import exact
 
@@ -221,7 +221,7 @@ def test_the_defaults_are_right_on_an_ordinary_table(table, kernel, method):
     """On some of its rows, scaled as the window scales them."""
     data, y = getattr(datasets, f"load_{table}")(return_X_y=True)
     rows = np.linspace(0, len(y) - 1, 15).astype(int)
-    X, y = Scaling.choose(data[:, :2], "auto").apply(data[rows, :2]), y[rows]
+    X, y = Scaling.choose("xy", data[:, :2], "auto").apply("xy", data[rows, :2]), y[rows]
     if METHODS[method].task == "regression":
         X, y = X[:, :1], X[:, 1]
     defaults = {name: getattr(KERNELS[kernel](), name) for name in KERNELS[kernel].specs()}

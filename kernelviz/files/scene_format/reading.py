@@ -1,7 +1,7 @@
 """From the plain values of a scene file to a Scene. Every value is checked, and none is run."""
 
 import re
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,11 +13,13 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods import Method
+from kernelviz.scene import steering
 from kernelviz.scene.box import Box
 from kernelviz.scene.columns import NO_CLASS, UNNAMED, Classes, Column, Numbers, Text, no_label
 from kernelviz.scene.dataset import Dataset, Roles, Rows
+from kernelviz.scene.frame import Frame
 from kernelviz.scene.limits import MAX_CLASSES, MAX_COORDINATE, MAX_PINNED, require_in_range
-from kernelviz.scene.plane import Plane
+from kernelviz.scene.plane import Plane, PlaneKind
 from kernelviz.scene.points import Category, default_colour
 from kernelviz.scene.scaling import Scaling
 from kernelviz.scene.scene import Options, Position, Scene, Setting, Vectors
@@ -46,7 +48,7 @@ class SavedColumn:
 
 @dataclass
 class SavedRoles:
-    inputs: tuple[str, str] | None = None
+    inputs: tuple[str, ...] | None = None
     label: str | None = None
     target: str | None = None
 
@@ -55,6 +57,12 @@ class SavedRoles:
 class SavedPlane:
     x: str | None = None
     y: str | None = None
+    kind: PlaneKind = "columns"
+    pair: tuple[str, ...] = ()
+    is_sought: bool = False
+    through: dict[str, float] = field(default_factory=dict)
+    u: dict[str, float] = field(default_factory=dict)
+    v: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -99,10 +107,7 @@ def scene_from(plain: dict[str, Any]) -> Scene:
     roles = _roles(saved.roles, dataset) if saved.columns else DEFAULT.roles
     if roles.label not in dataset:
         dataset = dataset.with_column(no_label())
-    plane = Plane(*roles.inputs)
-    if saved.columns:
-        require(saved.plane.x in (None, plane.x), "plane.x")
-        require(saved.plane.y in (None, plane.y), "plane.y")
+    plane = _plane(saved.plane, roles) if saved.columns else DEFAULT.plane
     scene = Scene(
         dataset=dataset,
         roles=roles,
@@ -112,12 +117,28 @@ def scene_from(plain: dict[str, Any]) -> Scene:
         pinned=tuple(Setting(pin.kernel, pin.method) for pin in saved.pinned),
         probe=saved.probe,
         plane=plane,
-        view=_view(saved.view, dataset.records(roles).on(plane).xy),
         vectors=saved.vectors,
         options=saved.options,
     )
+    if plane.kind != "columns" and not (plane.u and plane.v):
+        scene = steering.seeking(steering.principal(scene), plane.pair)
+    elif plane.kind != "columns":
+        slanted = Frame(plane, roles.inputs, scene.scaling).subspace
+        require(np.allclose(slanted.basis @ slanted.basis.T, np.eye(2), atol=1e-9), "plane.u")
+    scene = replace(scene, view=_view(saved.view, scene.points.xy))
     require_in_range(scene)
     return scene
+
+
+def _plane(saved: SavedPlane, roles: Roles) -> Plane:
+    """Two inputs are the whole space, so they can only be the plane themselves."""
+    first, second, *others = roles.inputs
+    x = first if saved.x is None else saved.x
+    y = next((name for name in roles.inputs if name != x), second) if saved.y is None else saved.y
+    require(x in roles.inputs if others else x == first, "plane.x")
+    require(y in roles.inputs and y != x if others else y == second, "plane.y")
+    require(others or saved.kind == "columns", "plane.kind")
+    return Plane(x, y, saved.kind, saved.pair, saved.is_sought, saved.through, saved.u, saved.v)
 
 
 def _view(saved: SavedView, xy: Floats) -> Box:
@@ -133,11 +154,13 @@ def _roles(saved: SavedRoles, dataset: Dataset) -> Roles:
     numeric = [column.name for column in dataset.columns if isinstance(column, Numbers)]
     labels = [column.name for column in dataset.columns if isinstance(column, Classes)]
     inputs = saved.inputs or tuple(numeric[:2])
-    require(len(inputs) == 2 and all(name in dataset for name in inputs), "roles.inputs")
-    require(saved.target in (None, inputs[-1]), "roles.target")
+    require(len(inputs) >= 2 and all(name in dataset for name in inputs), "roles.inputs")
+    require(len(inputs) == 2 or len(set(inputs)) == len(inputs), "roles.inputs")
+    target = inputs[-1] if saved.target is None else saved.target
+    require(target in inputs if len(inputs) > 2 else target == inputs[-1], "roles.target")
     label = next(iter(labels), UNNAMED) if saved.label is None else saved.label
     require(label in labels or (label == UNNAMED and label not in dataset), "roles.label")
-    return Roles(inputs, label, inputs[-1])
+    return Roles(inputs, label, target)
 
 
 def _dataset(saved: SavedScene) -> Dataset:

@@ -117,7 +117,7 @@ class ModelPanel(FigurePanel):
 
     def _use_method(self, scene: Scene, name: str) -> Scene:
         last = self._last_used.get(name)
-        return replace(scene, method=last.method if last else METHODS[name]())
+        return edits.use(scene, Setting(scene.kernel, last.method if last else METHODS[name]()))
 
     def _use_kernel(self, scene: Scene, entry: str) -> Scene:
         last = self._last_used.get(entry)
