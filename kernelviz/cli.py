@@ -36,10 +36,16 @@ def _parser(command: str) -> Parser:
     parser = Parser(prog=f"kernelviz {command}".strip(), description=descriptions[command])
     add = parser.add_argument
     add("file", metavar="FILE", nargs=None if command else "?", help=FILE_HELP)
-    for name, role in (("x", "horizontal axis"), ("y", "vertical axis"), ("label", "classes")):
-        add(
-            f"--{name}", metavar="COL", help=f"the column of the {role}: its name, or number from 1"
-        )
+    add("--columns", metavar="all|COL,COL,…", help="the inputs, each a name or a number from 1")
+    add("--label", metavar="COL", help="the classes to predict")
+    add("--target", metavar="COL", help="the number to predict")
+    add(
+        "--x",
+        metavar="COL",
+        help="the horizontal axis; with no --columns, only the axes are fitted",
+    )
+    add("--y", metavar="COL", help="the vertical axis")
+    add("--plane", choices=("best", "pca"), help="through many columns; best if not given")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--scale", choices=("auto", "none", "standard"), help="auto, for a table, if not given")
     add("--kernel", metavar="TEXT", help='such as "rbf(gamma=0.5)" or "poly(degree=2, c=1)"')
@@ -88,6 +94,8 @@ def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:
     export.render(export.Export(panel, source.scene, page), arguments.output)
     if source.skipped_rows:
         print(f"Skipped {source.skipped_rows:,} of the rows for a missing value.")
+    if source.left_out:
+        print(source.left_out_text)
     if source.note:
         print(source.note)
 

@@ -26,6 +26,7 @@ def test_what_fit_prints(fit):
         "points": 40,
         "skipped_rows": 0,
         "columns": {"x": "x₁", "y": "x₂", "label": None},
+        "inputs": ["x₁", "x₂"],
         "classes": {"A": 20, "B": 20},
         "scale": "none",
         "kernel": "rbf(gamma=0.5)",

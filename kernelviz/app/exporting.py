@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from kernelviz.analysis.request import Request
+from kernelviz.analysis.faithfulness import PlaneRequest, is_waiting_for_plane, on_found_plane
+from kernelviz.analysis.request import Notice, Request
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.filing import Filing
 from kernelviz.drawing.page import Page
@@ -14,6 +15,7 @@ from kernelviz.errors import InputError
 from kernelviz.files import report
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
+from kernelviz.maths.subspace import Subspace
 from kernelviz.panels.export import Answers, Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
@@ -32,6 +34,7 @@ class Exporting:
         self._document = context.document
         self._scheduler = context.scheduler
         self._copying = Task(context.scheduler)
+        self._seeking = Task(context.scheduler)
         self._file_tasks: list[Task] = []
         self._last: tuple[str, int] | None = None  # format and dpi
 
@@ -41,10 +44,25 @@ class Exporting:
         return any(task.is_busy for task in self._file_tasks)
 
     def figure(self, panel: str) -> None:
+        def ask(scene: Scene) -> None:
+            dialog = ExportDialog(self._window, self._scheduler, scene, panel, self._last)
+            dialog.accepted.connect(lambda: self._save(dialog))
+            dialog.open()
+
+        self._with_plane_found(ask)
+
+    def _with_plane_found(self, then: Callable[[Scene], None]) -> None:
+        """An export never shows the plane that only stands in for the one that is sought."""
         scene = self._document.scene
-        dialog = ExportDialog(self._window, self._scheduler, scene, panel, self._last)
-        dialog.accepted.connect(lambda: self._save(dialog))
-        dialog.open()
+
+        def arrived(found: Subspace | Notice) -> None:
+            then(scene if isinstance(found, Notice) else on_found_plane(scene, found))
+
+        if is_waiting_for_plane(scene):
+            self._seeking.restart(PlaneRequest.of(scene), arrived)
+        else:
+            self._seeking.cancel()
+            then(scene)
 
     def _save(self, dialog: ExportDialog) -> None:
         try:
@@ -63,9 +81,10 @@ class Exporting:
             self._start_file_task(export.request(), paint)
 
     def copy_figure(self, panel: str) -> None:
-        export = Export(
-            panel, self._document.scene, Page(FIGURES[panel].export_size, CLIPBOARD_DPI)
-        )
+        self._with_plane_found(lambda scene: self._copy_figure(panel, scene))
+
+    def _copy_figure(self, panel: str, scene: Scene) -> None:
+        export = Export(panel, scene, Page(FIGURES[panel].export_size, CLIPBOARD_DPI))
 
         def copy(results: Answers) -> None:
             QApplication.clipboard().setImage(export.recording(results).image())

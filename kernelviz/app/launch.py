@@ -127,7 +127,7 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
             window.workspace.reveal("regions")
         if not window.panels["regions"].isHidden():
             window.panels["regions"].take_focus()
-        if source.skipped_rows or source.dropped_columns or source.note:
+        if source.skipped_rows or source.left_out or source.dropped_columns or source.note:
             window.toast.tell(f"{skipped_text(source)} {source.note}".strip())
         QTimer.singleShot(0, window, window.filing.offer_recovery)
         watch = QTimer(window, interval=100)

@@ -8,38 +8,48 @@ from typing import Any
 
 import numpy as np
 
-from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.faithfulness import faithfulness, with_plane_found
+from kernelviz.analysis.fitting import Fit, FitCache, fit
 from kernelviz.analysis.outcomes import outcomes
 from kernelviz.errors import InputError
 from kernelviz.files import tables
-from kernelviz.files.sources import Source, from_table
+from kernelviz.files.sources import Source
+from kernelviz.files.tables.choice import Header
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.interrupt import chunks
+from kernelviz.scene.columns import UNNAMED, no_label
+from kernelviz.scene.points import Category
 from kernelviz.scene.scene import Scene
 
-Names = tuple[str | None, str | None, str | None]
 MAX_GRAM = 2500  # points; the file is then over 100 MB
 
 
 def statistics(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
     """What `kernelviz fit` prints."""
-    scene = source.scene
-    fitted = fit(scene.problem)
+    fits = FitCache()
+    scene = with_plane_found(source.scene, fits)
+    fitted = fits.fit(scene.problem)
     has_classes = not scene.problem.is_regression and (scene.columns[2] or not source.is_table)
     counts = np.bincount(scene.points.labels, minlength=len(scene.classes)).tolist()
     classes = {c.name: n for c, n in zip(scene.classes, counts, strict=True) if n and has_classes}
     x, y, label = scene.columns
+    axes = {"x": x, "y": y} if scene.frame.axes else {"x": None, "y": None}
     report = {
         "points": len(scene.points),
         "skipped_rows": source.skipped_rows,
-        "columns": {"x": x, "y": y, "label": label or None},
+        "columns": {**axes, "label": label or None},
+        "inputs": [scene.dataset[name].title for name in scene.problem.inputs],
         "classes": classes,
         "scale": scene.scaling.name,
         "kernel": str(scene.kernel),
         "method": str(scene.method),
         **fitted.statistics(),
     }
+    if not scene.frame.is_whole:
+        report["faithful"] = faithfulness(fitted, scene.options.component).share
+    if source.left_out:
+        report["left_out"] = source.left_out
     if source.note:
         report["note"] = source.note
     if isinstance(fitted.model, Projection):
@@ -52,42 +62,48 @@ def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
     scene = source.scene
     if scene.method.task == "unsupervised":
         raise InputError(f"{scene.method.name} predicts no label, so --test does not apply.")
-    x, y, label = scene.columns
-    names: Names = (x, y, label or None) if source.is_table or label else (None, None, None)
-    if source.is_table and not {x, y} <= {column.name for column in test.columns}:
-        names = _by_position(names, source.table_columns, test)
-    choice = tables.choose_columns(test, *names, labelled=fitted.classifies)
-    read = from_table(test, choice, Scene(), "none", every_column=False)
-    records = replace(
-        read.scene.records,
-        names=scene.records.names,
-        held_out=np.ones(len(read.scene.records), bool),
-    )
+    choice = _test_columns(source, fitted, test)
+    dataset, skipped_rows = tables.extract(test, choice, every_column=False)
+    roles = choice.roles([column.name for column in test.columns])
+    records = dataset.with_column(no_label()).records(roles)
+    records = replace(records, names=scene.records.names, held_out=np.ones(len(records), bool))
     if fitted.classifies:
-        records = replace(records, labels=_labels_as_trained(read, scene))
+        classes = dataset[roles.label].as_classes().classes
+        records = replace(records, labels=_as_trained(records.labels, classes, scene, test.name))
     tested = Fit(replace(scene.problem, records=records), fitted.model).statistics()
     found = {name: value for name, value in tested.items() if name.startswith("test")}
-    return {"test_points": len(records), "test_skipped_rows": read.skipped_rows, **found}
+    return {"test_points": len(records), "test_skipped_rows": skipped_rows, **found}
 
 
-def _labels_as_trained(test: Source, trained: Scene) -> Ints:
+def _test_columns(source: Source, fitted: Fit, test: tables.Table) -> tables.Choice:
+    """By name, or by position if either file has no header."""
+    scene = source.scene
+    names = scene.records.names
+    header = Header(test.name, tuple(column.name for column in test.columns))
+    if not source.is_table and scene.roles.label == UNNAMED and not set(names) <= set(header.names):
+        guess = tables.choose_columns(test, task=scene.method.task)  # the points came from no table
+        if len(guess.inputs) == len(names):
+            return guess
+    own = source.table_columns or tuple(column.name for column in scene.dataset.columns)
+    unnamed = tuple(f"column {number}" for number in range(1, len(own) + 1))
+    if len(own) == len(header.names) and unnamed in (own, header.names):
+        header = Header(test.name, own)
+    inputs = tuple(header.find_name(name) for name in names)
+    if not fitted.classifies:
+        return tables.Choice(inputs, None)
+    if scene.roles.label == UNNAMED:
+        columns = ",".join(str(index + 1) for index in inputs)
+        return tables.choose_columns(test, columns=columns, task="classification")
+    return tables.Choice(inputs, header.find_name(scene.roles.label))
+
+
+def _as_trained(labels: Ints, classes: tuple[Category, ...], trained: Scene, file: str) -> Ints:
     """Classes are matched by name. One that is new gets a number that is never predicted."""
     known = {category.name: index for index, category in enumerate(trained.classes)}
-    numbers = np.array([known.get(category.name, len(known)) for category in test.scene.classes])
-    labels = numbers[test.scene.records.labels]
-    if (labels == len(known)).all():
-        raise InputError(f"{test.title} has none of the classes {', '.join(known)}.")
-    return labels
-
-
-def _by_position(names: Names, own: tuple[str, ...], test: tables.Table) -> Names:
-    """If either file has no header, the same column numbers stand for the names."""
-    other = tuple(column.name for column in test.columns)
-    unnamed = tuple(f"column {number}" for number in range(1, len(own) + 1))
-    if len(own) != len(other) or unnamed not in (own, other):
-        return names
-    x, y, label = (name and str(own.index(name) + 1) for name in names)
-    return x, y, label
+    numbers = np.array([known.get(category.name, len(known)) for category in classes])
+    if (numbers[labels] == len(known)).all():
+        raise InputError(f"{file} has none of the classes {', '.join(known)}.")
+    return np.asarray(numbers[labels])
 
 
 def write_points(scene: Scene, path: Path) -> None:

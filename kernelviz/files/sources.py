@@ -1,6 +1,6 @@
 """From what the user names (a table, a scene, an example or a lesson) to a Scene."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kernelviz.analysis.summary import what_was_fitted
@@ -8,13 +8,17 @@ from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.atomic import digest_of
 from kernelviz.files.lessons import Lesson, lesson
+from kernelviz.files.rechoosing import choose_in_scene
 from kernelviz.files.scene_file import SUFFIX, load_scene
-from kernelviz.scene import edits
+from kernelviz.files.tables.choice import Header, Named
+from kernelviz.maths.methods import as_method
+from kernelviz.scene import edits, steering
 from kernelviz.scene.columns import UNNAMED
-from kernelviz.scene.dataset import Roles
 from kernelviz.scene.examples import example
 from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.scene import Scene
+
+MOST_LEFT_OUT = 4  # columns named in one sentence
 
 
 @dataclass(frozen=True)
@@ -24,10 +28,18 @@ class OpenOptions:
     x: str | None = None
     y: str | None = None
     label: str | None = None
+    target: str | None = None
+    columns: str | None = None
+    plane: str | None = None
     sheet: str | None = None
     scale: str | None = None
     kernel: str | None = None
     method: str | None = None
+
+    @property
+    def names_columns(self) -> bool:
+        names = self.x, self.y, self.label, self.target, self.columns
+        return any(name is not None for name in names)
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,7 @@ class Source:
     lesson: Lesson | None = None
     digest: str = ""  # of the scene file, as it was read
     unused_label: str = ""  # the table's column of classes, if a regression left it out
+    left_out: dict[str, str] = field(default_factory=dict)  # why a column is no input, by name
 
     @property
     def is_table(self) -> bool:
@@ -58,6 +71,15 @@ class Source:
             return what_was_fitted(self.scene, self.unused_label)
         return ""
 
+    @property
+    def left_out_text(self) -> str:
+        if not self.left_out:
+            return ""
+        listed = [f"“{name}” ({why})" for name, why in self.left_out.items()]
+        if len(listed) > MOST_LEFT_OUT:
+            listed[MOST_LEFT_OUT - 1 :] = [f"and {len(listed) - MOST_LEFT_OUT + 1:,} more"]
+        return f"Not fitted: {', '.join(listed)}."
+
     @classmethod
     def first(cls) -> "Source":
         return cls(example("two-blobs").scene())
@@ -71,25 +93,75 @@ def open_source(name: str, options: OpenOptions, every_column: bool = True) -> S
     """A caller that will neither switch columns nor save is quicker without `every_column`."""
     # First, so that bad text fails before a long read.
     start = edits.use_text(Scene(), options.kernel, options.method)
+    _require_consistent(options)
     if is_table(name):
-        table = tables.read_table(Path(name), options.sheet, lambda head: choose(head, options))
-        if options.sheet and not table.sheets:
-            raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
-        choice = choose(table, options)
-        scale = options.scale or "auto"
-        source = from_table(table, choice, start, scale, every_column=every_column)
-        if start.problem.is_regression:
-            source = replace(source, unused_label=_label_of(table, options))
+        source = _open_table(Path(name), options, start, every_column)
     else:
-        if options.x or options.y or options.label or options.sheet:
-            raise InputError(
-                f"--x, --y, --label and --sheet are for tables, and {name} is not one."
-            )
-        source = _ready_made(name)
-        if options.scale:
-            source = replace(source, scene=edits.rescale(source.scene, options.scale))
+        source = _open_scene(name, options)
     require_in_range(source.scene)
-    return replace(source, scene=edits.use_text(source.scene, options.kernel, options.method))
+    scene = edits.use_text(source.scene, options.kernel, options.method)
+    return replace(source, scene=_on_plane(scene, options.plane))
+
+
+def _require_consistent(options: OpenOptions) -> None:
+    if options.plane and (options.x or options.y):
+        raise InputError("Choose the plane with --plane or with --x and --y, not both.")
+    if options.target and _task(options) not in (None, "regression"):
+        raise InputError(
+            f"--target is for a regression, and {options.method} is not one; "
+            "classes are named with --label."
+        )
+
+
+def _task(options: OpenOptions) -> str | None:
+    return as_method(options.method).task if options.method else None
+
+
+def _open_table(path: Path, options: OpenOptions, start: Scene, every_column: bool) -> Source:
+    table = tables.read_table(path, options.sheet, lambda head: choose(head, options))
+    if options.sheet and not table.sheets:
+        raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
+    choice = choose(table, options)
+    source = from_table(table, choice, start, options.scale or "auto", every_column=every_column)
+    if start.problem.is_regression and not options.target:
+        label = _label_of(table, options)
+        source = replace(source, unused_label="" if label == source.scene.roles.target else label)
+    return source
+
+
+def _open_scene(name: str, options: OpenOptions) -> Source:
+    if options.sheet:
+        raise InputError(f"--sheet is for workbooks, and {name} is not one.")
+    source = _ready_made(name)
+    scene = source.scene
+    if options.names_columns:
+        if source.path is None:
+            raise InputError(f"Columns are chosen for tables and scenes, and {name} is neither.")
+        names = tuple(column.name for column in scene.dataset.columns if column.name != UNNAMED)
+        header = Header(source.title, names)
+        named = Named.of(
+            header, options.x, options.y, options.label, options.target, options.columns
+        )
+        choice = choose_in_scene(scene, names, named, _task(options))
+        scene = _along_named_axes(edits.use_roles(scene, choice.roles(names)), choice, names)
+        source = replace(source, left_out=choice.left_out)
+    if options.scale:
+        scene = edits.rescale(scene, options.scale)
+    return replace(source, scene=scene)
+
+
+def _on_plane(scene: Scene, plane: str | None) -> Scene:
+    if plane and scene.problem.is_regression:
+        raise InputError("A regression is shown along one column: choose it with --x, not --plane.")
+    if not plane or not steering.can_slant(scene):  # two columns have only the one plane
+        return scene
+    return steering.principal(scene) if plane == "pca" else steering.seeking(scene)
+
+
+def _along_named_axes(scene: Scene, choice: tables.Choice, names: tuple[str, ...]) -> Scene:
+    if choice.axes is None:
+        return scene
+    return steering.along_columns(scene, *(names[index] for index in choice.axes))
 
 
 def _label_of(table: tables.Table, options: OpenOptions) -> str:
@@ -102,9 +174,15 @@ def _label_of(table: tables.Table, options: OpenOptions) -> str:
 
 
 def choose(table: tables.Table, options: OpenOptions) -> tables.Choice:
-    task = options.method and edits.use_text(Scene(), None, options.method).method.task
-    labelled = {"classification": True, "regression": False}.get(task or "")
-    return tables.choose_columns(table, options.x, options.y, options.label, labelled=labelled)
+    return tables.choose_columns(
+        table,
+        options.x,
+        options.y,
+        options.label,
+        target=options.target,
+        columns=options.columns,
+        task=_task(options),
+    )
 
 
 def from_table(
@@ -118,11 +196,14 @@ def from_table(
 ) -> Source:
     dataset, skipped_rows = tables.extract(table, choice, sample=sample, every_column=every_column)
     names = tuple(column.name for column in table.columns)
-    label = UNNAMED if choice.label is None else names[choice.label]
-    roles = Roles((names[choice.x], names[choice.y]), label, target=names[choice.y])
-    scene = edits.with_dataset(start, dataset, roles, scale)
+    scene = edits.with_dataset(start, dataset, choice.roles(names), scale)
     return Source(
-        scene, table.name, table_columns=names, is_sample=sample, skipped_rows=skipped_rows
+        _along_named_axes(scene, choice, names),
+        table.name,
+        table_columns=names,
+        is_sample=sample,
+        skipped_rows=skipped_rows,
+        left_out=choice.left_out,
     )
 
 

@@ -1,8 +1,8 @@
 """A figure as PNG, SVG or PDF: laid out afresh, and computed at the export's own resolution."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QPicture,
 )
 
+from kernelviz.analysis.faithfulness import with_plane_found
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.drawing.figure import CAPTION_SIZE, Figure
@@ -89,7 +90,10 @@ class Export:
 
 def render(export: Export, path: Path) -> None:
     """The whole export at once, for the command line, where no picture is an error."""
-    answers = export.request().compute(FitCache())
+    fits = FitCache()
+    with suppress(InputError):  # a figure that needs the model will say why there is none
+        export = replace(export, scene=with_plane_found(export.scene, fits))
+    answers = export.request().compute(fits)
     for answer in answers:
         if isinstance(answer, Notice):
             raise InputError(answer.text)

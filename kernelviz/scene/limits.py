@@ -14,13 +14,18 @@ if TYPE_CHECKING:
 MAX_POINTS = 100_000
 MAX_CLASSES = 64
 MAX_PINNED = 6
-MAX_CELLS = 5_000_000  # rows × columns kept from a table; saving that many takes a few seconds
+MAX_CELLS = 5_000_000  # rows × columns fitted, or kept from a table; saving them takes seconds
 MAX_COORDINATE = 1e100  # squared distances and their sums stay finite
 VECTOR_SIZES = (1e-40, 1e40)  # ⟨x, x⟩⟨y, y⟩ under a matrix multiplies six of these
 
 MEGABYTE = 2**20
 MAX_TABLE_BYTES = 100 * MEGABYTE
 MAX_SCENE_BYTES = 400 * MEGABYTE  # room for any table's text, and its numbers written in full
+
+
+def most_points(inputs: int) -> int:
+    """How many points a model of this many columns may have."""
+    return min(MAX_POINTS, MAX_CELLS // inputs)
 
 
 def require_coordinates(values: ArrayLike) -> None:

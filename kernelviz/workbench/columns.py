@@ -5,10 +5,15 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from kernelviz.drawing.intents import Edit
 from kernelviz.files.sources import Source
 from kernelviz.files.tables import Choice
 from kernelviz.maths.notation import counted
+from kernelviz.scene import edits
+from kernelviz.scene.columns import UNNAMED
 from kernelviz.scene.limits import MAX_CELLS
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.document import Document
 from kernelviz.workbench.widgets import Combo, on, plain_label
 
 NO_LABEL = "(none: regression)"
@@ -27,6 +32,8 @@ def skipped_text(source: Source) -> str:
     text = points_text(len(source.scene.points), source.skipped_rows)
     if source.is_sample:
         text = f"A random sample of {text}"
+    if source.left_out:
+        text += f" {source.left_out_text}"
     if source.dropped_columns:
         text += (
             f" Left out {counted(source.dropped_columns, 'unused column')}, "
@@ -50,7 +57,7 @@ class ColumnChooser(QWidget):
             on(combo.activated, lambda: self.chosen.emit(self.choice))
 
     def display(self, names: Sequence[str], is_numeric: Sequence[bool], choice: Choice) -> None:
-        axes = choice.x, choice.y
+        axes = choice.inputs[0], choice.inputs[-1]
         self._numeric = [i for i in range(len(names)) if is_numeric[i] or i in axes]
         shown = [name[:LONGEST_NAME] for name in names]
         *axis_combos, label_combo = self.combos
@@ -61,4 +68,35 @@ class ColumnChooser(QWidget):
     @property
     def choice(self) -> Choice:
         x, y, label = (combo.currentIndex() for combo in self.combos)
-        return Choice(self._numeric[x], self._numeric[y], label - 1 if label else None)
+        return Choice((self._numeric[x], self._numeric[y]), label - 1 if label else None)
+
+
+class SceneColumns(ColumnChooser):
+    """The chooser above the canvas. It follows the document, and hides where there is no choice."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.chosen.connect(self._switch)
+
+    def _names(self) -> list[str]:
+        return [c.name for c in self._document.scene.dataset.columns if c.name != UNNAMED]
+
+    def show_scene(self, scene: Scene) -> None:
+        names = self._names()
+        has_choice = len(names) > 2 or self._document.shown.source.is_table
+        self.setVisible(has_choice)
+        if has_choice:
+            label = None if scene.roles.label == UNNAMED else names.index(scene.roles.label)
+            choice = Choice(tuple(map(names.index, scene.roles.inputs)), label)
+            self.display(names, [scene.dataset[name].looks_numeric for name in names], choice)
+
+    def _switch(self, choice: Choice) -> None:
+        document = self._document
+        before = document.scene
+        roles = choice.roles(self._names())
+        document.apply(Edit("Switch columns", lambda scene: edits.use_roles(scene, roles)))
+        after = document.scene
+        skipped_rows = len(after.dataset) - len(after.points)
+        if skipped_rows and after.roles != before.roles:
+            document.noted.emit(points_text(len(after.points), skipped_rows))

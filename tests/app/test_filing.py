@@ -17,17 +17,21 @@ from kernelviz.app.dialogs.table import TableDialog
 from kernelviz.drawing.intents import Edit
 from kernelviz.files.scene_file import dumps, load_scene, save_scene
 from kernelviz.files.sources import OpenOptions, open_source
+from kernelviz.files.tables import Choice
 from kernelviz.scene import edits
 from tests.driver import LEFT, PLAIN
 
 TABLE = "height,weight,age,kind\n1.5,50,31.5,a\n1.6,NA,42.1,a\n1.9,90,28.7,b\n1.8,80,55.2,b\n"
+TABLE += "1.7,70,35.5,b\n"
 
 
 def test_a_table_is_previewed_and_its_columns_can_be_switched_later(app, tmp_path):
     (tmp_path / "t.csv").write_text(TABLE)
     app.open(tmp_path / "t.csv")
     dialog = app.dialog(TableDialog)
-    assert dialog.remark.text() == "3 points. Skipped 1 row with a missing value. 2 classes."
+    dialog.columns.chosen.emit(Choice((0, 1), 3))
+    app.settle()
+    assert dialog.remark.text() == "4 points. Skipped 1 row with a missing value. 2 classes."
     dialog.accept()
     app.settle()
     assert app.scene.columns == ("height", "weight", "kind")
@@ -36,7 +40,7 @@ def test_a_table_is_previewed_and_its_columns_can_be_switched_later(app, tmp_pat
     combo.setCurrentText("age")
     combo.activated.emit(combo.currentIndex())
     app.settle()
-    assert app.scene.points.xy[:, 1].tolist() == [31.5, 42.1, 28.7, 55.2]
+    assert app.scene.points.xy[:, 1].tolist() == [31.5, 42.1, 28.7, 55.2, 35.5]
     assert [category.name for category in app.scene.classes] == ["short", "b"]
     app.menu("Undo")
     assert combo.currentText() == "weight"
@@ -45,7 +49,7 @@ def test_a_table_is_previewed_and_its_columns_can_be_switched_later(app, tmp_pat
 
 def test_a_saved_scene_switches_columns_and_keeps_edits_and_the_selection(open_app, tmp_path):
     (tmp_path / "t.csv").write_text(TABLE)
-    scene = open_source(str(tmp_path / "t.csv"), OpenOptions()).scene
+    scene = open_source(str(tmp_path / "t.csv"), OpenOptions(x="height", y="weight")).scene
     save_scene(edits.move(scene, [0], (9, 9)), tmp_path / "t.kviz")
     app = open_app(tmp_path / "t.kviz")
     table = app.panel("points").table
@@ -64,7 +68,7 @@ def test_paste_and_drop(app, tmp_path):
     app.menu("Paste table")
     app.dialog(TableDialog).accept()
     app.settle()
-    assert len(app.scene.points) == 3 and app.window.isWindowModified()
+    assert len(app.scene.points) == 4 and app.window.isWindowModified()
 
     book = openpyxl.Workbook()
     book.active.append(["only a note"])
@@ -142,6 +146,7 @@ from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.theme import application
 from kernelviz.files.sources import OpenOptions, open_source
+from kernelviz.files.tables import Choice
 from kernelviz.scene import edits
 
 app, folder = application(), Path(sys.argv[1])

@@ -142,26 +142,26 @@ def test_libsvm_fills_in_zeros(load):
 
 def test_choosing():
     table = parse_table("id\tu\tv\tage\n1\t.5\t.1\t31\n2\t.7\t.4\t52\n3\t.2\t.9\t31\n", "pasted")
-    assert choose_columns(table) == Choice(1, 2, None)
-    assert choose_columns(table, labelled=True) == Choice(1, 2, 3)
-    assert choose_columns(table, x="4", y="U") == Choice(3, 1, None)
-    assert choose_columns(parse_table(CLEAN, "pasted"), labelled=False) == Choice(0, 1, None)
+    assert choose_columns(table) == Choice((1, 2), None)
+    assert choose_columns(table, task="classification") == Choice((1, 2), 3)
+    assert choose_columns(table, x="4", y="U") == Choice((3, 1), None)
+    assert choose_columns(parse_table(CLEAN, "pasted"), task="regression") == Choice((0, 1), None)
     with pytest.raises(InputError, match="no column 'w'"):
         choose_columns(table, x="w")
 
 
 def test_constant_text_is_no_label_but_a_rare_class_is():
     rows = "u,v,site\n" + "".join(f"{n}.5,{n}.25,north\n" for n in range(50_000))
-    assert choose_columns(parse_table(rows, "pasted")) == Choice(0, 1, None)
-    assert choose_columns(parse_table(rows, "pasted"), labelled=True) == Choice(0, 1, 2)
-    assert choose_columns(parse_table(rows + "1,2,south\n", "pasted")) == Choice(0, 1, 2)
+    assert choose_columns(parse_table(rows, "pasted")) == Choice((0, 1), None)
+    assert choose_columns(parse_table(rows, "pasted"), task="classification") == Choice((0, 1), 2)
+    assert choose_columns(parse_table(rows + "1,2,south\n", "pasted")) == Choice((0, 1), 2)
 
 
 def test_a_declared_quantity_means_regression():
     head = "@relation r\n@attribute u real\n@attribute n integer [0, 1]\n@attribute t real\n"
     rows = "".join(f"{n * n}.5, {n % 2}, {n}.25\n" for n in range(20))
     table = parse_table(f"{head}@inputs u, n\n@outputs t\n@data\n{rows}", "keel")
-    assert choose_columns(table) == Choice(0, 2, None)
+    assert choose_columns(table) == Choice((0, 1, 2), None)
 
 
 def test_workbook(tmp_path):
@@ -180,7 +180,7 @@ def test_workbook(tmp_path):
 
 def test_too_many_points_can_be_sampled():
     table = parse_table("".join(f"{n}.5,1\n" for n in range(100_100)), "pasted")
-    choice = Choice(0, 1, None)
+    choice = Choice((0, 1), None)
     with pytest.raises(TooManyPoints):
         table_points(table, choice)
     first, second = (table_points(table, choice, sample=True).xy for _ in range(2))
@@ -190,7 +190,7 @@ def test_too_many_points_can_be_sampled():
 
 def test_rows_with_no_point_do_not_count_against_the_limit():
     table = parse_table("1.5,1\n" * 100_000 + "NA,1\n", "pasted")
-    assert len(table_points(table, Choice(0, 1, None)).xy) == 100_000
+    assert len(table_points(table, Choice((0, 1), None)).xy) == 100_000
 
 
 def test_too_many_points_are_refused_before_the_rest_is_read(tmp_path):

@@ -26,7 +26,7 @@ TABLE = """u,v,w,kind,grade,day,odd
 """
 
 
-def source_of(text=TABLE, choice=Choice(0, 1, 3), scale="auto"):  # noqa: B008
+def source_of(text=TABLE, choice=Choice((0, 1), 3), scale="auto"):  # noqa: B008
     return from_table(parse_table(text, "t.csv"), choice, Scene(), scale)
 
 
@@ -88,7 +88,7 @@ def test_switching_keeps_a_scale_that_was_chosen(later, rule, axis, expected):
 
 
 def test_numbered_classes_can_be_an_axis_and_keep_their_names(later):
-    scene = edits.restyle(source_of(choice=Choice(0, 1, 4)).scene, 0, "low", "#123456")
+    scene = edits.restyle(source_of(choice=Choice((0, 1), 4)).scene, 0, "low", "#123456")
     scene = edits.switch_columns(later(edits.relabel(scene, [4], 1)), "u", "grade", "")
     assert scene.problem.is_regression
     assert scene.problem.targets.tolist() == [1, 2, 1, 3, 2, 2]
@@ -105,7 +105,7 @@ def test_a_column_that_cannot_be_read_says_why_when_it_is_chosen(later):
     with pytest.raises(InputError, match="line 4: 'oops' in column 'odd' is not a number"):
         edits.switch_columns(later(START), "odd", "v", "kind")
     text = "u,v,name\n" + "".join(f"{n}.5,{n},bird {n}\n" for n in range(70))
-    scene = later(source_of(text, Choice(0, 1, None)).scene)
+    scene = later(source_of(text, Choice((0, 1), None)).scene)
     assert scene.dataset.values("name")[69] == "bird 69"
     for label in ("name", "v"):
         with pytest.raises(InputError, match="more than 64 classes"):
@@ -154,7 +154,7 @@ def test_a_problem_takes_any_number_of_inputs():
 
 def test_past_the_limit_on_cells_the_chosen_columns_stay(monkeypatch):
     monkeypatch.setattr(extracting, "MAX_CELLS", 20)
-    source = source_of(choice=Choice(5, 1, 3))
+    source = source_of(choice=Choice((5, 1), 3))
     assert [column.name for column in source.scene.dataset.columns] == ["u", "v", "kind", "day"]
     assert source.scene.points.ids.tolist() == [1, 3, 4, 5, 6]
     assert (source.dropped_columns, source.skipped_rows) == (3, 1)
@@ -163,4 +163,4 @@ def test_past_the_limit_on_cells_the_chosen_columns_stay(monkeypatch):
 @pytest.mark.parametrize("cell", ["1_0", "1e200", "0x10"])
 def test_the_quick_way_to_read_numbers_is_no_laxer(cell):
     with pytest.raises(InputError, match=cell):
-        source_of(f"u,v\n1.5,2\n2.5,3\n{cell},4\n5,6\n", Choice(0, 1, None))
+        source_of(f"u,v\n1.5,2\n2.5,3\n{cell},4\n5,6\n", Choice((0, 1), None))

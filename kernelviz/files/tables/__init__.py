@@ -1,6 +1,7 @@
 """Tables in and out: read a file, choose its columns, extract its dataset."""
 
-from kernelviz.files.tables.choosing import Choice, choose_columns
+from kernelviz.files.tables.choice import Choice
+from kernelviz.files.tables.choosing import choose_columns
 from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.reading import parse_table, read_table
 from kernelviz.files.tables.table import Column, Table

@@ -1,22 +1,15 @@
-"""Which columns are x, y and the label."""
+"""Which of a table's columns are the inputs, and which is the label or the target."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import as_name, quoted
+from kernelviz.files.tables.cells import quoted
+from kernelviz.files.tables.choice import Choice, Header, Named
+from kernelviz.files.tables.inputs import left_out_of_table
 from kernelviz.files.tables.roles import Role
 from kernelviz.files.tables.table import Table
 
 _EDGE_COLUMNS = 50  # a very wide table is guessed from this many columns at each end
-
-
-@dataclass(frozen=True)
-class Choice:
-    """Column indexes from 0. No label means regression of y on x, or unlabelled points."""
-
-    x: int
-    y: int
-    label: int | None
 
 
 def choose_columns(
@@ -25,60 +18,136 @@ def choose_columns(
     y: str | None = None,
     label: str | None = None,
     *,
-    labelled: bool | None = None,
+    target: str | None = None,
+    columns: str | None = None,
+    task: str | None = None,
 ) -> Choice:
     """Take the columns given by name or by number from 1, and guess the rest.
 
-    `labelled=False` guesses no label, and `labelled=True` insists on one.
+    `task` is that of the method, if the user named one.
     """
-    at_x, at_y, at_label = (None if c is None else _find(table, c) for c in (x, y, label))
+    named = Named.of(_header(table), x, y, label, target, columns)
+    if named.target is not None:
+        _require_numbers(table, named.target)
+        if named.axes and not named.has_inputs:
+            return _few_with_target(table, named, named.target)
+        return _many(table, named, None, named.target)
+    at_label = _label(table, named, task)
+    declared = _declared_target(table, at_label, task)
+    if named.has_inputs:
+        if at_label is None and task != "unsupervised":
+            return _many(table, named, None, _guess_target(table, named, declared))
+        return _many(table, named, at_label, None)
+    pair = _pair(table, named, at_label)
+    predicts_classes = at_label is not None and task != "regression"
+    if named.axes or not (predicts_classes or declared is not None):
+        return pair
+    inputs, left_out = _usable(table, named, at_label, declared)
+    if len({*inputs, declared} - {None}) <= 2 and set(inputs) <= set(pair.inputs):
+        unused = {table.columns[index].name for index in pair.inputs}
+        return replace(pair, left_out={n: why for n, why in left_out.items() if n not in unused})
+    return _many(table, named, at_label, declared)
+
+
+def _header(table: Table) -> Header:
+    return Header(table.name, tuple(column.name for column in table.columns))
+
+
+def _require_numbers(table: Table, target: int) -> None:
+    column = table.columns[target]
+    if not column.plottable:
+        raise InputError(
+            f"--target is for a column of numbers; to predict {quoted(column.name)}, use --label."
+        )
+
+
+def _many(table: Table, named: Named, label: int | None, target: int | None) -> Choice:
+    if named.columns:
+        return named.among(named.columns, label, target)
+    inputs, left_out = _usable(table, named, label, target)
+    return replace(named.among(inputs, label, target), left_out=left_out)
+
+
+def _usable(
+    table: Table, named: Named, label: int | None, target: int | None
+) -> tuple[list[int], dict[str, str]]:
+    """The inputs by default, and why each other column is not one."""
+    names = _header(table).names
+    in_use = {names[index] for index in (*named.axes, label, target) if index is not None}
+    left_out = {name: why for name, why in left_out_of_table(table).items() if name not in in_use}
+    inputs = [i for i, name in enumerate(names) if name not in left_out and i != label]
+    return inputs, left_out
+
+
+def _few_with_target(table: Table, named: Named, target: int) -> Choice:
+    """--x and --y with no --columns are all that is fitted."""
+    inputs = [index for index in named.axes if index != target]
+    if not inputs:
+        return _pair(table, named, None)
+    return Choice((*dict.fromkeys(inputs), target), None)
+
+
+def _declared_target(table: Table, label: int | None, task: str | None) -> int | None:
+    if label is not None or table.target is None or task == "unsupervised":
+        return None
+    return table.target if table.columns[table.target].plottable else None
+
+
+def _guess_target(table: Table, named: Named, declared: int | None) -> int | None:
+    """--y, or else the declared column, or one named as a target, or the last input."""
+    if named.y is not None:
+        return named.y
+    if declared is not None:
+        return declared
+    inputs = named.columns or _usable(table, named, None, None)[0]
+    others = [index for index in inputs if index != named.x]
+    likely = [index for index in others if Role(table, index).name in ("y", "target")]
+    return (likely or others)[-1] if others else None
+
+
+def _free(table: Table, named: Named, axes_needed: int) -> tuple[list[Role], bool]:
+    """The columns that a guess may take, and whether the table has predicted classes."""
     count = len(table.columns)
+    taken = {named.x, named.y, named.label, *named.columns}
     free = [
         role
         for i in range(count)
-        if i not in (at_x, at_y, at_label) and min(i, count - 1 - i) < _EDGE_COLUMNS
+        if i not in taken and min(i, count - 1 - i) < _EDGE_COLUMNS
         if not (role := Role(table, i)).is_named_index
     ]
-    axes_needed = (at_x is None) + (at_y is None)
     has_predictions = any(role.predicts_classes for role in free)
     data = [role for role in free if not role.is_result]
-    if sum(role.column.plottable for role in data) >= axes_needed:
-        free = data
-    if at_label is None and labelled is not False:
-        at_label = _guess_label(free, axes_needed, bool(labelled), has_predictions)
-    axes = [role for role in free if role.column.plottable and role.index != at_label]
-    if len(axes) < axes_needed:
-        raise InputError(
-            f"{table.name} needs two columns of numbers or dates besides any index and label; "
-            f"choose --x and --y from {_list(table)}."
-        )
-    if at_label is None and labelled:
+    has_enough = sum(role.column.plottable for role in data) >= axes_needed
+    return data if has_enough else free, has_predictions
+
+
+def _label(table: Table, named: Named, task: str | None) -> int | None:
+    if named.label is not None or task == "regression":
+        return named.label
+    insist = task == "classification"
+    axes_needed = 0 if named.columns else 2 - len(named.axes)
+    free, has_predictions = _free(table, named, axes_needed)
+    label = _guess_label(free, axes_needed, insist, has_predictions)
+    if label is None and insist:
+        if not named.columns:
+            _pair(table, named, None)  # too few columns is the first thing to say
         raise InputError(
             f"{table.name} has no column that looks like classes; "
             "name one with --label, or use a regression method."
         )
-    return Choice(*_guess_axes(axes, at_x, at_y, regression=at_label is None), at_label)
+    return label
 
 
-def _find(table: Table, wanted: str) -> int:
-    names = [column.name for column in table.columns]
-    name = " ".join(as_name(wanted).split())
-    if name in names:
-        return names.index(name)
-    if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(names):
-        return int(name) - 1
-    alike = [i for i, other in enumerate(names) if other.casefold() == name.casefold()]
-    if len(alike) == 1:
-        return alike[0]
-    raise InputError(
-        f"{table.name} has no column {quoted(wanted)}; "
-        f"give a number from 1 to {len(names)} or one of {_list(table)}."
-    )
-
-
-def _list(table: Table) -> str:
-    names = ", ".join(quoted(column.name) for column in table.columns[:20])
-    return names + (" and more" if len(table.columns) > 20 else "")
+def _pair(table: Table, named: Named, label: int | None) -> Choice:
+    axes_needed = 2 - len(named.axes)
+    free, _ = _free(table, named, axes_needed)
+    axes = [role for role in free if role.column.plottable and role.index != label]
+    if len(axes) < axes_needed:
+        raise InputError(
+            f"{table.name} needs two columns of numbers or dates besides any index and label; "
+            f"choose --x and --y from {_header(table).listed}."
+        )
+    return Choice(_guess_axes(axes, named.x, named.y, regression=label is None), label)
 
 
 def _guess_label(

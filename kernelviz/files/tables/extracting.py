@@ -1,33 +1,21 @@
-"""From a table's cells to a dataset's numbers, classes and text."""
+"""From a table to a dataset."""
 
-import math
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterator
 from dataclasses import replace
-from decimal import Decimal
-from functools import partial
-from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.dtypes import StringDType
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import as_name, lacks_class, lacks_value, quoted
-from kernelviz.files.tables.choosing import Choice
-from kernelviz.files.tables.dates import day_comes_first, to_year
-from kernelviz.files.tables.numbers import to_number
-from kernelviz.files.tables.table import BLOCK_CELLS, Column, Table
-from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.interrupt import checkpoint, chunks
-from kernelviz.maths.parameters import number_text
-from kernelviz.scene.columns import NO_CLASS, Classes, Numbers, Text, too_many_classes
+from kernelviz.files.tables.cells import quoted
+from kernelviz.files.tables.choice import Choice
+from kernelviz.files.tables.converting import as_classes, as_label, as_numbers
+from kernelviz.files.tables.table import Column, Table
+from kernelviz.maths.arrays import Ints
+from kernelviz.maths.interrupt import checkpoint
+from kernelviz.scene.columns import NO_CLASS, Classes, Numbers, Text
 from kernelviz.scene.dataset import Dataset, Rows
-from kernelviz.scene.limits import MAX_CELLS, MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
-from kernelviz.scene.points import categories
-
-SLIP_RARITY = 5  # a class is taken for a slip if its look-alike is this many times as common
+from kernelviz.scene.limits import MAX_CELLS, MAX_POINTS, most_points
 
 
 class TooManyPoints(InputError):
@@ -47,13 +35,13 @@ def extract(
     With `sample`, too many points give a seeded random sample. Past MAX_CELLS, the dataset has
     only the rows that are points, and as many of the other columns as fit.
     """
-    label = None if choice.label is None else table.columns[choice.label]
-    if not sample:
-        _refuse_too_many(table, table.columns[choice.x], table.columns[choice.y], label)
     chosen, rows = _read_chosen(table, choice)
     skipped = table.rows - len(rows)
-    if len(rows) > MAX_POINTS:
-        rows = np.sort(np.random.default_rng(0).choice(rows, MAX_POINTS, replace=False))
+    most = most_points(choice.fitted_count)
+    if len(rows) > most:
+        if not sample:
+            raise too_many_points(table.name, choice.fitted_count)
+        rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
     elif table.rows * len(table.columns) <= MAX_CELLS:
         rows = np.arange(table.rows)
     columns: dict[int, Numbers | Classes | Text] = {
@@ -61,11 +49,25 @@ def extract(
     }
     if every_column:
         others = [index for index in range(len(table.columns)) if index not in chosen]
-        for index in others[: MAX_CELLS // len(rows) - len(chosen)]:
+        room = max(0, MAX_CELLS // len(rows) - len(chosen))
+        for index in others[:room]:
             checkpoint()
             columns[index] = _read_other(table, table.columns[index], rows)
     ordered = tuple(columns[index] for index in sorted(columns))
     return Extract(Dataset(ordered, Rows.of(rows + 1, next_id=table.rows + 1)), skipped)
+
+
+def too_many_points(name: str, inputs: int) -> TooManyPoints:
+    if most_points(inputs) == MAX_POINTS:
+        return TooManyPoints(
+            f"{name} has more than {MAX_POINTS:,} points, which is the limit; "
+            "File > Open in the window offers a random sample."
+        )
+    return TooManyPoints(
+        f"{name} has more than {most_points(inputs):,} points of {inputs:,} columns, and the limit "
+        f"is {MAX_CELLS:,} values; name fewer with --columns, "
+        "or take the random sample that File > Open in the window offers."
+    )
 
 
 def _read_chosen(table: Table, choice: Choice) -> tuple[dict[int, Numbers | Classes], Ints]:
@@ -73,15 +75,17 @@ def _read_chosen(table: Table, choice: Choice) -> tuple[dict[int, Numbers | Clas
     chosen: dict[int, Numbers | Classes] = {}
     is_point = np.ones(table.rows, bool)
     if choice.label is not None:
-        chosen[choice.label] = _label(table, table.columns[choice.label])
+        chosen[choice.label] = as_label(table, table.columns[choice.label])
         is_point &= chosen[choice.label].values != NO_CLASS
-    for index in (choice.x, choice.y):
-        numbers = _numbers(table, table.columns[index])
+    for index in choice.inputs:
+        numbers = as_numbers(table, table.columns[index])
         chosen.setdefault(index, numbers)
         is_point &= ~np.isnan(numbers.values)
     if not is_point.any():
-        indexes = [index for index in (choice.x, choice.y, choice.label) if index is not None]
+        indexes = [index for index in (*choice.inputs, choice.label) if index is not None]
         names = " and ".join(quoted(table.columns[index].name) for index in indexes)
+        if len(indexes) > 3:
+            names = f"the {len(indexes):,} chosen columns"
         raise InputError(f"No row of {table.name} has a value in each of {names}.")
     return chosen, np.flatnonzero(is_point)
 
@@ -92,132 +96,12 @@ def _read_other(table: Table, column: Column, rows: Ints) -> Numbers | Classes |
     not_numbers = ""
     if column.plottable:
         try:
-            read = _numbers(table, column)
+            read = as_numbers(table, column)
         except InputError as error:
             not_numbers = str(error)
     if read is None:
         try:
-            read = _classes(table, column)
+            read = as_classes(table, column)
         except InputError as error:
             read = Text(column.name, np.asarray(column.cells, StringDType()), str(error))
     return replace(read, values=read.values[rows], not_numbers=not_numbers)
-
-
-def _refuse_too_many(table: Table, x: Column, y: Column, label: Column | None) -> None:
-    """Read no further than the first point past the limit."""
-    if table.rows <= MAX_POINTS:
-        return
-    lacking = repeat(False) if label is None else map(lacks_class, label)
-    rows = zip(_values(table, x), _values(table, y), lacking, strict=False)
-    points = (True for a, b, unlabelled in rows if math.isfinite(a + b) and not unlabelled)
-    if any(islice(points, MAX_POINTS, None)):
-        raise TooManyPoints(
-            f"{table.name} has more than {MAX_POINTS:,} points, which is the limit; "
-            "File > Open in the window offers a random sample."
-        )
-
-
-def _numbers(table: Table, column: Column) -> Numbers:
-    values = _plain_numbers(table, column)
-    if values is None:
-        values = np.fromiter(_values(table, column), np.float64, table.rows)
-    values[np.isinf(values)] = np.nan
-    return Numbers(column.name, values, is_dates=column.kind == "date")
-
-
-def _plain_numbers(table: Table, column: Column) -> Floats | None:
-    """The quick way, for a column whose cells are all written as Python writes floats."""
-    if table.common_mark == "," and table.mark_of(column) == ",":  # 1.250 is then 1250
-        return None
-    values = np.empty(table.rows)
-    for some in chunks(table.rows, 1, BLOCK_CELLS):
-        cells = column.cells[some]
-        if cells.dtype != float and np.strings.count(cells, "_").any():  # float() reads 1_0 as 10
-            return None
-        try:
-            with np.errstate(over="ignore"):
-                values[some] = cells
-        except ValueError:
-            return None
-    return None if (np.abs(values) > MAX_COORDINATE).any() else values
-
-
-def _values(table: Table, column: Column) -> Iterator[float]:
-    """Each cell as a number, or as NaN where it is missing."""
-    read: Callable[[str], float] = partial(to_number, mark=table.mark_of(column))
-    if column.kind == "date":
-        read = partial(to_year, day_first=day_comes_first(column))
-    for row, cell in enumerate(column):
-        try:
-            value = math.nan if lacks_value(cell) else read(cell)
-            if MAX_COORDINATE < abs(value) < math.inf:
-                raise ValueError(f"is beyond the limit of ±{MAX_COORDINATE:g}")
-        except ValueError as error:
-            raise InputError(
-                f"{table.place(row)}: {quoted(cell)} in column {quoted(column.name)} {error}."
-            ) from None
-        yield value
-
-
-def _label(table: Table, column: Column) -> Classes:
-    """Classes that are all numbers remember them, so that the column can still be an axis."""
-    label = _classes(table, column)
-    if column.plottable:
-        try:
-            values = _numbers(table, column).values
-        except InputError as error:
-            return replace(label, not_numbers=str(error))
-        first_rows = (np.argmax(label.values == code) for code in range(len(label.classes)))
-        return replace(label, numbers=tuple(float(values[row]) for row in first_rows))
-    return label
-
-
-def _classes(table: Table, column: Column) -> Classes:
-    """The classes are in the order of their names."""
-    mark = table.mark_of(column)
-    name_of: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    for cell in column:
-        if cell not in name_of and not lacks_class(cell):
-            name_of[cell] = _class_name(cell, mark)
-            if name_of[cell] not in counts and len(counts) == MAX_CLASSES:
-                raise too_many_classes(f"{quoted(column.name)} of {table.name}")
-        if cell in name_of:
-            counts[name_of[cell]] += 1
-    try:
-        names = sorted(counts, key=Decimal)
-    except ArithmeticError:
-        names = sorted(counts)
-    code_of = {cell: names.index(name) for cell, name in name_of.items()}
-    codes = np.fromiter((code_of.get(cell, NO_CLASS) for cell in column), np.int16, table.rows)
-    if slip := _find_slip(counts):
-        raise InputError(
-            f"{table.place(int(np.argmax(codes == names.index(slip[0]))))}: the class "
-            f"{quoted(slip[0])} looks like a slip for {quoted(slip[1])}; correct or rename it."
-        )
-    return Classes(column.name, codes, categories(*names))
-
-
-def _class_name(cell: str, mark: str | None) -> str:
-    """One name for all the spellings of a number: 1, +1 and 1.000000 are the class 1."""
-    if cell.isascii() and cell.isdigit():
-        return cell.lstrip("0") or "0"  # exact, where a float would merge long codes
-    try:
-        number = to_number(cell, mark)
-    except ValueError:
-        return as_name(cell)
-    is_bare = math.isfinite(number) and set(cell).isdisjoint("$€£¥%()") and cell[-1] != "-"
-    return number_text(number + 0.0) if is_bare else as_name(cell)
-
-
-def _find_slip(counts: Counter[str]) -> tuple[str, str] | None:
-    """A rare class and a common one that differ only by case, width or a final full stop."""
-    common: dict[str, str] = {}
-    for name, count in counts.most_common():
-        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
-        other = common.setdefault(key, name)
-        if (
-            len(key) > 2 and SLIP_RARITY * count <= counts[other]
-        ):  # A and a, or Aa and aa, may be meant
-            return name, other
-    return None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.arff import is_arff, read_arff
-from kernelviz.files.tables.choosing import Choice
+from kernelviz.files.tables.choice import Choice
 from kernelviz.files.tables.delimited import read_delimited, split_lines
 from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm

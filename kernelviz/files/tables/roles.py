@@ -15,6 +15,21 @@ _CLASS_NAME = re.compile(r"(class|label|target|species|category|group|cluster|ou
 _RESULT_NAME = re.compile(r"predicted|predictions?|split|fold|component \d+")
 _CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute")
 _TINY_TABLE = 12  # with no more rows than this, classes need not repeat
+YEARS = range(1501, 2200)  # a count that starts among these is one of years, not of rows
+
+
+def is_index_name(name: str) -> bool:
+    return bool(_INDEX_NAME.fullmatch(name.casefold()) or re.search("[a-z]I[Dd]$", name))
+
+
+def is_result_name(name: str) -> bool:
+    """Whether an earlier analysis added such a column to the data."""
+    return bool(_RESULT_NAME.fullmatch(name.casefold()))
+
+
+def is_unnamed_first(name: str, last_name: str) -> bool:
+    """R and pandas leave the header cell above their row numbers empty."""
+    return name == "column 1" and not last_name.startswith("column ")
 
 
 @dataclass(frozen=True)
@@ -59,8 +74,7 @@ class Role:
 
     @property
     def is_result(self) -> bool:
-        """Whether an earlier analysis added it to the data."""
-        return bool(_RESULT_NAME.fullmatch(self.name))
+        return is_result_name(self.name)
 
     @property
     def predicts_classes(self) -> bool:
@@ -73,10 +87,9 @@ class Role:
 
     @property
     def is_named_index(self) -> bool:
-        if _INDEX_NAME.fullmatch(self.name) or re.search("[a-z]I[Dd]$", self.column.name):
+        if is_index_name(self.column.name):
             return bool(self.whole_numbers) or not self.column.plottable
-        # R and pandas leave the header cell above their row numbers empty.
-        unnamed = self.name == "column 1" and self.table.columns[-1].name[:7] != "column "
+        unnamed = is_unnamed_first(self.name, self.table.columns[-1].name)
         return unnamed and bool(self.whole_numbers) and not self.repeats
 
     @cached_property
@@ -84,7 +97,7 @@ class Role:
         """Whether it runs 1, 2, 3 and so on, which a measurement such as a time may also do."""
         numbers = self._numbers(self.column.preview(100))
         counted = [numbers[0] + step for step in range(len(numbers))] if numbers else []
-        return len(numbers) > 2 and numbers == counted and not 1500 < numbers[0] < 2200
+        return len(numbers) > 2 and numbers == counted and numbers[0] not in YEARS
 
     @property
     def is_named_class(self) -> bool:

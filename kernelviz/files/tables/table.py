@@ -13,7 +13,7 @@ from kernelviz.files.tables.cells import as_name, lacks_value
 from kernelviz.files.tables.dates import is_date
 from kernelviz.files.tables.numbers import decimal_mark, is_number
 from kernelviz.maths.parameters import number_text
-from kernelviz.scene.columns import unique_names
+from kernelviz.scene.columns import Numbers, unique_names
 
 MAX_COLUMNS = 20_000
 BLOCK_CELLS = 20_000  # work done in one C call, so that the window's thread gets its turn
@@ -65,6 +65,7 @@ class Table:
     sheet: str | None = None
     target: int | None = None  # the column that the format itself marks as the one to predict
     usual_mark: str | None = None  # the decimal mark that the format implies
+    converted: dict[Column, Numbers] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def rows(self) -> int:
