@@ -54,8 +54,7 @@ class PlaneRequest(Request[Subspace]):
 
     @classmethod
     def of(cls, scene: Scene) -> "PlaneRequest":
-        pair = [k for k, category in enumerate(scene.classes) if category.name in scene.plane.pair]
-        return cls(scene.problem, tuple(pair))
+        return cls(scene.problem, steering.pair_labels(scene))
 
     def compute(self, fits: FitCache) -> Subspace:
         problem = self.problem
@@ -70,7 +69,11 @@ def is_waiting_for_plane(scene: Scene) -> bool:
 
 
 def on_found_plane(scene: Scene, found: Subspace) -> Scene:
-    return steering.framed(steering.slanted(scene, found, scene.plane.kind, scene.plane.pair))
+    if scene.method.components:  # a projection has no colours to be faithful to
+        return steering.framed(steering.slanted(scene, found, "principal"))
+    if steering.pair_labels(scene):
+        return steering.framed(steering.slanted(scene, found, "pair", scene.plane.pair))
+    return steering.framed(steering.slanted(scene, found, "best"))
 
 
 def with_plane_found(scene: Scene, fits: FitCache) -> Scene:

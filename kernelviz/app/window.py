@@ -20,6 +20,7 @@ from kernelviz.workbench.appearance import SCHEMES, Appearance, icon
 from kernelviz.workbench.document import Document
 from kernelviz.workbench.notices import Activity, Toast
 from kernelviz.workbench.panel import Context
+from kernelviz.workbench.plane_finder import PlaneFinder
 from kernelviz.workbench.scheduler import Scheduler
 
 FIRST_WIDTH = 1440
@@ -42,6 +43,7 @@ class MainWindow(QMainWindow):
         self.document = Document(source)
         self.scheduler = Scheduler()
         context = Context(self.document, self.scheduler, self.appearance)
+        self._plane_finder = PlaneFinder(self, self.document, self.scheduler)
         self.filing = Filing(self, context, self.preferences)
         self.exporting = Exporting(self, context, self.filing)
         docks = [entry.dock_type()(context) for entry in PANELS]

@@ -117,6 +117,8 @@ def restyle(scene: Scene, index: int, name: str, colour: str) -> Scene:
     old_name = classes[index].name
     classes[index] = Category(name, colour)
     score = tuple(name if side == old_name else side for side in scene.options.score)
+    pair = tuple(name if side == old_name else side for side in scene.plane.pair)
+    scene = replace(scene, plane=replace(scene.plane, pair=pair))
     return set_options(with_classes(scene, tuple(classes)), score=score)
 
 
@@ -171,12 +173,7 @@ def fit_view(scene: Scene) -> Scene:
 def use(scene: Scene, setting: Setting) -> Scene:
     """A regression is drawn against its target, so it may need another view."""
     changed = replace(scene, kernel=setting.kernel, method=setting.method)
-    is_same_task = setting.method.task == scene.method.task
-    return (
-        changed
-        if is_same_task or changed.frame.axes == scene.frame.axes
-        else steering.framed(changed)
-    )
+    return changed if changed.frame.axes == scene.frame.axes else steering.for_task(changed)
 
 
 def use_text(scene: Scene, kernel: str | None, method: str | None) -> Scene:
@@ -289,7 +286,4 @@ def _settled(scene: Scene, scale: str, before: Scene) -> Scene:
     scene = replace(scene, scaling=_scaling(scene, scale))
     if scene.kernel == default_kernel(before):
         scene = replace(scene, kernel=default_kernel(scene))
-    if len(scene.roles.inputs) <= 2 or len(scene.records) == 0:
-        return steering.framed(scene)
-    scene = steering.along_columns(scene, *scene.plane.axes)
-    return scene if scene.problem.is_regression else steering.seeking(scene)
+    return steering.for_task(scene)

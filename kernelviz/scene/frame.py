@@ -10,6 +10,8 @@ from kernelviz.maths.subspace import Subspace
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.scaling import Scale, Scaling
 
+SAME_PLACE = 1e-9  # in the kernel's units; what rounding may move a plane's origin by
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -65,6 +67,19 @@ class Frame:
             return Subspace(origin, basis)
         basis = np.array([[name == axis for name in self.inputs] for axis in self.shown_inputs])
         return Subspace(np.where(basis.any(axis=0), 0, origin), basis.astype(float))
+
+    def has_shadows_of(self, other: "Frame") -> bool:
+        """Whether a row lies at the same position in both, though one plane may be further back."""
+        if self.is_whole and other.is_whole:
+            return True
+        if (self.axes, self.inputs) != (other.axes, other.inputs):
+            return False
+        if self.axes is not None or self == other:
+            return True
+        mine, theirs = self.plane, other.plane
+        if (mine.u, mine.v, self.scaling) != (theirs.u, theirs.v, other.scaling):
+            return False
+        return bool(np.abs(self.subspace.shadows(other.subspace.origin)).max() < SAME_PLACE)
 
     def shadows(self, names: Names, rows: Floats) -> Floats:
         """The positions of rows that hold the columns `names`, in the file's units."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Names = tuple[str, ...]
-PlaneKind = Literal["columns", "best", "principal", "pair", "points", "turned"]
+PlaneKind = Literal["columns", "best", "principal", "pair", "points", "point", "turned"]
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,8 @@ class Plane:
     x: str = "x₁"  # the axes of a plane of columns, which a slanted plane remembers
     y: str = "x₂"
     kind: PlaneKind = "columns"  # how it was chosen
-    pair: Names = ()  # the two classes that a plane of that kind is for
-    is_sought: bool = False  # it only stands in, until the search for its kind has ended
+    pair: Names = ()  # the two classes that it is for, if not for all
+    is_sought: bool = False  # it only stands in, until the most faithful plane has been found
     # A place on the plane, in the file's units. A column that is not named is at its centre.
     through: dict[str, float] = field(default_factory=dict, hash=False)
     # A slanted plane's axes: orthonormal in the kernel's units.

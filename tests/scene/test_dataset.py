@@ -149,7 +149,7 @@ def test_a_problem_takes_any_number_of_inputs():
     scene = edits.use_text(edits.rescale(scene, "standard"), None, "ridge_regression(lam=1e-9)")
     assert scene.problem.inputs == ("w", "v")
     assert fit(scene.problem).predict(rows[:, [0, 2]]) == pytest.approx(rows[:, 1])
-    assert scene.problem.rows_at(np.array([[1.0, 2.0]])).tolist() == [[1, 4.25]]  # v at its mean
+    assert scene.problem.rows_at(np.array([[1.0, 2.0]])).tolist() == [[1, 4.5]]  # v at its median
 
 
 def test_past_the_limit_on_cells_the_chosen_columns_stay(monkeypatch):

@@ -101,7 +101,8 @@ def test_a_regression_follows_one_column_with_the_others_at_their_medians():
     curve = PictureRequest.of(scene, scene.setting, scene.view, (50, 50)).final().curve
     inputs, t = X[:, :-1], X[:, -1]
     rows = np.tile(np.median(inputs, axis=0), (len(curve.x), 1))
-    rows[:, 0] = curve.x
+    strongest = np.abs(np.corrcoef(X.T)[-1, :-1]).argmax()
+    rows[:, strongest] = curve.x
     A, B = ((Z - inputs.mean(axis=0)) / inputs.std(axis=0) for Z in (inputs, rows))
     K, across = (np.exp(-((Z[:, None] - A) ** 2).sum(axis=2) / 12) for Z in (A, B))
     expected = across @ np.linalg.solve(K + 0.1 * np.eye(len(t)), t - t.mean()) + t.mean()
