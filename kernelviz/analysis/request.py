@@ -30,6 +30,7 @@ class Lane(Enum):
     SIDE = "what follows the mouse and need not wait for a fit"
     TEXT = "typesetting formulas"
     TUNING = "the search over a grid of parameters, which has its own Stop button"
+    VALIDATION = "cross-validating the current model"
     LIKELIHOOD = "the climb to the greatest likelihood"
     PLANE = "the search for the most faithful plane"
     FILES = "reading tables and writing exports"

@@ -17,6 +17,22 @@ class Parameter:
     choices: tuple[float, ...] = ()  # if any, the only values allowed
     is_length: bool = False
     is_switch: bool = False  # off at 0 and on at 1; the text form names it only when it is on
+    # Squared distances and dot products grow with the number of columns d. To keep its effect,
+    # the value that suits two columns is multiplied by d/2 to this power.
+    growth: float = 0
+
+    def suited_value(self, default: float, columns: int) -> float:
+        if columns <= 2 or not self.growth:
+            return default
+        if self.growth == -1:  # unrounded, since γ = 1/d is what other programs use
+            return 2 * default / columns
+        return float(f"{default * (columns / 2) ** self.growth:.3g}")
+
+    def suited(self, columns: int) -> "Parameter":
+        """With its usual range moved to suit so many columns, by whole powers of ten."""
+        decades = round(self.growth * math.log10(max(columns, 2) / 2))
+        low, high = (float(f"{end * 10.0**decades:.6g}") for end in self.usual)
+        return replace(self, usual=(low, high))
 
     def check(self, name: str, value: float) -> None:
         low, high = self.allowed
@@ -72,6 +88,14 @@ class Parameterised:
     @classmethod
     def specs(cls) -> dict[str, Parameter]:
         return {f.name: f.metadata["spec"] for f in fields(cls) if "spec" in f.metadata}
+
+    @classmethod
+    def suited(cls, columns: int) -> Self:
+        """With the default parameters for so many standardised columns."""
+        specs = cls.specs()
+        return cls(
+            **{name: specs[name].suited_value(getattr(cls, name), columns) for name in specs}
+        )
 
     def with_value(self, name: str, value: float) -> Self:
         return replace(self, **{name: value})

@@ -3,6 +3,7 @@
 import numpy as np
 
 from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods import Method
 from kernelviz.maths.models import Classifier
@@ -12,6 +13,18 @@ from kernelviz.maths.numerics.precision import OutOfReach
 FOLDS = 5
 MOST_REFITTING = 2e8  # refits × points², which take a few seconds
 RMSE_TOLERANCE = 1e-4  # of the targets' size; an error is shown to three digits
+
+
+def plain_error(method: Method, predicted: Floats, y: Floats | Ints) -> float:
+    """The share of points misclassified, or the root mean squared error."""
+    if method.task == "regression":
+        return float(np.sqrt(np.mean((predicted - y) ** 2)))
+    return float(np.mean(predicted != y))
+
+
+def balanced_error(predicted: Floats, y: Floats | Ints) -> float:
+    """The mean over the classes of the share misclassified: 1 − balanced accuracy."""
+    return float(np.mean([np.mean(predicted[y == label] != label) for label in np.unique(y)]))
 
 
 class Validator:
@@ -27,11 +40,11 @@ class Validator:
         self._work = LeaveOneOut(kernel, X)
 
     def error(self, method: Method) -> float:
-        """The share of points misclassified, or the root mean squared error."""
+        """The error that the method tries to make small."""
         predicted = self.predictions(method)
-        if method.task == "regression":
-            return float(np.sqrt(np.mean((predicted - self.y) ** 2)))
-        return float(np.mean(predicted != self.y))
+        if method.is_balanced:
+            return balanced_error(predicted, self.y)
+        return plain_error(method, predicted, self.y)
 
     def predictions(self, method: Method) -> Floats:
         """For each point, from a model that has not seen it."""
@@ -63,6 +76,7 @@ class Validator:
         return predicted
 
     def _predict_unseen(self, method: Method, unseen: Ints) -> Floats | Ints:
+        checkpoint()
         model = method.fit(self.kernel, np.delete(self.X, unseen, 0), np.delete(self.y, unseen))
         if isinstance(model, Classifier):
             return model.decide(self.X[unseen]).labels  # a tie is an error here too

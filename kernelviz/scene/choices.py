@@ -47,16 +47,17 @@ def tuned_indexes(scene: Scene) -> tuple[int, int]:
     return places.get(first, 0), places.get(second, max(0, len(places) - 1))
 
 
-def trio(kernel: Kernel) -> tuple[Kernel, ...]:
-    """Linear, polynomial and RBF, with `kernel` in its place if it is one of them."""
+def trio(problem: Problem) -> tuple[Kernel, ...]:
+    """Linear, polynomial and RBF, with the problem's kernel in its place if it is one of them."""
     return tuple(
-        kernel if isinstance(kernel, kind) else kind() for kind in (Linear, Polynomial, RBF)
+        problem.kernel if isinstance(problem.kernel, kind) else kind.suited(len(problem.inputs))
+        for kind in (Linear, Polynomial, RBF)
     )
 
 
 def compared(scene: Scene) -> tuple[Setting, ...]:
     """The pinned models, or three kernels if there are none; then the current one, if it fits."""
-    others = scene.pinned or [Setting(kernel, scene.method) for kernel in trio(scene.kernel)]
+    others = scene.pinned or [Setting(kernel, scene.method) for kernel in trio(scene.problem)]
     return tuple(dict.fromkeys([*others, scene.setting]))[:MAX_PINNED]
 
 
@@ -65,7 +66,7 @@ def compared_names(scene: Scene) -> list[str]:
     if scene.pinned:
         names = [str(setting) for setting in dict.fromkeys(scene.pinned)]
     else:
-        names = [kernel.name for kernel in trio(scene.kernel)]
+        names = [kernel.name for kernel in trio(scene.problem)]
     return [*names, CURRENT_MODEL][: len(compared(scene))]
 
 

@@ -17,6 +17,7 @@ from kernelviz.scene.frame import Frame
 from kernelviz.scene.limits import require_point_count
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points
+from kernelviz.scene.split import Split
 
 RECENT_FRAMES = 4  # whose points are kept, since results lag a turning plane
 
@@ -122,6 +123,7 @@ class Dataset:
 
     columns: tuple[Column, ...]
     rows: Rows
+    split: Split = field(default_factory=Split)
 
     @classmethod
     def of(
@@ -204,5 +206,6 @@ class Dataset:
         deleted = self.rows.deleted | np.isin(self.rows.ids, ids)
         return replace(self, rows=replace(self.rows, deleted=deleted))
 
-    def holding_out(self, ids: Ints) -> "Dataset":
-        return replace(self, rows=replace(self.rows, held_out=np.isin(self.rows.ids, ids)))
+    def holding_out(self, ids: Ints, split: Split) -> "Dataset":
+        rows = replace(self.rows, held_out=np.isin(self.rows.ids, ids))
+        return replace(self, rows=rows, split=split)

@@ -11,18 +11,19 @@ from numpy.typing import ArrayLike
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Ints
-from kernelviz.maths.kernels import RBF, Kernel, as_kernel
+from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.methods import as_method
 from kernelviz.scene import steering
 from kernelviz.scene.box import Box
 from kernelviz.scene.columns import UNNAMED, no_label
 from kernelviz.scene.dataset import Dataset, Roles
-from kernelviz.scene.knobs import knobs
+from kernelviz.scene.knobs import knobs, length_column
 from kernelviz.scene.limits import MAX_PINNED, require_coordinates, require_point_count
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points, categories
 from kernelviz.scene.scaling import Scaling
 from kernelviz.scene.scene import Scene, Setting
+from kernelviz.scene.split import Split
 
 Indexes = Sequence[int] | Ints
 
@@ -133,7 +134,7 @@ def rescale(scene: Scene, rule: str) -> Scene:
         for knob in knobs(setting):
             # A default is a length for unit-sized points, which is what standardising asks for.
             is_unset = knob.value(setting) == knob.default(setting) and is_switched
-            if knob.spec.is_length and not is_unset and old != new:
+            if knob.spec.is_length and not is_unset and old != new and length_column(scene):
                 length = knob.value(setting) * old / new
                 setting = knob.turned(setting, float(np.clip(length, *knob.spec.allowed)))
         return setting
@@ -161,9 +162,15 @@ def hold_out(scene: Scene, share: float) -> Scene:
     for label in np.unique(labels):
         members = random.permutation(np.flatnonzero(labels == label))
         held_out[members[: min(round(share * len(members)), len(members) - 1)]] = True
-    split = replace(scene, dataset=scene.dataset.holding_out(scene.points.ids[held_out]))
-    split = rescale(split, scene.scaling.name)
-    return replace(split, scaling=replace(split.scaling, automatic=scene.scaling.automatic))
+    split = Split("random", share) if share else Split()
+    return with_held_out(scene, scene.points.ids[held_out], split)
+
+
+def with_held_out(scene: Scene, ids: Ints, split: Split) -> Scene:
+    """Set aside the rows that `split` has chosen, and take the scale from the rest."""
+    divided = replace(scene, dataset=scene.dataset.holding_out(ids, split))
+    divided = rescale(divided, scene.scaling.name)
+    return replace(divided, scaling=replace(divided.scaling, automatic=scene.scaling.automatic))
 
 
 def fit_view(scene: Scene) -> Scene:
@@ -214,6 +221,12 @@ def use_roles(scene: Scene, roles: Roles) -> Scene:
     """Fit other columns of the same rows. Edits, the split and the choice of scale all stay."""
     if roles == scene.roles:
         return scene
+    split = scene.dataset.split
+    if split.kind == "column" and split.column in (*roles.inputs, roles.label):
+        raise InputError(
+            f"“{split.column}” marks the held-out rows, so the model cannot use it: "
+            "change Held out first."
+        )
     switched = _with_roles(scene, scene.dataset, roles)
     if len(scene.dataset) > 0 and len(switched.records) == 0:
         names = [f"“{name}”" for name in (*roles.inputs, roles.label) if name]
@@ -235,9 +248,10 @@ def with_dataset(scene: Scene, dataset: Dataset, roles: Roles, scale: str) -> Sc
     return _settled(opened, scale, scene)
 
 
-def default_kernel(scene: Scene) -> Kernel:
-    """Squared distances grow with the number of columns d, so γ is 1/d."""
-    return RBF(gamma=1 / max(2, len(scene.problem.inputs)))
+def _has_default_parameters(scene: Scene) -> bool:
+    """Whether the kernel is a named one, as the menu gives it for these inputs."""
+    kind = type(scene.kernel)
+    return kind in KERNELS.values() and scene.kernel == kind.suited(len(scene.problem.inputs))
 
 
 def with_data(
@@ -284,6 +298,6 @@ def _with_suitable_method(scene: Scene, has_classes: bool) -> Scene:
 def _settled(scene: Scene, scale: str, before: Scene) -> Scene:
     """With the scale, the plane, the view and an unchosen kernel made to suit new columns."""
     scene = replace(scene, scaling=_scaling(scene, scale))
-    if scene.kernel == default_kernel(before):
-        scene = replace(scene, kernel=default_kernel(scene))
+    if _has_default_parameters(before):
+        scene = replace(scene, kernel=scene.kernel.suited(len(scene.problem.inputs)))
     return steering.for_task(scene)

@@ -12,7 +12,7 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
-from kernelviz.scene.scene import Scene
+from kernelviz.scene.scene import CURVE_AXES, Scene
 
 Generator = Callable[[RandomState, int, float], tuple[Floats, Ints | None]]
 
@@ -98,7 +98,7 @@ class Example:
         xy, labels = self.generate(RandomState(42), size or self.size, noise)
         scene = edits.use_text(Scene(), self.kernel, None)
         if labels is None:
-            scene = edits.with_data(scene, Points.of(xy), [], ("x", "t", ""), "none")
+            scene = edits.with_data(scene, Points.of(xy), [], (*CURVE_AXES, ""), "none")
         else:
             names = ascii_uppercase[: max(2, labels.max() + 1)]
             scene = edits.with_data(scene, Points.of(xy, labels), names, scene.columns, "none")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.notation import subscript
 from kernelviz.maths.parameters import Parameter, Parameterised
-from kernelviz.scene.scene import Setting
+from kernelviz.scene.scene import Scene, Setting
 
 
 @dataclass(frozen=True)
@@ -53,21 +53,37 @@ class Knob:
         return replace(setting, kernel=setting.kernel.with_parts(iter(parts)))
 
 
-def knobs(setting: Setting) -> tuple[Knob, ...]:
-    """The kernel's, left to right, and then the method's. A switch is no knob."""
+def knobs(setting: Setting, columns: int = 2) -> tuple[Knob, ...]:
+    """The kernel's, left to right, and then the method's, with ranges for so many columns."""
+    return tuple(knob for knob in _parameters(setting, columns) if not knob.spec.is_switch)
+
+
+def knobs_of(scene: Scene) -> tuple[Knob, ...]:
+    return knobs(scene.setting, len(scene.problem.inputs))
+
+
+def switches(setting: Setting) -> tuple[Knob, ...]:
+    """The parameters that are on or off, and so get no slider and are not searched."""
+    return tuple(knob for knob in _parameters(setting, 2) if knob.spec.is_switch)
+
+
+def length_column(scene: Scene) -> str | None:
+    """The column in whose units a length can be given. One across many columns has no unit."""
+    return scene.roles.inputs[0] if len(scene.roles.inputs) <= 2 else None
+
+
+def _parameters(setting: Setting, columns: int) -> list[Knob]:
     owners = [*enumerate(setting.kernel.parts()), (None, setting.method)]
     totals = Counter(spec.symbol for _, owner in owners for spec in owner.specs().values())
     seen: Counter[str] = Counter()
     found: list[Knob] = []
     for part, owner in owners:
         for name, spec in owner.specs().items():
-            if spec.is_switch:
-                continue
             seen[spec.symbol] += 1
             number = seen[spec.symbol] if totals[spec.symbol] > 1 else None
             repeat = 1 + sum(knob.owner == owner.name and knob.name == name for knob in found)
-            found.append(Knob(part, owner.name, name, spec, number, repeat))
-    return tuple(found)
+            found.append(Knob(part, owner.name, name, spec.suited(columns), number, repeat))
+    return found
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import RBF, Kernel
 from kernelviz.maths.methods import METHODS, Method
 from kernelviz.scene.box import Box
+from kernelviz.scene.columns import UNNAMED
 from kernelviz.scene.dataset import Dataset, Records, Roles
 from kernelviz.scene.frame import Frame
 from kernelviz.scene.plane import Names, Plane
@@ -18,6 +19,7 @@ from kernelviz.scene.scaling import Scale, Scaling
 
 Position = tuple[float, float]
 SLANTED_AXES = ("u", "v")
+CURVE_AXES = ("x", "t")  # of a regression whose points come from no table
 
 
 @dataclass(frozen=True)
@@ -179,6 +181,13 @@ class Scene:
     @property
     def setting(self) -> Setting:
         return Setting(self.kernel, self.method)
+
+    @property
+    def is_from_table(self) -> bool:
+        """Whether it has other columns than the examples and points placed by hand have."""
+        columns = self.dataset.columns
+        names = tuple(column.name for column in columns if column.name != UNNAMED)
+        return names not in (Plane().axes, CURVE_AXES)
 
     @property
     def ignores_classes(self) -> bool:

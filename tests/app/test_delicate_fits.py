@@ -31,7 +31,7 @@ def test_a_period_keeps_its_years_when_the_scale_is_taken_again(open_app, years)
     )
     app.type("model", box, 1)
     app.menu("Pin for comparison")
-    app.choose("model", "Held out", "50% for testing")
+    app.choose("model", "Held out", "50% at random")
     assert app.control("model", QLineEdit, box).text() == "1"
     app.control("model", QAbstractButton, "Standardise").click()
     app.settle()

@@ -216,7 +216,7 @@ def test_browsing_examples_asks_nothing(app):
         app.menu(title)
     assert not app.window.isWindowModified()
     app.choose("model", "Kernel", "Polynomial")
-    app.choose("model", "Held out", "20% for testing")
+    app.choose("model", "Held out", "20% at random")
     for command in ("XOR", "Undo", "Spirals", "Clear all points", "Cloud"):
         app.menu(command)
     assert app.questions == []

@@ -23,6 +23,7 @@ from kernelviz.scene.plane import Plane, PlaneKind
 from kernelviz.scene.points import Category, default_colour
 from kernelviz.scene.scaling import Scaling
 from kernelviz.scene.scene import Options, Position, Scene, Setting, Vectors
+from kernelviz.scene.split import Split
 
 DEFAULT = Scene()
 MAX_ID = 2**52  # so that counting on from any id stays a whole number in any JSON reader
@@ -96,6 +97,7 @@ class SavedScene:
     next_id: int = 1
     ids: list[Any] = field(default_factory=list)
     held_out: list[Any] = field(default_factory=list)
+    split: Split = field(default_factory=Split)
     columns: tuple[SavedColumn, ...] = ()
 
 
@@ -171,7 +173,11 @@ def _dataset(saved: SavedScene) -> Dataset:
     require(len(ids) >= count and (np.diff(ids) > 0).all(), "ids")
     require(saved.next_id <= MAX_ID, "next_id")
     held_out = np.isin(ids, _ids(saved.held_out, "held_out"))
-    return Dataset(columns, Rows.of(ids, held_out, saved.next_id))
+    split = saved.split
+    require(0 <= split.share <= 1, "split.share")
+    names = [column.name for column in columns]
+    require(split.kind != "column" or split.column in names, "split.column")
+    return Dataset(columns, Rows.of(ids, held_out, saved.next_id), split)
 
 
 def _column(saved: SavedColumn, key: str) -> Column:

@@ -44,6 +44,7 @@ def _settings(scene: Scene) -> dict[str, Any]:
         "method": str(scene.method),
         "pinned": [{"kernel": str(s.kernel), "method": str(s.method)} for s in scene.pinned],
         "roles": asdict(scene.roles),
+        "split": asdict(scene.dataset.split),
         "scaling": asdict(scene.scaling),
         "plane": asdict(scene.plane),
         "view": scene.view._asdict(),

@@ -17,6 +17,7 @@ from kernelviz.maths.parameters import Parameterised
 
 MANY_COLUMNS = 24  # past this, a matrix product is quicker than subtracting
 CANCELLED = 0.02  # a smaller share of ‖x‖² + ‖y‖² has lost over two digits
+MAX_FEATURES = 2000
 
 
 class Symmetry(IntEnum):
@@ -177,6 +178,11 @@ class Function(Kernel):
 
     def __str__(self) -> str:
         return getattr(self.function, "__name__", "callable")
+
+
+def require_listable(feature_count: float) -> None:
+    if feature_count > MAX_FEATURES:
+        raise InputError(f"This φ has over {MAX_FEATURES:,} coordinates: too many to list.")
 
 
 def row_chunks(count: int, Y: Floats) -> Iterator[slice]:

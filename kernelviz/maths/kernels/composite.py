@@ -6,14 +6,12 @@ from math import log, sqrt
 
 import numpy as np
 
-from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.kernels.base import Kernel, Symmetry
+from kernelviz.maths.kernels.base import Kernel, Symmetry, require_listable
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, number_text, parameter
 
 WEIGHT = Parameter("s", "A larger weight gives this part more say.", (0.001, 100), (0, 1e12))
-MAX_FEATURES = 2000
 
 
 @dataclass(frozen=True)
@@ -142,8 +140,7 @@ class Product(Combination):
     def features(self, X: Floats) -> dict[str, Floats]:
         """Each coordinate of one part times each of the other."""
         left, right = self.left.features(X), self.right.features(X)
-        if len(left) * len(right) > MAX_FEATURES:
-            raise InputError(f"This φ has over {MAX_FEATURES:,} coordinates: too many to list.")
+        require_listable(len(left) * len(right))
         return {f"{a}·{b}": left[a] * right[b] for a in left for b in right}
 
     def feature_count(self, columns: int) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.kernels.base import Kernel, Symmetry
+from kernelviz.maths.kernels.base import Kernel, Symmetry, require_listable
 from kernelviz.maths.notation import subscript, superscript
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, parameter
@@ -18,9 +18,14 @@ DEGREE = Parameter(
     "d", "A higher degree lets the boundary bend more often.", (1, 10), choices=(*range(1, 31),)
 )
 OFFSET = Parameter(
-    "c", "A larger c gives the low powers more weight.", (0, 10), (-1e6, 1e6), logarithmic=False
+    "c",
+    "A larger c gives the low powers more weight.",
+    (0, 10),
+    (-1e6, 1e6),
+    logarithmic=False,
+    growth=1,
 )
-SLOPE = Parameter("γ", "A larger γ makes the kernel saturate sooner.", (0.01, 10))
+SLOPE = Parameter("γ", "A larger γ makes the kernel saturate sooner.", (0.01, 10), growth=-1)
 SHIFT = Parameter(
     "c", "Shifts where the kernel changes sign.", (-3, 3), (-1e6, 1e6), logarithmic=False
 )
@@ -99,6 +104,7 @@ class Polynomial(Kernel):
         """One coordinate for each term of the multinomial expansion of (c + x₁y₁ + x₂y₂)ᵈ."""
         if self.c < 0:
             raise InputError("With a negative c this is not an inner product, so it has no φ.")
+        require_listable(self.feature_count(X.shape[1]))
         features = {}
         degree = int(self.degree)
         constant = -1  # stands for c among the coordinates' numbers

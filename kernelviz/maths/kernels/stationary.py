@@ -1,6 +1,6 @@
 """Kernels of x − y alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import asinh, pi, sqrt
 
 import numpy as np
@@ -11,17 +11,25 @@ from kernelviz.maths.numerics.wide import Wide, exp
 from kernelviz.maths.parameters import Parameter, parameter
 
 GAMMA = Parameter(
-    "γ", "A larger γ narrows each point's reach, so the picture hugs the points.", (0.01, 100)
+    "γ",
+    "A larger γ narrows each point's reach, so the picture hugs the points.",
+    (0.01, 100),
+    growth=-1,
 )
+DECAY = replace(GAMMA, growth=-0.5)  # it multiplies a distance, where GAMMA multiplies its square
 LENGTH = Parameter(
-    "ℓ", "A longer ℓ widens each point's reach and smooths the picture.", (0.02, 20), is_length=True
+    "ℓ",
+    "A longer ℓ widens each point's reach and smooths the picture.",
+    (0.02, 20),
+    is_length=True,
+    growth=0.5,
 )
 SMOOTHNESS = Parameter(
     "ν", "A larger ν rounds the peak at each point.", (0.5, 2.5), choices=(0.5, 1.5, 2.5)
 )
 MIXTURE = Parameter("α", "A smaller α gives longer tails; a large one is the RBF.", (0.05, 50))
 PERIOD = Parameter("p", "The distance after which the picture repeats.", (0.02, 20), is_length=True)
-RIPPLE = Parameter("ℓ", "A shorter ℓ allows finer detail within one period.", (0.1, 10))
+RIPPLE = Parameter("ℓ", "A shorter ℓ allows finer detail within one period.", (0.1, 10), growth=0.5)
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,7 @@ class Exponential(Stationary):
     title = "Exponential"
     formula = r"\exp({-}$gamma\,\|x-y\|)"
 
-    gamma: float = parameter(1, GAMMA)
+    gamma: float = parameter(1, DECAY)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
         return exp(-self.gamma * distances(X, Y))

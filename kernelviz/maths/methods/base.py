@@ -56,6 +56,11 @@ class Method(Parameterised):
         """λ, if it minimises ½ Σ (wᵀφ(xₙ) − tₙ)² + (λ/2) wᵀw."""
         return None
 
+    @property
+    def is_balanced(self) -> bool:
+        """Whether each class's errors weigh the same in all, so that it is judged that way too."""
+        return False
+
     def fit(
         self, kernel: Kernel, X: ArrayLike, y: ArrayLike | None = None, earlier: Model | None = None
     ) -> Model:

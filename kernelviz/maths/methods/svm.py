@@ -42,6 +42,10 @@ class SVM(Method):
         "Balance the classes", "Each class's errors weigh the same in all, however few its points."
     )
 
+    @property
+    def is_balanced(self) -> bool:
+        return bool(self.balanced)
+
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> SVMModel:
         classes, members = encode(y)
         counts = np.bincount(members)

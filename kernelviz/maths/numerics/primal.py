@@ -10,7 +10,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.kernels.composite import MAX_FEATURES
+from kernelviz.maths.kernels.base import MAX_FEATURES
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.wide import Wide
 

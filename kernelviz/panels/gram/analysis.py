@@ -68,7 +68,7 @@ class GramRequest(Request[Grams]):
             classes, starts = np.unique(np.sort(labels), return_index=True)
         X = problem.X[rows]
         edges = np.append(starts, len(rows))
-        kernels = trio(problem.kernel) if self.side_by_side else (problem.kernel,)
+        kernels = trio(problem) if self.side_by_side else (problem.kernel,)
         matrices = [_matrix(kernel, X, edges) for kernel in kernels]
         for index, matrix in enumerate(matrices):
             if len(X) > QUICK:

@@ -105,7 +105,7 @@ class GramFigure(ResultFigure[Grams]):
     def _footer(self, grams: Grams, scene: Scene) -> str:
         if cell := self._hovered_cell():
             value = fixed(grams.matrices[cell.matrix].values[cell.row, cell.column], 6)
-            i, j = grams.order[[cell.row, cell.column]] + 1
+            i, j = self._hovered_ids()
             return f"k(point {i}, point {j}) = {value}"
         count = len(grams.order)
         total = len(scene.problem.training)

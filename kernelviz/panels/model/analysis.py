@@ -57,7 +57,7 @@ class LikelihoodRequest(Request[Setting]):
         start = Setting(self.problem.kernel, self.problem.method)
         X = self.problem.X
         y = self.problem.y
-        free = [k for k in knobs(start) if k.spec.logarithmic and not k.spec.choices]
+        free = [k for k in knobs(start, X.shape[1]) if k.spec.logarithmic and not k.spec.choices]
         bounds = np.log(
             [(k.spec.usual[0] / BELOW_USUAL, k.spec.usual[1] * ABOVE_USUAL) for k in free]
         )

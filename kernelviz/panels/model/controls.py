@@ -6,13 +6,14 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
 
-from kernelviz.maths.kernels import KERNELS, as_kernel
+from kernelviz.maths.kernels import KERNELS, Kernel, as_kernel
 from kernelviz.maths.kernels.base import Function
 from kernelviz.maths.kernels.composite import Combination
 from kernelviz.maths.methods import METHODS
 from kernelviz.maths.parameters import Parameterised
 from kernelviz.panels.model.analysis import LikelihoodRequest
 from kernelviz.panels.model.figure import ModelFigure
+from kernelviz.panels.model.held_out import SplitEntries, choose_split, current_split
 from kernelviz.panels.model.kernel_text import KernelText
 from kernelviz.panels.model.knob_grid import KnobGrid
 from kernelviz.scene import edits
@@ -24,12 +25,6 @@ from kernelviz.workbench.widgets import row
 # Starting points for what has no single name.
 COMBINED = "rbf(gamma=2) + 0.1*linear"
 TYPED = "exp(-norm(x-y)^2) * (1 + dot(x,y))"
-SHARES = [
-    (0.0, "None"),
-    (0.2, "20% for testing"),
-    (0.3, "30% for testing"),
-    (0.5, "50% for testing"),
-]
 
 
 def _titles(registry: Mapping[str, type[Parameterised]]) -> list[tuple[str, str]]:
@@ -42,12 +37,15 @@ def _kernel_entry(scene: Scene) -> str:
     return scene.kernel.name if scene.kernel.name in (*KERNELS, Function.name) else TYPED
 
 
-def _share(scene: Scene) -> float:
-    if not scene.points.held_out.any():
-        return 0.0
-    return min(
-        (share for share, _ in SHARES[1:]), key=lambda s: abs(s - scene.points.held_out.mean())
-    )
+def _new_kernel(entry: str, columns: int) -> Kernel:
+    """The menu's entry, with parameters that suit so many columns."""
+    if entry in KERNELS:
+        return KERNELS[entry].suited(columns)
+    if columns <= 2:
+        return as_kernel(entry)
+    if entry == COMBINED:
+        return as_kernel(f"rbf(gamma={4 / columns:.3g}) + {0.2 / columns:.3g}*linear")
+    return as_kernel(f"exp(-norm(x-y)^2/{columns}) * (1 + dot(x,y)/{columns})")
 
 
 class ModelPanel(FigurePanel):
@@ -65,6 +63,7 @@ class ModelPanel(FigurePanel):
     def controls(self) -> list[QWidget]:
         self._maximising = Task(self.scheduler)
         self._last_used: dict[str, Setting] = {}  # so that switching away and back loses no slider
+        self._columns = 0  # how many inputs those settings were for
         self.text = KernelText(self.document)
         self.knobs = KnobGrid(self.document)
         self.document.replaced.connect(lambda: self._last_used.clear())
@@ -77,9 +76,9 @@ class ModelPanel(FigurePanel):
         kernel = self.choice("Kernel", self._kernel_entries, _kernel_entry, self._use_kernel)
         held_out = self.choice(
             "Held out",
-            lambda s: SHARES,
-            _share,
-            edits.hold_out,
+            SplitEntries(),
+            current_split,
+            choose_split,
             "Keep some points from the fit, to test it on",
         )
         standardise = self.toggle(
@@ -106,6 +105,10 @@ class ModelPanel(FigurePanel):
         self.method.setFocus()
 
     def _remember(self, scene: Scene) -> None:
+        if len(scene.roles.inputs) != self._columns:
+            self._columns = len(scene.roles.inputs)
+            for entry in (*KERNELS, COMBINED, TYPED):
+                self._last_used.pop(entry, None)
         self._last_used[scene.method.name] = self._last_used[_kernel_entry(scene)] = scene.setting
 
     def _kernel_entries(self, scene: Scene) -> list[tuple[str, str]]:
@@ -121,7 +124,8 @@ class ModelPanel(FigurePanel):
 
     def _use_kernel(self, scene: Scene, entry: str) -> Scene:
         last = self._last_used.get(entry)
-        return replace(scene, kernel=last.kernel if last else as_kernel(entry))
+        kernel = last.kernel if last else _new_kernel(entry, len(scene.problem.inputs))
+        return replace(scene, kernel=kernel)
 
     def _maximise(self) -> None:
         problem = self.document.scene.problem

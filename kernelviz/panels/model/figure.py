@@ -1,10 +1,15 @@
 """The model's formulas and figures."""
 
+from typing import TypeVar
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.mercer import MercerRequest
+from kernelviz.analysis.request import Notice
 from kernelviz.analysis.summary import what_was_fitted
+from kernelviz.analysis.validation import MAX_POINTS, Validation, ValidationRequest
+from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.markers import Marker
@@ -12,7 +17,9 @@ from kernelviz.drawing.sheet import Sheet, draw_sheet
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.capabilities import Projection
+from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import fixed
+from kernelviz.maths.validation import FOLDS
 from kernelviz.panels.model.analysis import Summary, SummaryRequest
 from kernelviz.scene.knobs import latex_terms
 from kernelviz.scene.scene import Scene
@@ -27,6 +34,9 @@ MAX_CONFUSION = 8  # classes
 NAME_SHARE = 0.3  # of the confusion matrix's width
 LISTED_MISTAKES = 5
 ONE_LINE = 45  # characters of LaTeX up to which a kernel's terms share a line
+AWAITED = "…"
+
+T = TypeVar("T")
 
 
 def _figure_rows(summary: Summary) -> list[tuple[str, str]]:
@@ -44,6 +54,31 @@ def _figure_rows(summary: Summary) -> list[tuple[str, str]]:
     return rows
 
 
+def _validation_rows(found: Validation | None, method: Method) -> list[tuple[str, str]]:
+    """The titles stand while the numbers are awaited, so that nothing moves when they come."""
+    if method.task == "regression":
+        titles = ["Cross-validated RMSE", "RMSE of predicting the mean"]
+    else:
+        titles = ["Cross-validated error", "Majority baseline error", "Balanced accuracy"]
+    if found is None:
+        return [(title, AWAITED) for title in titles]
+    if found.balanced_error is None:
+        numbers = [fixed(found.error), fixed(found.baseline)]
+    else:
+        shares = (found.error, found.baseline, 1 - found.balanced_error)
+        numbers = [f"{share:.1%}" for share in shares]
+    return list(zip(titles, numbers, strict=True))
+
+
+def _validation_note(found: Validation | None, scene: Scene) -> str:
+    how = "leave-one-out" if scene.method.has_closed_form else f"{FOLDS} folds"
+    total = len(scene.problem.training)
+    if found is None or found.points == total:
+        return f"From {how} of the training points."
+    some = "a sample of " if total > MAX_POINTS else ""
+    return f"From {how} of {some}{found.points:,} of the {total:,} training points."
+
+
 class ModelFigure(Figure):
     name = "model"
     title = "Model"
@@ -52,12 +87,28 @@ class ModelFigure(Figure):
     def build(self) -> None:
         self.summary = self.new_feed(lambda scene: SummaryRequest(scene.problem))
         self.mercer = self.new_feed(MercerRequest.if_in_doubt)
+        self.validation = self.new_feed(ValidationRequest.if_it_applies, is_minor=True)
+
+    def shown_of(self, scene: Scene) -> object:
+        return super().shown_of(scene), self._validation_of(scene) is None
+
+    def accept(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
+        if answer is not None:  # a cross-validation has only begun, which is worth no repaint
+            super().accept(feed, scene, answer)
+            self.present(self.current, self.focus)  # so that it notes what is now shown
+
+    def _validation_of(self, scene: Scene) -> Validation | str | None:
+        """The latest one, unless it is of another model."""
+        result = self.validation.result
+        return result.value if result and result.scene.problem == scene.problem else None
 
     def natural_height(self) -> float:
         scene = self.current
         rows = scene.method.components
         if scene.points.held_out.any():
             rows += min(len(scene.classes), MAX_CONFUSION) + 3  # the confusion matrix
+        if ValidationRequest.if_it_applies(scene):
+            rows += 7  # the cross-validation
         if not scene.kernel.is_mercer:
             rows += 4  # the verdict on the kernel
         if scene.ignores_classes:
@@ -90,6 +141,8 @@ class ModelFigure(Figure):
     def _write_summary(self, sheet: Sheet, summary: Summary, scene: Scene) -> None:
         for title, words in _figure_rows(summary):
             sheet.value(title, words)
+        if ValidationRequest.if_it_applies(scene):
+            self._write_validation(sheet, scene)
         model = summary.fit.model
         if isinstance(model, Projection):
             shares = model.eigenvalues / (model.total_variance or 1)
@@ -101,6 +154,17 @@ class ModelFigure(Figure):
         if summary.confusion is not None:
             sheet.gap()
             self._write_confusion(sheet, summary.confusion, scene)
+
+    def _write_validation(self, sheet: Sheet, scene: Scene) -> None:
+        is_current = scene.problem == self.current.problem
+        found = self._validation_of(scene) if is_current else None
+        sheet.rule()
+        if isinstance(found, str):
+            sheet.note(found)
+            return
+        for title, words in _validation_rows(found, scene.method):
+            sheet.value(title, words)
+        sheet.note(_validation_note(found, scene))
 
     def _write_confusion(self, sheet: Sheet, counts: Ints, scene: Scene) -> None:
         """The whole matrix or, if there is no room for it, the commonest mistakes."""

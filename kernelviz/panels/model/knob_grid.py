@@ -1,16 +1,26 @@
-"""A slider and a number box for every parameter of the kernel and the method."""
+"""A slider and a number box, or a check box, for every parameter of the kernel and the method."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QVBoxLayout, QWidget
 
 from kernelviz.drawing.intents import Edit
 from kernelviz.scene import edits
-from kernelviz.scene.knobs import Knob, knobs
+from kernelviz.scene.knobs import Knob, knobs_of, length_column, switches
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Document
-from kernelviz.workbench.widgets import STEPS, NumberBox, Slider, plain_label
+from kernelviz.workbench.widgets import STEPS, NumberBox, Slider, described, plain_label
+
+
+def _parameters(scene: Scene) -> tuple[Knob, ...]:
+    return knobs_of(scene) + switches(scene.setting)
+
+
+def _unit_title(scene: Scene) -> str | None:
+    """The column in whose units a length gets a second box, if it gets one."""
+    name = length_column(scene)
+    return scene.dataset[name].title if name and scene.scaling.standard else None
 
 
 class KnobGrid(QWidget):
@@ -25,7 +35,7 @@ class KnobGrid(QWidget):
         self._column.addWidget(self._rows)
 
     def display(self, scene: Scene) -> None:
-        shape = knobs(scene.setting), scene.scaling.standard, scene.columns[0]
+        shape = _parameters(scene), _unit_title(scene)
         if shape != self._shape:
             self._shape = shape
             self._rebuild(scene)
@@ -41,11 +51,13 @@ class KnobGrid(QWidget):
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(1, 1)
         is_combined = len([*scene.kernel.parts()]) > 1
-        for knob in knobs(scene.setting):
+        for knob in knobs_of(scene):
             owner = knob.owner.split("_")[0] if is_combined and knob.owner != "constant" else ""
             self._add_knob(grid, knob, f"{knob.symbol} {owner}".strip())
-            if knob.spec.is_length and scene.scaling.standard:
-                self._add_in_file_units(grid, knob, scene.columns[0])
+            if knob.spec.is_length and (title := _unit_title(scene)) is not None:
+                self._add_in_file_units(grid, knob, title)
+        for switch in switches(scene.setting):
+            self._add_switch(grid, switch)
         self._column.replaceWidget(old, self._rows)
         old.hide()
         old.setParent(None)
@@ -53,10 +65,11 @@ class KnobGrid(QWidget):
 
     def _turn(self, knob: Knob, value: float, gesture: object = None) -> None:
         def change(scene: Scene) -> Scene:
-            is_there = knob in knobs(scene.setting)  # a box can lose the focus as it is removed
+            is_there = knob in _parameters(scene)  # a box can lose the focus as it is removed
             return edits.use(scene, knob.turned(scene.setting, value)) if is_there else scene
 
-        self._document.apply(Edit(f"Set {knob.symbol}", change, gesture))
+        label = knob.symbol if knob.spec.is_switch else f"Set {knob.symbol}"
+        self._document.apply(Edit(label, change, gesture))
 
     def _box(self, knob: Knob, name: str, unit: Callable[[Scene], float]) -> NumberBox:
         box = NumberBox(name, knob.spec.effect, digits=5)
@@ -83,6 +96,13 @@ class KnobGrid(QWidget):
         label.setToolTip(f"{knob.name}: {spec.effect}")
         for column, widget in enumerate((label, slider, box)):
             grid.addWidget(widget, line, column)
+
+    def _add_switch(self, grid: QGridLayout, switch: Knob) -> None:
+        box = QCheckBox(switch.symbol)
+        described(box, switch.symbol, switch.spec.effect)
+        box.clicked.connect(lambda is_on: self._turn(switch, int(is_on)))
+        self._followers.append(lambda scene: box.setChecked(bool(switch.value(scene.setting))))
+        grid.addWidget(box, grid.rowCount(), 0, 1, 3)
 
     def _add_in_file_units(self, grid: QGridLayout, knob: Knob, column: str) -> None:
         line = grid.rowCount()

@@ -7,21 +7,20 @@ from time import perf_counter
 
 import numpy as np
 
-from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.request import Lane, Request, sample
+from kernelviz.analysis.fitting import NO_POINTS, FitCache
+from kernelviz.analysis.request import Lane, Request
+from kernelviz.analysis.validation import SETTLING_SECONDS, validation_data
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import checkpoint, linger
 from kernelviz.maths.validation import Validator
 from kernelviz.scene.choices import tuned_indexes
-from kernelviz.scene.knobs import Knob, knobs
+from kernelviz.scene.knobs import Knob, knobs_of
 from kernelviz.scene.scene import Problem, Scene, Setting
 
-MAX_POINTS = 2000
 CURVE_POINTS = 25
 QUICK_GRID_SIDE = 13  # where leave-one-out has a closed form
 SLOW_GRID_SIDE = 9
-SETTLING_SECONDS = 0.2  # no search is worth starting in the middle of a drag
 PROGRESS_SECONDS = 0.05
 
 
@@ -49,7 +48,7 @@ class Landscape:
 
 
 def tuned_knobs(scene: Scene) -> tuple[Knob, ...]:
-    offered = knobs(scene.setting)
+    offered = knobs_of(scene)
     chosen = set(tuned_indexes(scene)) if offered else set()
     return tuple(offered[index] for index in sorted(chosen))
 
@@ -73,7 +72,8 @@ class TuningRequest(Request[Landscape]):
     def stages(self, fits: FitCache) -> Iterator[Landscape]:
         problem = self.problem
         method = problem.method
-        X, y = self._data()
+        self._require_tunable()
+        X, y = validation_data(problem)
         grid_side = QUICK_GRID_SIDE if method.has_closed_form else SLOW_GRID_SIDE
         count = CURVE_POINTS if len(self.knobs) == 1 else grid_side
         values = tuple(
@@ -105,21 +105,11 @@ class TuningRequest(Request[Landscape]):
             raise InputError("No setting could be cross-validated: is the kernel symmetric?")
         yield landscape
 
-    def _data(self) -> tuple[Floats, Floats | Ints]:
-        problem = self.problem
-        rows = sample(problem, MAX_POINTS)
-        if problem.method.task == "unsupervised":
-            raise InputError(
-                f"{problem.method.title} predicts no label, so it has no error to tune."
-            )
+    def _require_tunable(self) -> None:
+        method = self.problem.method
+        if len(self.problem.training) == 0:
+            raise InputError(NO_POINTS)
+        if method.task == "unsupervised":
+            raise InputError(f"{method.title} predicts no label, so it has no error to tune.")
         if not self.knobs:
             raise InputError("This kernel and method have no parameter to tune.")
-        if problem.is_regression:
-            if len(rows) < 3:
-                raise InputError("Cross-validation needs at least three points.")
-            return problem.X[rows], problem.y[rows]
-        labels, counts = np.unique(problem.y[rows], return_counts=True)
-        rows = rows[np.isin(problem.y[rows], labels[counts > 1])]  # a lone point cannot be tested
-        if (counts > 1).sum() < 2:
-            raise InputError("Cross-validation needs two classes of two points or more.")
-        return problem.X[rows], np.unique_inverse(problem.y[rows]).inverse_indices

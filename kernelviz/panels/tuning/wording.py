@@ -18,7 +18,8 @@ def shown_errors(found: Landscape, scene: Scene) -> Floats:
 
 
 def heading(found: Landscape, scene: Scene) -> str:
-    words = "Leave-one-out error" if scene.method.has_closed_form else f"{FOLDS}-fold error"
+    folds = "Leave-one-out" if scene.method.has_closed_form else f"{FOLDS}-fold"
+    words = f"{folds} balanced error" if scene.method.is_balanced else f"{folds} error"
     total = len(scene.problem.training)
     if found.points < total:
         words += f", on {found.points:,} of {total:,} points"
