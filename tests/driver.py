@@ -75,7 +75,12 @@ class Driver:
     def settle(self):
         for _ in range(3):  # a result may cause a paint, which may ask for formulas
             pump()
-            self.until(lambda: not self.window.scheduler.is_busy())
+            self.until(lambda: not self.window.scheduler.is_busy() and not self.is_turning)
+
+    @property
+    def is_turning(self):
+        panels = (self.window.panels[name] for name in ("regions", "compare"))
+        return any(panel.is_built and panel.figure.turn.is_running for panel in panels)
 
     def panel(self, name):
         if not self.window.panels[name].is_seen:

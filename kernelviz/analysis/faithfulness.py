@@ -39,7 +39,9 @@ def faithfulness(fitted: Fit, component: int = 0) -> Faithfulness:
     own, shown = fitted.predictions, at_shadows
     if own.ndim == 2:
         own, shown = (values[:, component % own.shape[1]] for values in (own, shown))
-    lost = np.mean((own - shown) ** 2) / (own.var() or 1)
+    # The fixed columns lift a curve as a whole, and its partial residuals with it.
+    error = np.var(own - shown) if problem.is_regression else np.mean((own - shown) ** 2)
+    lost = error / (own.var() or 1)
     return Faithfulness(max(0.0, 1 - float(lost)), np.zeros(len(X), bool), distances, at_shadows)
 
 

@@ -7,9 +7,11 @@ from kernelviz.scene.scene import Scene
 def what_was_fitted(scene: Scene, label: str = "") -> str:
     """For a regression on points that have classes, which are in the column `label`."""
     x, y, own_label = scene.columns
+    inputs = scene.problem.inputs
+    cause = f"“{x}”" if len(inputs) == 1 else f"the other {len(inputs):,} columns"
     source = f" in “{label or own_label}”" if label or own_label else ""
     return (
-        f"{scene.method.name} is a regression: it fits “{y}” as a function of “{x}”, "
+        f"{scene.method.name} is a regression: it fits “{y}” as a function of {cause}, "
         f"and does not use the classes{source}."
     )
 

@@ -1,13 +1,16 @@
 """One model's picture with the points on it. `regions` has one of these, and `compare` several."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPen
 
 from kernelviz.analysis.curve import Curve
-from kernelviz.analysis.dots import Dots, DotsRequest
-from kernelviz.analysis.outcomes import outcomes
+from kernelviz.analysis.dots import OPACITY_STEPS, Dots, DotsRequest
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
+from kernelviz.drawing import placing
 from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.intents import Focus
@@ -18,11 +21,13 @@ from kernelviz.drawing.markers import (
     draw_points,
     marker_scale,
 )
-from kernelviz.drawing.plot import Plot, Raster, within
+from kernelviz.drawing.plot import Plot, Raster, filling, within
+from kernelviz.drawing.readout import place_readout, point_readout
 from kernelviz.maths.arrays import Bools, Floats, Ints
-from kernelviz.maths.capabilities import Projection
-from kernelviz.maths.models import Classifier, expanded
-from kernelviz.maths.notation import fixed
+from kernelviz.maths.models import expanded
+from kernelviz.scene import steering
+from kernelviz.scene.box import Box
+from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene, Setting
 
 MARKERS_ON_SCREEN = 4000  # more points than this become an image of dots
@@ -42,7 +47,10 @@ def aspect(scene: Scene) -> float | None:
 
 
 class Canvas:
-    """It draws the current points at once, over a picture that may be of earlier ones."""
+    """It draws the current points at once, over a picture that may be of earlier ones.
+
+    A picture of another plane than the points' is withheld.
+    """
 
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
@@ -52,43 +60,85 @@ class Canvas:
         self.dots = Raster()
         for item in (self.image, self.overlay, self.dots):
             plot.view.addItem(item, ignoreBounds=True)
-        self._result: Result[Picture] | None = None
+        self.result: Result[Picture] | None = None  # the one that it shows
+        self.points = Points.of()  # where they are drawn
+        self._latest: Picture | None = None  # even if withheld: its errors hold on any plane
+        self._measured: Picture | None = None  # the latest that has the distances from its plane
+        self._held: tuple[Points, Floats] | None = None
+        self._own_dots: tuple[object, Dots] | None = None
         self.marker_limit = MARKERS_ON_SCREEN
 
     @property
     def picture(self) -> Picture | None:
-        return self._result.value if self._result else None
+        return self.result.value if self.result else None
 
     def has_markers(self, scene: Scene) -> bool:
         return len(scene.points) <= self.marker_limit
 
-    def display(self, result: Result[Picture] | None, dots: Dots | None, current: Scene) -> None:
-        self._result = result
-        if result and result.value.pixels is not None:
-            self.image.display(result.value.pixels, result.value.box)
+    def display(self, result: Result[Picture] | None, scene: Scene) -> None:
+        """`scene` is the one whose points are drawn."""
+        self._latest = result.value if result else None
+        if self._latest is None or self._latest.statistics is not None:
+            self._measured = self._latest
+        is_same_plane = result and result.value.fit.problem.frame.has_shadows_of(scene.frame)
+        self.result = result if is_same_plane else None
+        if (picture := self.picture) and picture.pixels is not None:
+            self.image.display(picture.pixels, picture.box)
         else:
             self.image.clear_pixels()
-        if dots and not self.has_markers(current):
+        self.points = scene.points
+        if (lifts := placing.lifts(picture, scene.points)) is not None:
+            if self._held:
+                held = scene.points.matched(*self._held, np.nan)
+                lifts = np.where(np.isnan(held), lifts, held)
+            self.points = placing.lifted(scene.points, lifts)
+
+    def hold(self, scene: Scene, indexes: Ints) -> None:
+        """Until `let_go`, a refit does not move these partial residuals from under the mouse."""
+        lifts = np.full(len(scene.points), np.nan)
+        lifts[indexes] = (self.points.xy - scene.points.xy)[indexes, 1]
+        self._held = scene.points, lifts
+
+    def let_go(self) -> None:
+        self._held = None
+
+    def display_dots(self, dots: Dots | None, scene: Scene, size: tuple[int, int]) -> None:
+        """With many inputs they go with the picture, so they are made here and now."""
+        if self.has_markers(scene):
+            dots = None
+        elif not scene.frame.is_whole:
+            colours = self.theme.colours(scene)
+            key = scene.points, self.picture, self._measured, self.plot.box, size, colours
+            if self._own_dots is None or self._own_dots[0] != key:
+                self._own_dots = key, self.dots_request(scene, size).compute(FitCache())
+            dots = self._own_dots[1]
+        if dots:
             self.dots.display(dots.pixels, dots.box)
         else:
             self.dots.clear_pixels()
 
+    def box_for(self, scene: Scene) -> Box:
+        """All that it shows of this scene, once any turn has ended."""
+        return filling(scene.view, self.plot.area, aspect(scene))
+
     def picture_request(
         self, scene: Scene, setting: Setting, size: tuple[int, int], slot: object = None
     ) -> PictureRequest:
-        return PictureRequest.of(
-            scene, setting, self.plot.box, size, self.theme.colours(scene), slot
-        )
+        colours = self.theme.colours(scene)
+        return PictureRequest.of(scene, setting, self.box_for(scene), size, colours, slot)
 
     def dots_request(self, scene: Scene, size: tuple[int, int]) -> DotsRequest:
         colours = tuple(Marker.of(scene, k, self.theme).colour for k in range(len(scene.classes)))
         radius = (1.5 if len(scene.points) < MANY_DOTS else 0.9) * size[0] / self.plot.area.width()
-        return DotsRequest(scene.points, colours, self.plot.box, size, radius)
+        if scene.frame.is_whole:
+            return DotsRequest(scene.points, colours, self.plot.box, size, radius)
+        steps = np.rint(OPACITY_STEPS * self._opacities(scene)).astype(np.uint8)
+        return DotsRequest(self.points, colours, self.plot.box, size, radius, steps.tobytes())
 
     def point_at(self, scene: Scene, at: QPointF) -> int | None:
-        if len(scene.points) == 0:
+        if len(self.points) == 0:
             return None
-        offsets = (scene.points.xy - self.plot.data(at)) / self.plot.unit
+        offsets = (self.points.xy - self.plot.data(at)) / self.plot.unit
         squared = np.einsum("nd,nd->n", offsets, offsets)[::-1]  # the last drawn is on top
         reach = 8 * self.theme.scale * self._size(scene) if self.has_markers(scene) else 3
         return len(squared) - 1 - int(squared.argmin()) if squared.min() <= reach**2 else None
@@ -100,22 +150,19 @@ class Canvas:
 
     def readout(self, xy: Floats) -> str:
         """What the model itself says at a place."""
-        if self._result is None:
-            return ""
-        picture, scene = self._result
-        if (curve := picture.curve) and curve.is_prior:
-            return f"prior mean {fixed(curve.mean[0])}"
-        fitted = picture.fit
-        predicted = fitted.predict_at(xy[None])[0]
-        if isinstance(fitted.model, Projection):
-            component = scene.options.component % len(predicted)
-            return f"component {component + 1}: {fixed(predicted[component])}"
-        if not isinstance(fitted.model, Classifier):
-            return f"curve at {fixed(predicted)}"
-        names = [outcome.name for outcome in outcomes(fitted.problem.method, scene.classes)]
-        return names[int(predicted)] if predicted >= 0 else "no class"
+        return place_readout(*self.result, xy) if self.result else ""
 
-    def draw(self, ink: Ink, scene: Scene, focus: Focus) -> None:
+    def point_readout(self, scene: Scene, at: QPointF) -> str:
+        """What it says of the real row of the point there, if that is only a shadow."""
+        if scene.frame.is_whole or self.result is None:
+            return ""
+        index = self.point_at(scene, at)
+        return "" if index is None else point_readout(*self.result, scene, index)
+
+    def draw(
+        self, ink: Ink, scene: Scene, focus: Focus, inset: Callable[[Ink], None] | None = None
+    ) -> None:
+        """An `inset` lies under the points, so that it hides none."""
         if ink.still:  # on screen, the view paints them
             for raster in (self.image, self.overlay, self.dots):
                 if raster.pixels is not None:
@@ -130,6 +177,8 @@ class Canvas:
                 self._lines(ink, picture.boundary, ink.pen(shade, width))
                 if picture.curve and not picture.curve.is_prior and scene.options.residuals:
                     self._residuals(ink, picture)
+            if inset:
+                inset(ink)
             curve = picture.curve if picture else None
             is_crowded = len(scene.points) > CROWD
             if curve and not is_crowded:
@@ -144,7 +193,7 @@ class Canvas:
     def halo(self, ink: Ink, scene: Scene, ids: Ints, shade: str) -> None:
         if len(ids) == 0:
             return
-        at = self.plot.pixels(scene.points.xy[scene.points.indexes_of(ids)])
+        at = self.plot.pixels(self.points.xy[self.points.indexes_of(ids)])
         if len(at) > MAX_HALOS:
             corners = bounded([at.min(axis=0) - 6, at.max(axis=0) + 6])
             ink.box(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), shade, 0.1, shade, 1.5)
@@ -184,24 +233,48 @@ class Canvas:
         self._lines(ink, [graph(curve.x, curve.mean)], ink.pen(theme.first, width))
 
     def _residuals(self, ink: Ink, picture: Picture) -> None:
-        xy = picture.fit.problem.points.xy
+        older = picture.fit.problem.points
+        xy = older.xy
         if picture.statistics and len(xy) <= MAX_RESIDUALS:
-            feet = np.column_stack([xy[:, 0], picture.fit.predictions])
-            self._lines(ink, list(np.stack([xy, feet], axis=1)), ink.pen(self.theme.muted, 1, 0.7))
+            heights = picture.fit.predictions
+            if picture.faithfulness:
+                heights = picture.faithfulness.at_shadows
+                xy = older.matched(self.points, self.points.xy, np.nan)
+            feet = np.column_stack([older.xy[:, 0], heights])
+            lines = np.stack([xy, feet], axis=1)[~np.isnan(xy[:, 0])]
+            self._lines(ink, list(lines), ink.pen(self.theme.muted, 1, 0.7))
 
     def _points(self, ink: Ink, scene: Scene) -> None:
         if not self.has_markers(scene):
             return
-        at = self.plot.pixels(scene.points.xy)
+        at = self.plot.pixels(self.points.xy)
         seen = np.flatnonzero(within(self.plot.area.adjusted(-12, -12, 12, 12), at))
         wrong, weight = self._roles(scene)
-        draw_points(ink, scene, seen, at[seen], self._size(scene), wrong[seen], weight[seen])
+        size = self._size(scene)
+        if scene.frame.is_whole:
+            draw_points(ink, scene, seen, at[seen], size, wrong[seen], weight[seen])
+            return
+        opacity = self._opacities(scene)
+        seen = seen[np.argsort(opacity[seen], kind="stable")]  # the nearest lie on top
+        is_counted = steering.in_pair(scene)
+        roles = (wrong & is_counted, weight * is_counted, self._misplaced() & is_counted, opacity)
+        draw_points(ink, scene, seen, at[seen], size, *(role[seen] for role in roles))
+
+    def _opacities(self, scene: Scene) -> Floats:
+        """A partial residual already allows for its distance from the curve's line."""
+        return placing.opacities(None if scene.problem.is_regression else self._measured, scene)
+
+    def _misplaced(self) -> Bools:
+        if (picture := self.picture) is None or picture.faithfulness is None:
+            return np.zeros(len(self.points), bool)
+        older = picture.fit.problem.points
+        return self.points.matched(older, picture.faithfulness.misplaced, False)
 
     def _roles(self, scene: Scene) -> tuple[Bools, Floats]:
         """Which of the scene's points the picture's fit got wrong, and their weights in it."""
         wrong = np.zeros(len(scene.points), bool)
         weight = np.zeros(len(scene.points))
-        if (picture := self.picture) is None:
+        if (picture := self._latest) is None:
             return wrong, weight
         fitted = picture.fit
         older = fitted.problem.points

@@ -7,12 +7,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis.dots import DotsRequest
+from kernelviz.analysis.picture import Picture
 from kernelviz.drawing.canvas import Canvas
+from kernelviz.drawing.feed import Result
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
+from kernelviz.drawing.intents import Focus
 from kernelviz.drawing.plot import within
 from kernelviz.drawing.pointer import BRUSH_RADIUS, Pointer
+from kernelviz.drawing.turn import Turn
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
@@ -33,13 +37,42 @@ class Editor(Figure):
         self.canvases = [Canvas(self.new_plot())]
         self.dots = self.new_feed(self._dots_request, is_minor=True)
         self.pointer = Pointer()
+        self.turn = Turn(self, self.refresh)
+        self.drawn = self.current  # the same points, though maybe on a plane on the way there
         self._random = np.random.default_rng(0)
 
     def _dots_request(self, scene: Scene) -> DotsRequest | None:
         canvas = self.canvases[0]
-        if canvas.has_markers(scene):
+        if canvas.has_markers(scene) or not scene.frame.is_whole:
             return None
         return canvas.dots_request(scene, self.pixel_size(canvas.plot))
+
+    def present(self, scene: Scene, focus: Focus) -> None:
+        if not self.still:
+            self.turn.follow(self.drawn, self.current, scene)
+        super().present(scene, focus)
+
+    def scene_to_draw(self, pictured: Scene | None) -> Scene:
+        """`pictured` is the scene of the latest picture. While the user turns the plane, the points
+        wait for each picture, so that the two move as one."""
+        scene = self.current
+        if self.turn.is_running:
+            return self.turn.on_the_way_to(scene)
+        if pictured is None or scene.frame.axes or pictured.frame.axes:
+            return scene
+        is_behind = scene.plane.kind == "turned" and pictured.plane != scene.plane
+        is_comparable = (pictured.problem, pictured.view) == (scene.problem, scene.view)
+        return pictured if is_behind and is_comparable else scene
+
+    def settle(self) -> None:
+        """End any turn, so that what the user does next is done to what is drawn."""
+        if self.turn.is_running:
+            self.turn.stop()
+            self.refresh()
+
+    def display(self, canvas: Canvas, result: Result[Picture] | None) -> None:
+        canvas.display(result, self.drawn)
+        canvas.display_dots(self.dots.value, self.drawn, self.pixel_size(canvas.plot))
 
     @property
     def shows_probe(self) -> bool:
@@ -57,12 +90,13 @@ class Editor(Figure):
         return next((c for c in self.canvases if at is not None and c.plot.contains(at)), None)
 
     def draw_pointer(self, ink: Ink) -> None:
-        if not ink.still:
-            self.pointer.draw(ink, self.canvas_at(self.pointer.at), self.focus.tool)
+        if not ink.still and not self.turn.is_running:
+            self.pointer.draw(ink, self.canvas_at(self.pointer.at), self.focus.tool, self.drawn)
 
     # The mouse.
 
     def press(self, event: QMouseEvent) -> Drag | None:
+        self.settle()
         at = event.position()
         tool = self.focus.tool
         self.pointer.at = at
@@ -93,14 +127,15 @@ class Editor(Figure):
             self.pointer.is_editing = False
         self.pointer.at = at
         self.pointer.is_keyboard = False
-        self.viewport().setCursor(self._cursor_at(at))
+        self.viewport().setCursor(self.cursor_at(at))
         self.redraw()
 
     def scroll_by(self, at: QPointF, factor: float) -> None:
+        self.settle()
         if canvas := self.canvas_at(at):
             self._look(self.current.view.zoomed(factor, *canvas.plot.data(at).tolist()))
 
-    def _cursor_at(self, at: QPointF | None) -> Qt.CursorShape:
+    def cursor_at(self, at: QPointF | None) -> Qt.CursorShape:
         canvas = self.canvas_at(at)
         if at is None or canvas is None:
             return Qt.CursorShape.ArrowCursor
@@ -126,6 +161,7 @@ class Editor(Figure):
             self.select(self.current, indexes)
         ids = self.current.points.ids[indexes]
         offsets = self.current.points.xy[indexes] - canvas.plot.data(start)
+        canvas.hold(self.current, indexes)
 
         def move(to: QPointF) -> None:
             held = self.current.points.indexes_of(ids)
@@ -134,13 +170,17 @@ class Editor(Figure):
                 xy = offsets + canvas.plot.data(self.pointer.at)
                 self.edit("Move", lambda scene: edits.move(scene, held, xy))
 
-        return Drag(move)
+        def release(_: QPointF) -> None:
+            canvas.let_go()
+            self.refresh()
+
+        return Drag(move, release=release)
 
     def _select_box(self, canvas: Canvas, start: QPointF, extend: bool) -> Drag:
         kept_ids = self.focus.selection if extend else np.empty(0, int)
 
         def move(to: QPointF) -> None:
-            points = self.current.points
+            points = canvas.points
             box = QRectF(start, canvas.plot.inside(to)).normalized()
             self.pointer.selection_box = box
             is_inside = within(box, canvas.plot.pixels(points.xy))
@@ -161,13 +201,14 @@ class Editor(Figure):
 
     def _erase(self, canvas: Canvas, at: QPointF) -> None:
         self.pointer.at = at
-        offsets = canvas.plot.pixels(self.current.points.xy) - at.toTuple()
+        offsets = canvas.plot.pixels(canvas.points.xy) - at.toTuple()
         self._delete(np.flatnonzero(np.hypot(*offsets.T) <= BRUSH_RADIUS * self.theme.scale))
         self.redraw()
 
     # The keyboard.
 
     def key(self, event: QKeyEvent) -> bool:
+        self.settle()
         canvas = self.canvases[0]
         key = Key(event.key())
         at = self.pointer.at

@@ -11,6 +11,7 @@ from kernelviz.analysis.curve import MAX_BUMPS
 from kernelviz.analysis.outcomes import outcomes
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, LINE, OUTER_BAND, Marker
+from kernelviz.drawing.placing import FARTHEST_OPACITY
 from kernelviz.drawing.text import fitted, named
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.methods import Method
@@ -109,9 +110,22 @@ def canvas_keys(
             keys.append((heaviest, "support vector"))
         if method.task == "classification" and has_markers:
             keys.append((replace(point, radius=3.4, ringed=1), "misclassified"))
+    if not scene.frame.is_whole:
+        keys += _plane_keys(scene, methods, point, has_markers)
     if scene.points.held_out.any():
         keys.append((replace(point, hollow=True), "held out"))
     return list(dict.fromkeys(keys))
+
+
+def _plane_keys(
+    scene: Scene, methods: Sequence[Method], point: Marker, has_markers: bool
+) -> Iterator[Entry]:
+    if scene.problem.is_regression:
+        yield point, "partial residual"
+        return
+    if has_markers and not all(method.components for method in methods):
+        yield replace(point, radius=3.4, framed=1), "misplaced"
+    yield replace(point, opacity=FARTHEST_OPACITY), "far from the plane"
 
 
 def _curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:

@@ -25,6 +25,7 @@ OUTER_BAND = -4
 BAND_OPACITY = 0.17
 OUTER_BAND_OPACITY = 0.09
 MANY_RINGS = 150  # from this many they are faint, or they would be a blot
+OPACITY_STEPS = 8  # few, so that the sprites are few
 HEAVIEST = 1.25  # the size of the support vector with the most weight, beside a plain marker
 
 
@@ -36,6 +37,8 @@ class Marker:
     hollow: bool = False  # held out
     ringed: float = 0  # misclassified; the ring's opacity
     outlined: bool = False  # a support vector
+    framed: float = 0  # misplaced by the plane; the frame's opacity
+    opacity: float = 1
 
     @classmethod
     def of(cls, scene: Scene, label: int, theme: Theme) -> "Marker":
@@ -60,6 +63,8 @@ class Marker:
         elif self.outlined:
             edge = QColor(theme.ink)
             width = min(1.4, self.radius / 3)
+        fill.setAlphaF(self.opacity)
+        edge.setAlphaF(self.opacity)
         pen = QPen(edge, width * theme.scale)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)
@@ -72,6 +77,11 @@ class Marker:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             ring = 1.4 * self.radius * theme.scale + 2
             painter.drawEllipse(QPointF(), ring, ring)
+        if self.framed:
+            painter.setPen(QPen(colour(theme.ink, self.framed), 0.9 * theme.scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            half = 1.4 * self.radius * theme.scale + 2
+            painter.drawRect(QRectF(-half, -half, 2 * half, 2 * half))
 
     def _paint_sample(self, painter: QPainter, scale: float) -> None:
         """A short piece of a line or a band."""
@@ -124,20 +134,38 @@ def draw_points(
     radius: float,
     ringed: ArrayLike = False,
     weight: ArrayLike = 0.0,
+    framed: ArrayLike = False,
+    opacity: ArrayLike = 1.0,
 ) -> None:
     """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1."""
     steps = np.ceil(4 * np.sqrt(np.asarray(weight))).astype(int)
-    roles = (scene.points.labels[indexes], scene.points.held_out[indexes], ringed, steps)
-    shape = (len(scene.classes), 2, 2, 5)
+    shades = np.rint(OPACITY_STEPS * np.asarray(opacity))
+    points = scene.points
+    roles = (points.labels[indexes], points.held_out[indexes], ringed, steps, framed, shades)
+    shape = (len(scene.classes), 2, 2, 5, 2, OPACITY_STEPS + 1)
     codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)
     used, kinds = np.unique(codes, return_inverse=True)
     shrink = 0.8 if np.any(steps) else 1
-    firmness = 1 if np.count_nonzero(ringed) < MANY_RINGS else 0.35
+    ring_opacity, frame_opacity = (
+        1 if np.count_nonzero(marked) < MANY_RINGS else 0.35 for marked in (ringed, framed)
+    )
     markers = []
-    for label, hollow, ring, step in np.transpose(np.unravel_index(used, shape)).tolist():
+    for role in np.transpose(np.unravel_index(used, shape)).tolist():
+        label, hollow, ring, step, frame, shade = role
         marker = Marker.of(scene, label, ink.theme)
         size = round(marker.radius * radius * (HEAVIEST - 0.1 * (4 - step) if step else shrink), 1)
-        markers.append(Marker(marker.shape, marker.colour, size, hollow, ring * firmness, step > 0))
+        markers.append(
+            Marker(
+                marker.shape,
+                marker.colour,
+                size,
+                hollow,
+                ringed=ring * ring_opacity,
+                outlined=step > 0,
+                framed=frame * frame_opacity,
+                opacity=shade / OPACITY_STEPS,
+            )
+        )
     if ink.still:
         for kind, centre in zip(kinds.tolist(), at, strict=True):
             markers[kind].draw(ink, centre)

@@ -27,6 +27,11 @@ def within(rect: QRectF, pixels: Floats) -> Bools:
     )
 
 
+def filling(box: Box, area: QRectF, ratio: float | None) -> Box:
+    """All that `area` shows around `box`, if `ratio` x units are as long as one y unit."""
+    return box if ratio is None else box.widened(ratio * area.width() / area.height())
+
+
 class Raster(pg.ImageItem):
     """An ImageItem for pixels that a worker has already coloured."""
 
@@ -90,7 +95,7 @@ class Plot:
             below = (36 if x_title else 19) * scale
         area = QRectF(rect.adjusted(left, 0, 0, -below).toRect())
         area.setSize(area.size().expandedTo(QRectF(0, 0, 16, 16).size()))
-        box = box if ratio is None else box.widened(ratio * area.width() / area.height())
+        box = filling(box, area, ratio)
         if self.is_shown and (area, box) == (self.area, self.box):
             return
         self.area = area
@@ -108,9 +113,12 @@ class Plot:
         """The size of one pixel, in x and in y."""
         return np.array([self.box.width / self.area.width(), self.box.height / self.area.height()])
 
-    def pixels(self, xy: ArrayLike) -> Floats:
-        from_corner = np.asarray(xy, dtype=float) - (self.box.left, self.box.top)
-        return np.asarray(from_corner / (self.unit * (1, -1)) + self.area.topLeft().toTuple())
+    def pixels(self, xy: ArrayLike, box: Box | None = None) -> Floats:
+        """With a `box`, where they would lie if the plot showed that."""
+        box = box or self.box
+        from_corner = np.asarray(xy, dtype=float) - (box.left, box.top)
+        unit = (box.width / self.area.width(), -box.height / self.area.height())
+        return np.asarray(from_corner / unit + self.area.topLeft().toTuple())
 
     def data(self, at: QPointF) -> Floats:
         from_corner = np.array((at - self.area.topLeft()).toTuple())

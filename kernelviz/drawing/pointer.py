@@ -9,6 +9,7 @@ from kernelviz.drawing.canvas import Canvas
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.intents import Tool
 from kernelviz.drawing.text import named
+from kernelviz.scene.scene import Scene
 
 BRUSH_RADIUS = 24  # pixels
 CROSS_RADIUS = 9
@@ -22,7 +23,7 @@ class Pointer:
     is_editing: bool = False  # the model's answer would be out of date as it is drawn
     selection_box: QRectF | None = None
 
-    def draw(self, ink: Ink, canvas: Canvas | None, tool: Tool) -> None:
+    def draw(self, ink: Ink, canvas: Canvas | None, tool: Tool, scene: Scene) -> None:
         """`canvas` is the one that it is on, if any."""
         theme = ink.theme
         if self.selection_box:
@@ -36,14 +37,17 @@ class Pointer:
                     ink.line([centre - reach, centre + reach], theme.ink, 1.5)
             elif tool in ("brush", "erase"):
                 ink.disc(centre, BRUSH_RADIUS, edge=theme.muted, width=1)
-            self._draw_readout(ink, canvas, self.at)
+            self._draw_readout(ink, canvas, self.at, scene)
 
-    def _draw_readout(self, ink: Ink, canvas: Canvas, at: QPointF) -> None:
+    def _draw_readout(self, ink: Ink, canvas: Canvas, at: QPointF, scene: Scene) -> None:
         area = canvas.plot.area
         xy = canvas.plot.data(at)
         words = canvas.place_text(xy)
-        if not self.is_editing and (answer := canvas.readout(xy)):
-            words += f"   {named(answer)}"
+        if not self.is_editing:
+            if of_point := canvas.point_readout(scene, at):
+                words = of_point
+            elif answer := canvas.readout(xy):
+                words += f"   {named(answer)}"
         room = area.width() - 18
         bottom = area.bottom() - 6
         if at.y() > area.bottom() - READOUT_CLEARANCE and at.x() < area.center().x():

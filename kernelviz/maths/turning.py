@@ -17,7 +17,7 @@ def with_arrow(basis: Floats, column: int, tip: Floats) -> Floats:
     tip = tip / max(1, float(np.linalg.norm(tip)) / LONGEST_ARROW)
     left, _, right = np.linalg.svd(np.delete(basis, column, axis=1), full_matrices=False)
     stretch = np.eye(2) - np.outer(tip, tip) / (1 + np.sqrt(1 - tip @ tip))  # √(I − tip tipᵀ)
-    return np.insert(stretch @ left @ right, column, tip, axis=1)
+    return np.asarray(np.insert(stretch @ left @ right, column, tip, axis=1))
 
 
 def geodesic(start: Floats, end: Floats, share: float) -> Floats:

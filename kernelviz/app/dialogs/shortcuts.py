@@ -15,6 +15,7 @@ GESTURES = {
         "Drag a point": "Move it, or the selection",
         "Right click": "Delete a point",
         "Drag, wheel": "Pan, zoom",
+        "Drag an arrow": "Turn the plane through many columns",
     },
     "Keys, on the canvas": {
         "1 to 9": "Choose the class",
@@ -25,6 +26,7 @@ GESTURES = {
         "Esc": "Select nothing",
         "Ctrl+arrows, + −": "Pan, zoom",
         "Alt+arrows": "Move the probe",
+        "C, Shift+C": "Hold a column's arrow, for the arrow keys to move",
     },
     "Keys, in other figures": {
         "X, Y": "Choose a vector",

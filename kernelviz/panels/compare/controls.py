@@ -9,6 +9,7 @@ from kernelviz.scene import edits
 from kernelviz.scene.choices import compared, compared_names, disagreement_indexes
 from kernelviz.scene.scene import Scene, Setting
 from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.plane_controls import PlaneControls
 from kernelviz.workbench.widgets import described, on, row
 
 
@@ -41,7 +42,7 @@ class ComparePanel(FigurePanel):
         self.menu.aboutToShow.connect(self._list_pinned)
         self.follow(lambda scene: pinned.setEnabled(bool(scene.pinned)))
         hatching = self.choice("Disagreement", _pairs, disagreement_indexes, _hatch)
-        return [row(pin, pinned, hatching, None)]
+        return [row(pin, pinned, hatching, None), *PlaneControls(self).rows()]
 
     def _list_pinned(self) -> None:
         self.menu.clear()

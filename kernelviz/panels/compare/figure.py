@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from kernelviz.analysis.picture import Picture
 from kernelviz.analysis.request import Notice
 from kernelviz.analysis.summary import headline
+from kernelviz.drawing import plane_words
 from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, MARKERS_ON_SCREEN, Canvas, aspect
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.feed import Result
@@ -20,6 +21,7 @@ from kernelviz.scene.scene import Scene
 
 LINE = 16
 TEXT_SIZE = 0.92
+OTHER_TASK = "A regression and a classifier of many columns cannot share one view."
 
 
 class Tile(NamedTuple):
@@ -29,6 +31,7 @@ class Tile(NamedTuple):
     method: str
     kernel: str
     errors: str
+    faithfulness: str
     notice: str
 
 
@@ -52,7 +55,8 @@ class CompareFigure(Editor):
         return ComparisonRequest(pictures, disagreement_indexes(scene), spacing)
 
     def arrange(self, rect: QRectF) -> None:
-        scene = self.current
+        result = self.comparison.result
+        scene = self.drawn = self.scene_to_draw(result.scene if result else None)
         methods = [setting.method for setting in compared(scene)]
         count = len(methods)
         marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // count
@@ -61,15 +65,22 @@ class CompareFigure(Editor):
         self.canvases += [Canvas(self.new_plot()) for _ in range(count - len(self.canvases))]
         for canvas in self.canvases[count:]:
             canvas.plot.hide()
-        grid = rect.adjusted(0, self._legend.height, 10, -LINE * self.theme.scale)
+        grid = rect.adjusted(
+            0, self._name_height + self._legend.height, 10, -LINE * self.theme.scale
+        )
         for canvas, area in zip(self.canvases, self._areas(grid, count), strict=False):
             canvas.plot.place(area, scene.view, None, aspect(scene))
             canvas.marker_limit = marker_limit
         self._tiles = self._fill(count)
 
+    @property
+    def _name_height(self) -> float:
+        """The room for the plane's name, and on each canvas for its faithfulness."""
+        return 0 if self.current.frame.is_whole else LINE * self.theme.scale
+
     def _areas(self, rect: QRectF, count: int) -> list[QRectF]:
         """A grid with whichever number of columns makes the canvases largest."""
-        head = 3.3 * LINE * self.theme.scale
+        head = 3.3 * LINE * self.theme.scale + self._name_height
         columns = max(
             range(1, count + 1),
             key=lambda c: min(rect.width() / c, rect.height() / ceil(count / c) - head),
@@ -102,8 +113,8 @@ class CompareFigure(Editor):
         """`scene` is the one that `answer` came from, so that the title is that picture's."""
         canvas = self.canvases[index]
         picture = answer if isinstance(answer, Picture) else None
-        canvas.display(Result(picture, scene) if picture else None, self.dots.value, self.current)
-        if picture and disagreement and index in disagreement.pair:
+        self.display(canvas, Result(picture, scene) if picture else None)
+        if picture and canvas.picture and disagreement and index in disagreement.pair:
             canvas.overlay.display(disagreement.pixels, picture.box)
         else:
             canvas.overlay.clear_pixels()
@@ -113,27 +124,40 @@ class CompareFigure(Editor):
             method += " (not pinned)"
         errors = headline(picture.fit, brief=True) if picture and picture.statistics else ""
         notice = answer.text if isinstance(answer, Notice) else ""
-        return Tile(canvas, method, str(setting.kernel), errors, notice)
+        faithfulness = ""
+        if picture and canvas.picture and picture.faithfulness:
+            share = plane_words.faithful_share(picture, scene)
+            faithfulness = f"{plane_words.percent(share)} faithful"
+        if not scene.problem_with(setting).frame.has_shadows_of(scene.frame):
+            notice = OTHER_TASK
+        return Tile(canvas, method, str(setting.kernel), errors, faithfulness, notice)
 
     def caption(self) -> str:
-        x, y, _ = self.current.columns
+        x, y = plane_words.axis_titles(self.current)
+        if self.current.frame.axes is None:
+            return self.with_scaling(f"Across, {x} · Up, {y}")
         return self.with_scaling(f"{named(y)} against {named(x)}")
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
-        self._legend.draw(ink, rect.left(), rect.top())
+        if self._name_height:
+            name = plane_words.plane_name(self.current)
+            ink.text(rect.topLeft().toTuple(), name, anchor=(0, 0), bold=True, room=rect.width())
+        self._legend.draw(ink, rect.left(), rect.top() + self._name_height)
         for tile in self._tiles:
             self._draw_tile(ink, tile)
         comparison = self.comparison.value
-        if comparison and comparison.disagreement:
+        if comparison and comparison.disagreement and not self.turn.is_running:
             self._draw_disagreement(ink, rect, comparison.disagreement)
         self.draw_pointer(ink)
 
     def _draw_tile(self, ink: Ink, tile: Tile) -> None:
         area = tile.canvas.plot.area
-        tile.canvas.draw(ink, self.current, self.focus)
-        lines = ((tile.method, None), (tile.kernel, None), (tile.errors, self.theme.muted))
+        tile.canvas.draw(ink, self.drawn, self.focus)
+        lines = [(tile.method, None), (tile.kernel, None), (tile.errors, self.theme.muted)]
+        if self._name_height:
+            lines.append((tile.faithfulness, self.theme.muted))
         for row, (words, shade) in enumerate(lines):
-            at = (area.left(), area.top() - (2.6 - row) * LINE * self.theme.scale)
+            at = (area.left(), area.top() - (len(lines) - 0.4 - row) * LINE * self.theme.scale)
             ink.text(at, words, shade, size=TEXT_SIZE, bold=row == 0, room=area.width())
         if tile.notice:
             self.say(ink, area, tile.notice, top=True)

@@ -6,6 +6,7 @@ from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.columns import SceneColumns
 from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.plane_controls import PlaneControls
 from kernelviz.workbench.widgets import row
 
 SAMPLES = [("none", "No samples"), ("prior", "Prior samples"), ("posterior", "Posterior samples")]
@@ -33,6 +34,7 @@ class RegionsPanel(FigurePanel):
         component = row(self.option_choice("Component", "component", _components), None)
         return [
             self.columns,
+            *PlaneControls(self).rows(),
             self.only_if(lambda scene: scene.problem.is_regression, curve),
             self.only_if(lambda scene: scene.method.components, component),
         ]

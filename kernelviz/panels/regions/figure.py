@@ -1,23 +1,29 @@
 """The canvas: points, decision regions and boundary, or a regression's curve."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.summary import headline
+from kernelviz.drawing import plane_words
 from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, aspect
 from kernelviz.drawing.editor import Editor
+from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.markers import draw_points
 from kernelviz.drawing.plot import within
 from kernelviz.maths.capabilities import Projection
+from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
 
 GUTTER = 56
+LINE = 17
+NARROW = 520  # pixels; in less, the sentence on faithfulness takes two lines
 INSET_SHARE = 0.34  # of the canvas's shorter side
 INSET_POINTS = 1000
 
@@ -29,6 +35,7 @@ class RegionsFigure(Editor):
     def build(self) -> None:
         super().build()
         self.canvas = self.canvases[0]
+        self.steerer = Steerer(self)
         self.picture = self.new_feed(self._picture_request)
         self.explanation = self.new_feed(self._explanation_request)
         self.mercer = self.new_feed(self._mercer_request)
@@ -50,13 +57,41 @@ class RegionsFigure(Editor):
         return is_wanted and len(self.current.points) > 0
 
     def arrange(self, rect: QRectF) -> None:
-        scene = self.current
+        result = self.picture.result
+        scene = self.drawn = self.scene_to_draw(result.scene if result else None)
         theme = self.theme
         keys = canvas_keys(scene, [scene.method], theme, self.canvas.has_markers(scene))
         self._legend = Legend.of(scene, keys, rect.width() - GUTTER * theme.scale, theme)
-        below_legend = rect.adjusted(0, self._legend.height, 0, 0)
-        self.canvas.plot.place(below_legend, scene.view, scene.columns[:2], aspect(scene))
-        self.canvas.display(self.picture.result, self.dots.value, scene)
+        above = self._plane_lines(rect) * LINE * theme.scale + self._legend.height
+        x_title, y_title = plane_words.axis_titles(scene)
+        if scene.problem.is_regression and not scene.frame.is_whole:
+            y_title += ", as partial residuals"
+        titles = x_title, y_title
+        self.canvas.plot.place(rect.adjusted(0, above, 0, 0), scene.view, titles, aspect(scene))
+        self.display(self.canvas, result)
+        self.steerer.arrange()
+
+    def _plane_lines(self, rect: QRectF) -> int:
+        """The room for the plane's name and faithfulness. It is the same for every plane."""
+        if self.current.frame.is_whole:
+            return 0
+        return 3 if rect.width() < NARROW * self.theme.scale else 2
+
+    def press(self, event: QMouseEvent) -> Drag | None:
+        self.settle()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and (drag := self.steerer.grab(event.position())):
+            self.pointer.at = None
+            return drag
+        return super().press(event)
+
+    def key(self, event: QKeyEvent) -> bool:
+        self.settle()
+        return self.steerer.key(event) or super().key(event)
+
+    def cursor_at(self, at: QPointF | None) -> Qt.CursorShape:
+        is_on_arrow = self.steerer.column_at(at) is not None
+        return Qt.CursorShape.OpenHandCursor if is_on_arrow else super().cursor_at(at)
 
     def caption(self) -> str:
         picture = self.picture.value
@@ -68,20 +103,40 @@ class RegionsFigure(Editor):
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         area = self.canvas.plot.area
-        self.canvas.draw(ink, self.current, self.focus)
-        self._legend.draw(ink, area.left(), rect.top())
+        lines = self._plane_lines(rect)
+        self.canvas.draw(ink, self.drawn, self.focus, self.steerer.draw)
+        if lines:
+            self._draw_plane_words(ink, area.left(), rect.top(), lines)
+        self._legend.draw(ink, area.left(), rect.top() + lines * LINE * self.theme.scale)
         with ink.clipped(area):
             if self.mercer.result:
                 mercer, scene = self.mercer.result
                 ids = scene.points.ids[mercer.witnesses]
                 self.canvas.halo(ink, self.current, ids, self.theme.third)
-            if self.shows_probe:
+            if self.shows_probe and not self.turn.is_running:
                 self._draw_probe(ink)
         if self.picture.result:
             self._draw_components(ink, *self.picture.result)
         elif self.picture.notice:
             self.say(ink, area, self.picture.notice, top=len(self.current.points) > 0)
         self.draw_pointer(ink)
+
+    def _draw_plane_words(self, ink: Ink, left: float, top: float, lines: int) -> None:
+        room = self.canvas.plot.area.width()
+        step = LINE * self.theme.scale
+        name = plane_words.plane_name(self.current if self.turn.is_running else self.drawn)
+        written = ink.text((left, top), name, anchor=(0, 0), bold=True, room=room)
+        if self.canvas.result is None:
+            return
+        sentence = plane_words.faithfulness_sentence(*self.canvas.result)
+        first, *rest = ink.wrapped(sentence, room) if lines > 2 else [sentence]
+        for row, words in enumerate((first, " ".join(rest)), 1):
+            ink.text((left, top + row * step), words, anchor=(0, 0), room=room)
+        if not ink.still:
+            advice = plane_words.advice(*self.canvas.result)
+            start = written.right() + 12
+            shade = self.theme.second
+            ink.text((start, top), advice, shade, anchor=(0, 0), room=left + room - start)
 
     def _draw_probe(self, ink: Ink) -> None:
         plot = self.canvas.plot
@@ -96,7 +151,7 @@ class RegionsFigure(Editor):
 
     def _draw_leaders(self, ink: Ink, explanation: Explanation, scene: Scene) -> None:
         """The points with the largest terms, where they are now, numbered where there is room."""
-        points = self.current.points
+        points = self.canvas.points
         shade = self.theme.third
         ids = scene.points.ids[explanation.leaders]
         indexes = points.indexes_of(ids)
@@ -136,10 +191,12 @@ class RegionsFigure(Editor):
 
     def _emptiest_corner(self, width: float, height: float) -> QRectF:
         area = self.canvas.plot.area.adjusted(8, 8, -8, -8)
-        places = self.canvas.plot.pixels(self.current.points.xy)
+        places = self.canvas.plot.pixels(self.canvas.points.xy)
         corners = [
             QRectF(left, top, width, height)
             for top in (area.top(), area.bottom() - height)
             for left in (area.right() - width, area.left())
         ]
+        if compass := self.steerer.compass:
+            corners = [each for each in corners if not each.intersects(compass.box)] or corners
         return min(corners, key=lambda corner: within(corner, places).sum())
