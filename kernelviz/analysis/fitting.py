@@ -10,6 +10,7 @@ from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.models import GAVE_UP, Classifier, Model
 from kernelviz.maths.numerics.decision import TIE
 from kernelviz.maths.slices import Slice
+from kernelviz.maths.subspace import Subspace
 from kernelviz.scene.scene import Problem
 
 NO_POINTS = "No points yet. Click on the canvas to place some."
@@ -47,6 +48,11 @@ class Fit:
         frame = self.problem.frame
         return self.model.whole if frame.is_whole else self.model.on_subspace(frame.subspace)
 
+    @cached_property
+    def median_row(self) -> Floats:
+        """Each input's median over the training points, in the kernel's units."""
+        return self.original.median_row if self.original else np.median(self.problem.X, axis=0)
+
     def scene_labels(self, labels: Ints) -> Ints:
         """A class with no points is unknown to the model, which numbers only the others."""
         assert isinstance(self.model, Classifier)
@@ -72,6 +78,14 @@ class Fit:
                 statistics[f"{name}_rmse"] = float(np.sqrt(np.mean(residuals**2)))
         statistics.update((each.name, each.value) for each in self.model.statistics())
         return statistics
+
+
+def shown_subspace(problem: Problem) -> Subspace:
+    """What the canvas shows, in the kernel's units: a plane, or a regression's line."""
+    if problem.frame.is_whole:
+        columns = len(problem.inputs)
+        return Subspace(np.zeros(columns), np.eye(columns))
+    return problem.frame.subspace
 
 
 def fit(problem: Problem, earlier: Fit | None = None) -> Fit:

@@ -127,16 +127,20 @@ class Sheet:
         span: tuple[float, float],
         number: float,
         bold: bool = False,
+        first: float = 0.36,
     ) -> None:
-        """A name, then segments (from, to, colour) on an axis over `span`, then a number."""
+        """A name, then segments (from, to, colour) on an axis over `span`, then a number.
+
+        `first` is the share of the width for the name.
+        """
         y = self._row(self.line * 0.95)
         words = fixed(number)
         room = 0.25 * self.width
         self.is_too_narrow |= self.ink.width_of(words, 0.96, bold) > room
         if not self.visible:
             return
-        left = self.left + 0.36 * self.width
-        width = 0.38 * self.width
+        left = self.left + first * self.width
+        width = (0.74 - first) * self.width
         low = min(span[0], 0)
         high = max(span[1], 0)
         unit = width / ((high - low) or 1)
@@ -147,7 +151,7 @@ class Sheet:
                 QRectF(zero + start * unit, y - half, (end - start) * unit, 2 * half), shade
             )
         self.ink.line([(zero, y - self.line / 2), (zero, y + self.line / 2)], self.theme.muted, 0.7)
-        self.ink.text((self.left, y), name, size=0.96, bold=bold, room=0.35 * self.width)
+        self.ink.text((self.left, y), name, size=0.96, bold=bold, room=(first - 0.01) * self.width)
         at = (self.left + self.width, y)
         self.ink.text(at, words, anchor=(1, 0.5), size=0.96, bold=bold, room=room)
 

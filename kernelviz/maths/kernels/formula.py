@@ -15,7 +15,7 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.kernels.base import Kernel, Symmetry
+from kernelviz.maths.kernels.base import MANY_COLUMNS, Kernel, Symmetry, distances
 from kernelviz.maths.kernels.formula_latex import to_latex
 from kernelviz.maths.kernels.named import KERNELS
 from kernelviz.maths.kernels.vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, WITHOUT_UNDERFLOW
@@ -32,6 +32,11 @@ OPERATORS: dict[type[ast.operator], Callable[[Wide, Wide], Wide]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
+}
+# With many columns, these are far quicker as one matrix product than column by column.
+SHORTCUTS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "norm(x - y)": distances,
+    "dot(x, y)": lambda X, Y: X @ Y.T,
 }
 
 
@@ -105,6 +110,8 @@ def _symmetry(node: ast.AST) -> Symmetry:
 def _translate(node: ast.expr) -> Term:
     """The function that `node` stands for, with every part free of x and y worked out now."""
     term = _term(node)
+    if shortcut := SHORTCUTS.get(ast.unparse(node)):
+        return lambda X, Y: Wide(shortcut(X, Y)[None]) if X.shape[1] > MANY_COLUMNS else term(X, Y)
     if any(name_of(n) in {*VARIABLES, *KERNELS} for n in ast.walk(node)):
         return term
     with np.errstate(all="ignore"):

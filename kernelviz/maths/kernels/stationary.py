@@ -6,7 +6,13 @@ from math import asinh, pi, sqrt
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.kernels.base import Stationary, Symmetry, distances, squared_distances
+from kernelviz.maths.kernels.base import (
+    MANY_COLUMNS,
+    Stationary,
+    Symmetry,
+    distances,
+    squared_distances,
+)
 from kernelviz.maths.numerics.wide import Wide, exp
 from kernelviz.maths.parameters import Parameter, parameter
 
@@ -131,7 +137,15 @@ class Periodic(Stationary):
     def values(self, X: Floats, Y: Floats) -> Wide:
         # Whole periods come off exactly here, and only roughly inside the sine.
         X, Y = np.fmod(X, self.period), np.fmod(Y, self.period)
+        if X.shape[1] > MANY_COLUMNS:  # as an RBF on the circles, it is one matrix product
+            squares = squared_distances(self._on_circles(X), self._on_circles(Y))
+            return exp(-squares / (2 * self.length**2))
         return exp(sum(self.log_factor(x[:, None] - y) for x, y in zip(X.T, Y.T, strict=True)))
+
+    def _on_circles(self, X: Floats) -> Floats:
+        """Each coordinate wound round a unit circle, once in each period."""
+        angles = 2 * pi / self.period * X
+        return np.hstack([np.cos(angles), np.sin(angles)])
 
     def log_factor(self, difference: Floats) -> Floats:
         return np.asarray(-2 * (np.sin(pi / self.period * difference) / self.length) ** 2)

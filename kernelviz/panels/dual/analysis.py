@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.fitting import Fit, FitCache
+from kernelviz.analysis.feature_names import feature_names
+from kernelviz.analysis.fitting import Fit, FitCache, shown_subspace
 from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
@@ -19,6 +20,7 @@ from kernelviz.maths.numerics.precision import TOLERANCE
 from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 from kernelviz.scene.box import Box
+from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 60
@@ -74,6 +76,7 @@ class Duality:
 class DualityRequest(Request[Duality]):
     problem: Problem
     score: int
+    plane: Plane | None = None  # the problem's, which it does not compare
 
     def compute(self, fits: FitCache) -> Duality:
         problem = self.problem
@@ -83,7 +86,7 @@ class DualityRequest(Request[Duality]):
         a = score.expansion.weights[:, 0]
         K = problem.kernel.gram(problem.X[rows])
         try:
-            names = tuple(problem.kernel.features(problem.X[:1]))
+            names = feature_names(problem)
             if len(names) * len(a) > MAX_ENTRIES:
                 raise InputError(f"Φ would be {len(a):,} × {len(names):,}: too large to show.")
         except InputError as reason:
@@ -113,18 +116,22 @@ class DualityRequest(Request[Duality]):
         return Primal(w, primal_cost(Phi, w, t, lam), dual_cost(Ka, a, t, lam))
 
     def _maps(self, fitted: Fit, Phi: Floats) -> TwoMaps | None:
-        """The nearest centroid found again, from explicit centroids and plain distances."""
+        """The nearest centroid found again, on the canvas's plane, from explicit features."""
         model = fitted.model
         if not (
             isinstance(model, NearestMean) and isinstance(model, Classifier) and fitted.classifies
         ):
             return None
         centroids = model.means(Phi)
-        xs, ys = Box.around(self.problem.X).widened(1).pixel_centres(MAP_SIDE, MAP_SIDE)
+        plane = shown_subspace(self.problem)
+        box = Box.around(plane.shadows(self.problem.X)).widened(1)
+        xs, ys = box.pixel_centres(MAP_SIDE, MAP_SIDE)
         grid = grid_points(xs, ys)
         explicit = np.empty(len(grid), np.int16)
-        for rows in chunks(len(grid), centroids.size, numbers=2**20):
-            distances = ((model.kernel.design(grid[rows]) - centroids[:, None]) ** 2).sum(axis=2)
+        for rows in chunks(len(grid), max(Phi.shape[1], len(plane.origin)), numbers=2**20):
+            features = model.kernel.design(plane.places(grid[rows]))
+            distances = np.array([((features - mean) ** 2).sum(axis=1) for mean in centroids])
             explicit[rows] = largest(-distances).labels
+        by_kernel = fitted.on_plane.pixel_grid(xs, ys).labels
         by_features = explicit.reshape(MAP_SIDE, MAP_SIDE)
-        return TwoMaps(fitted.scene_labels(model.regions(xs, ys)), fitted.scene_labels(by_features))
+        return TwoMaps(fitted.scene_labels(by_kernel), fitted.scene_labels(by_features))

@@ -11,10 +11,11 @@ from kernelviz.drawing.bars import bar_sides
 from kernelviz.drawing.figure import ResultFigure
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.sheet import Sheet, draw_sheet
+from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import fixed
 from kernelviz.panels.dual.analysis import Duality, DualityRequest, TwoMaps
-from kernelviz.panels.dual.readout import write_account, write_weights
+from kernelviz.panels.dual.readout import lists_weights, write_account, write_weights
 from kernelviz.scene.choices import score_index
 from kernelviz.scene.scene import Scene
 
@@ -29,7 +30,7 @@ def _titles(found: Duality) -> list[tuple[str, str]]:
     M = len(found.feature_names)
     some = f", {len(found.a)} shown" if len(found.a) < N else ""
     return [
-        ("Φ", f"{N:,} × {M}{some}" if M else "not available"),
+        ("Φ", f"{N:,} × {M:,}{some}" if M else "not available"),
         ("K = ΦΦᵀ", f"{N:,} × {N:,}{some}"),
         ("a", "a weight per point"),
         ("w = Φᵀa", "a weight per feature" if M else "not available"),
@@ -42,7 +43,7 @@ class DualFigure(ResultFigure[Duality]):
     export_size = (1000, 520)
 
     def request_for(self, scene: Scene) -> DualityRequest:
-        return DualityRequest(scene.problem, score_index(scene))
+        return DualityRequest(scene.problem, score_index(scene), scene.plane)
 
     def _cells(self, rect: QRectF, gap: float, head: float, has_primal: bool) -> list[QRectF]:
         """The places of Φ, K, a and w: one row of four, or two of two."""
@@ -65,7 +66,7 @@ class DualFigure(ResultFigure[Duality]):
         scale = self.theme.scale
         gap = 22 * scale
         head = 38 * scale
-        cells = self._cells(rect, gap, head, found.primal is not None)
+        cells = self._cells(rect, gap, head, lists_weights(found))
         width = cells[0].width()
         for cell, (title, subtitle) in zip(cells, _titles(found), strict=True):
             ink.text((cell.left(), cell.top() + 8 * scale), title, bold=True, size=1.05, room=width)
@@ -92,7 +93,7 @@ class DualFigure(ResultFigure[Duality]):
         weights = partial(write_weights, found=found)
         if found.maps:
             below = self._maps(ink, below, found.maps, scene)
-        elif found.primal and rect.width() > TWO_SHEETS * scale:
+        elif lists_weights(found) and rect.width() > TWO_SHEETS * scale:
             half = (below.width() + 2 * gap) / 2
             draw_sheet(ink, below.adjusted(half, 0, 0, 0), weights, least=270)
             draw_sheet(ink, below.adjusted(0, 0, -half, 0), account, least=270)
@@ -139,7 +140,7 @@ class DualFigure(ResultFigure[Duality]):
             if has_numbers:
                 ink.text((rect.right(), y), numbers[index], anchor=(1, 0.5), size=0.88)
             if has_numbers and names:
-                ink.text((rect.left(), y), names[index], size=0.88, room=0.3 * rect.width())
+                ink.text((rect.left(), y), named(names[index]), size=0.88, room=0.3 * rect.width())
         ink.line(
             [(zero, rect.top()), (zero, rect.top() + height * len(values))], self.theme.muted, 0.7
         )

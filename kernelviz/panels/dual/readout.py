@@ -22,9 +22,10 @@ def write_account(sheet: Sheet, found: Duality, scene: Scene) -> None:
         sheet.text(found.no_features)
     elif found.maps:
         sheet.formula(r"c_k = \frac{1}{N_k}\sum_i \varphi(x_i)")
+        where = "" if scene.frame.is_whole else " on the canvas's plane"
         sheet.text(
-            f"The nearest centroid found twice: through k alone, and by plain distances among "
-            f"{counted(M, 'feature')}. Of {MAP_SIDE**2:,} pixels, "
+            f"The nearest centroid found twice{where}: through k alone, "
+            f"and by plain distances among {counted(M, 'feature')}. Of {MAP_SIDE**2:,} pixels, "
             f"{found.maps.differing:,} differ."
         )
     elif found.cancels:
@@ -54,10 +55,26 @@ def write_account(sheet: Sheet, found: Duality, scene: Scene) -> None:
         sheet.note("Choose a ridge method to see the primal solved separately.")
 
 
+def lists_weights(found: Duality) -> bool:
+    """With many columns the bars are too thin for names, so the largest weights are listed too."""
+    if found.w is None or found.maps:
+        return False
+    return found.primal is not None or not found.fit.problem.frame.is_whole
+
+
 def write_weights(sheet: Sheet, found: Duality) -> None:
-    if found.primal and found.w is not None and not found.cancels:
-        weights = zip(found.feature_names, found.primal.w, found.w, strict=True)
-        rows = [(name, fixed(own, 6), fixed(derived, 6)) for name, own, derived in weights]
-        sheet.table([("feature", "w, solved alone", "Φᵀa"), *rows[:MAX_WEIGHTS]], first=0.26)
-        if len(rows) > MAX_WEIGHTS:
-            sheet.note(f"and {len(rows) - MAX_WEIGHTS:,} more")
+    if found.w is None or found.cancels or not lists_weights(found):
+        return
+    is_whole = found.fit.problem.frame.is_whole
+    order = np.arange(len(found.w)) if is_whole else np.argsort(-np.abs(found.w), kind="stable")
+    columns = (
+        {"w, solved alone": found.primal.w, "Φᵀa": found.w} if found.primal else {"w": found.w}
+    )
+    rows = [
+        (named(found.feature_names[j]), *(fixed(w[j], 6) for w in columns.values()))
+        for j in order[:MAX_WEIGHTS]
+    ]
+    name_share = 0.26 if is_whole else 0.45
+    sheet.table([("feature", *columns), *rows], first=name_share)
+    if (others := len(order) - MAX_WEIGHTS) > 0:
+        sheet.note(f"and {others:,} more" if is_whole else f"and {others:,} smaller weights")

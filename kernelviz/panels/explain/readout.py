@@ -14,6 +14,8 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import counted, fixed
+from kernelviz.panels.explain.analysis import Drivers
+from kernelviz.panels.explain.drivers import write_drivers
 from kernelviz.scene.scene import Scene
 
 LISTED_CLASSES = 3
@@ -22,6 +24,7 @@ LISTED_CLASSES = 3
 @dataclass(frozen=True)
 class Readout:
     found: Explanation
+    drivers: Drivers | str | None
     scene: Scene  # the one that it explains
     theme: Theme
 
@@ -37,9 +40,12 @@ class Readout:
         return Marker(BAND, colour or self.theme.muted)
 
     def write(self, sheet: Sheet) -> None:
-        x, y = (fixed(value, 2) for value in self.found.probe)
-        place = x if self.found.fit.problem.is_regression else f"({x}, {y})"
-        sheet.text(f"At x = {place}: {self._verdict()}", bold=True, size=1.05)
+        sheet.text(f"{self._place()}: {self._verdict()}", bold=True, size=1.05)
+        if self.drivers is not None:
+            if self.found.point is None:
+                sheet.note("Select one point to explain its own row instead.")
+            self._write_drivers(sheet, self.drivers)
+            sheet.rule()
         if self.found.distance_terms is not None:
             self._write_distances(sheet, self.found.distance_terms)
         else:
@@ -48,10 +54,48 @@ class Readout:
             sheet.gap()
             sheet.text(self._far_away(), self.theme.third)
 
+    def _place(self) -> str:
+        problem = self.found.fit.problem
+        x, y = (fixed(value, 2) for value in self.found.probe)
+        if self.found.point is not None:
+            return f"At the row of point {self.found.point}"
+        if problem.frame.is_whole:
+            return f"At x = {x}" if problem.is_regression else f"At x = ({x}, {y})"
+        if problem.is_regression:
+            return f"At the probe, {named(self.scene.columns[0])} = {x}"
+        return f"At the probe, ({x}, {y}) on the plane"
+
+    def _write_drivers(self, sheet: Sheet, drivers: Drivers | str) -> None:
+        if isinstance(drivers, str):
+            sheet.note(drivers)
+            return
+        sides = self.found.score.sides
+        shades = [self.theme.first, self.theme.second]
+        if sides:
+            shades = [*(self._marker(side).colour for side in sides), self.theme.muted]
+        write_drivers(sheet, drivers, self.scene, self._score_name(), (shades[0], shades[1]))
+
+    def _score_name(self) -> str:
+        if self.found.fit.problem.is_regression:
+            return f"the predicted {named(self.scene.columns[1])}"
+        if self.found.distance_terms is not None:
+            winner, rival = map(self._name, self.found.score.sides)
+            return f"the lead of {winner} over {rival} in distance²"
+        return f"f, {self._sides()}" if self.found.sides else "f"
+
+    def _sides(self) -> str:
+        first, *others = map(self._name, self.found.sides)
+        return f"{first} against {others[0] if others else 'the rest'}"
+
+    def _numbers(self) -> list[str]:
+        """Of the points with the largest terms."""
+        return [str(each) for each in self.scene.points.ids[self.found.leaders]]
+
     def _verdict(self) -> str:
         method = self.found.fit.problem.method
         if method.task == "regression":
-            return f"the curve is at {fixed(self.found.prediction)}"
+            subject = "the curve is at" if self.found.point is None else "the prediction is"
+            return f"{subject} {fixed(self.found.prediction)}"
         if method.components:
             return f"component {self.scene.options.component + 1} is {fixed(self.found.prediction)}"
         if self.found.prediction < 0:
@@ -86,7 +130,7 @@ class Readout:
         sheet.rule()
         if (others := terms.shape[1] - len(ranked)) > 0:
             sheet.note(f"{counted(others, 'further class')} not shown.")
-        leaders = ", ".join(str(index + 1) for index in self.found.leaders)
+        leaders = ", ".join(self._numbers())
         sheet.note(f"The points of {self._name(self.found.sides[0])} that count most: {leaders}.")
 
     def _write_sum(self, sheet: Sheet) -> None:
@@ -95,13 +139,12 @@ class Readout:
         total = r"f(x) = \sum_n a_n\, k(x, x_n)"
         sheet.formula(f"{total} + b" if self.found.bias else total)
         if self.found.sides:
-            against = self._name(self.found.sides[1]) if len(self.found.sides) > 1 else "the rest"
-            sheet.note(f"f is positive for {self._name(self.found.sides[0])} against {against}.")
+            sheet.note(f"f is positive for {self._sides()}.")
         terms = self.found.terms
         rows = [
-            (str(index + 1), fixed(a), fixed(k), fixed(term))
-            for index, a, k, term in zip(
-                self.found.leaders, self.found.weights, self.found.kernel_values, terms, strict=True
+            (number, fixed(a), fixed(k), fixed(term))
+            for number, a, k, term in zip(
+                self._numbers(), self.found.weights, self.found.kernel_values, terms, strict=True
             )
         ]
         markers = [

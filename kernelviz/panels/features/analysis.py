@@ -1,15 +1,14 @@
 """Feature space in three dimensions."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from kernelviz.analysis.fitting import Fit, FitCache
+from kernelviz.analysis.feature_names import feature_names
+from kernelviz.analysis.fitting import Fit, FitCache, shown_subspace
 from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
-from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.models import Classifier
@@ -18,6 +17,7 @@ from kernelviz.maths.numerics.components import centred_gram, leading
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.primal import FeatureMap
 from kernelviz.scene.box import Box
+from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Problem
 
 MAX_SHOWN = 500
@@ -29,7 +29,7 @@ Chart = Callable[[Floats], Floats]  # inputs (n, d) to coordinates (n, 3)
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    """Each `flat` array is in the input plane, and its `lifted` twin in feature space."""
+    """Each `flat` array is on the canvas's plane, and its `lifted` twin in feature space."""
 
     shown: Ints  # scene points
     flat: Floats
@@ -46,6 +46,7 @@ class Embedding:
 class EmbeddingRequest(Request[Embedding]):
     problem: Problem
     score: int
+    plane: Plane | None = None  # the problem's, which it does not compare
 
     def compute(self, fits: FitCache) -> Embedding:
         problem = self.problem
@@ -53,22 +54,24 @@ class EmbeddingRequest(Request[Embedding]):
         rows = sample(problem, MAX_SHOWN)
         score = followed_score(fitted, self.score)
         X = problem.X[rows]
+        shown = shown_subspace(problem)
+        shadows = shown.shadows(X)
         hidden = None
         if names := _true_axes(fitted):
             chart, normal, frame = _true_chart(problem, score)
             axes = dict(zip(names, frame, strict=False))
         else:
-            chart, normal, hidden = _projection(fitted, score, X)
+            chart, normal, hidden = _projection(fitted, score, X, shadows)
             axes = {"z₁" if isinstance(fitted.model, Projection) else "w": np.eye(3)[2]}
         has_plane = isinstance(fitted.model, Classifier) and normal.any()
         bias = float(score.precise(X[:1])[0, 0] - normal @ chart(X[:1])[0])
-        mesh = _mesh(X)
+        mesh = _mesh(shadows)
         return Embedding(
             problem.training[rows],
-            _padded(X),
+            _padded(shadows),
             chart(X),
             _padded(mesh),
-            chart(mesh.reshape(-1, X.shape[1])).reshape(*mesh.shape[:2], 3),
+            chart(shown.places(mesh.reshape(-1, shadows.shape[1]))).reshape(*mesh.shape[:2], 3),
             axes,
             hidden,
             score.sides,
@@ -77,10 +80,9 @@ class EmbeddingRequest(Request[Embedding]):
 
 
 def _true_axes(fitted: Fit) -> tuple[str, ...]:
-    with suppress(InputError):
-        names = tuple(fitted.problem.kernel.features(fitted.problem.X[:1]))
-        return names if len(names) <= 3 else ()
-    return ()
+    problem = fitted.problem
+    is_small = problem.kernel.feature_count(len(problem.inputs)) <= 3
+    return feature_names(problem) if is_small else ()
 
 
 def _true_chart(problem: Problem, score: Score) -> tuple[Chart, Floats, Floats]:
@@ -88,7 +90,7 @@ def _true_chart(problem: Problem, score: Score) -> tuple[Chart, Floats, Floats]:
     features = FeatureMap.centred_on(problem.kernel, problem.X)
     w = _padded(score.primal_weights())
     frame: Floats = np.eye(3)
-    if w.any() and len(problem.kernel.features(problem.X[:1])) == 3:
+    if w.any() and problem.kernel.feature_count(len(problem.inputs)) == 3:
         frame = upright_frame(w)
     return lambda P: _padded(features.design(P)) @ frame, w @ frame, frame
 
@@ -101,7 +103,9 @@ def upright_frame(w: Floats) -> Floats:
     return np.column_stack([side, np.cross(up, side), up])
 
 
-def _projection(fitted: Fit, score: Score, X: Floats) -> tuple[Chart, Floats, float]:
+def _projection(
+    fitted: Fit, score: Score, X: Floats, shadows: Floats
+) -> tuple[Chart, Floats, float]:
     """Height is along w, which keeps the plane true; the floor takes the most of what is left."""
     kernel = centred(fitted.problem.kernel, X)
     length = score.length()
@@ -118,8 +122,10 @@ def _projection(fitted: Fit, score: Score, X: Floats) -> tuple[Chart, Floats, fl
     rest = K - np.outer(h, h)
     eigenvalues, U = leading(centred_gram(rest), 2, float(np.abs(K.diagonal()).sum()))
     floor = (U - U.mean(axis=0)) * (eigenvalues > 0) / np.sqrt(eigenvalues + (eigenvalues == 0))
-    # Turning the floor to face the input plane keeps the lift, and a drag, from spinning it.
-    left, _, right = np.linalg.svd((rest @ floor).T @ _padded(X - X.mean(axis=0))[:, :2])
+    # Turning the floor to face the canvas's plane keeps the lift, and a drag, from spinning it.
+    left, _, right = np.linalg.svd(
+        (rest @ floor).T @ _padded(shadows - shadows.mean(axis=0))[:, :2]
+    )
     floor = floor @ left @ right
 
     def chart(P: Floats) -> Floats:
@@ -136,10 +142,10 @@ def _padded(points: Floats) -> Floats:
     return np.pad(points, [(0, 0)] * (points.ndim - 1) + [(0, 3 - points.shape[-1])])
 
 
-def _mesh(X: Floats) -> Floats:
-    """Grid lines over the inputs, to show what becomes of the plane itself."""
-    box = Box.around(_padded(X)[:, :2], margin=0.02)
-    if X.shape[1] == 1:
+def _mesh(shadows: Floats) -> Floats:
+    """Grid lines over the shadows, to show what becomes of the plane itself."""
+    box = Box.around(_padded(shadows)[:, :2], margin=0.02)
+    if shadows.shape[1] == 1:
         return np.linspace(box.left, box.right, 8 * MESH_POINTS)[None, :, None]
     grid = np.stack(np.meshgrid(np.linspace(0, 1, MESH_POINTS), np.linspace(0, 1, MESH_LINES)), -1)
     lines = np.concatenate([grid, grid[..., ::-1]])

@@ -48,7 +48,7 @@ def _remark(found: Embedding, scene: Scene) -> str:
     is_sample = len(found.shown) < len(scene.problem.training)
     some = f" A sample of {len(found.shown):,} points." if is_sample else ""
     if found.hidden_variance is None:
-        return f"The true φ(x) = ({', '.join(found.axes)}).{some}"
+        return f"The true φ(x) = ({', '.join(map(named, found.axes))}).{some}"
     opening = "Up is along w, so the plane is true. " if found.plane else ""
     return f"{opening}{found.hidden_variance:.0%} of the variance is not shown.{some}"
 
@@ -64,7 +64,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
         self._zoom = 1.0
 
     def request_for(self, scene: Scene) -> EmbeddingRequest:
-        return EmbeddingRequest(scene.problem, score_index(scene))
+        return EmbeddingRequest(scene.problem, score_index(scene), scene.plane)
 
     def arrange(self, rect: QRectF) -> None:
         if self.feed.result is None:
@@ -120,7 +120,9 @@ class FeaturesFigure(ResultFigure[Embedding]):
         """A small compass in the corner."""
         reach = 30 * self.theme.scale
         origin = np.array([self._stage.left() + 2.6 * reach, self._stage.bottom() - 1.6 * reach])
-        flat = zip(scene.columns[: scene.problem.X.shape[1]], np.eye(3), strict=False)
+        flat = zip(
+            scene.columns[: 1 if scene.problem.is_regression else 2], np.eye(3), strict=False
+        )
         labels = Labels(ink)
         shade = self.theme.muted
         for name, axis in found.axes.items() if self.current.options.lift > 0.5 else flat:

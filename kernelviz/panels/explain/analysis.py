@@ -1,0 +1,72 @@
+"""Which columns drive a prediction, beside which points do."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.explanation import LISTED, Explanation, ExplanationRequest
+from kernelviz.analysis.fitting import FitCache
+from kernelviz.analysis.request import Request
+from kernelviz.errors import InputError
+from kernelviz.maths.attribution import contributions
+from kernelviz.scene.scaling import Scale
+
+
+class Driver(NamedTuple):
+    column: str
+    value: float  # the explained row's, in the file's units
+    part: float
+
+
+class Drivers(NamedTuple):
+    """`start`, the leaders' parts, `others` and `remainder` add up to `end`.
+
+    For a regression they are in the target's units.
+    """
+
+    start: float  # the score at the median of the training rows
+    leaders: tuple[Driver, ...]
+    others: float
+    remainder: float  # what the parts leave unexplained
+    end: float
+
+
+class Account(NamedTuple):
+    explanation: Explanation
+    drivers: Drivers | str | None  # or why there are none; None if the canvas shows every input
+
+
+@dataclass(frozen=True)
+class AccountRequest(Request[Account]):
+    explained: ExplanationRequest
+
+    @property
+    def subject(self) -> object:
+        return self.explained.subject
+
+    def compute(self, fits: FitCache) -> Account:
+        explanation = self.explained.compute(fits)
+        if self.explained.problem.frame.is_whole:
+            return Account(explanation, None)
+        try:
+            return Account(explanation, _drivers(explanation))
+        except InputError as reason:
+            return Account(explanation, str(reason))
+
+
+def _drivers(explanation: Explanation) -> Drivers:
+    problem = explanation.fit.problem
+    score = explanation.score
+    units = problem.target_scale if problem.is_regression else Scale()
+    reference = explanation.fit.median_row
+    x = problem.scaled(explanation.row)
+    parts = units.spread * contributions(score.expansion, reference, x)
+    start, end = units.back(score.precise(np.array([reference, x]))[0]).tolist()
+    order = np.argsort(-np.abs(parts), kind="stable")
+    leaders = tuple(
+        Driver(problem.inputs[j], float(explanation.row[j]), float(parts[j]))
+        for j in order[:LISTED]
+    )
+    others = float(parts[order[LISTED:]].sum())
+    return Drivers(start, leaders, others, end - start - float(parts.sum()), end)
