@@ -49,7 +49,9 @@ class SVM(Method):
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> SVMModel:
         classes, members = encode(y)
         counts = np.bincount(members)
-        emphasis = counts.mean() / counts if self.balanced else np.ones(len(classes))
+        # Rounded as scikit-learn rounds it: where every α is at its bound, the last digit picks b.
+        balancing = len(X) / (len(classes) * counts)
+        emphasis = balancing if self.balanced else np.ones(len(classes))
         problems = []
         for earlier, later in class_pairs(len(classes)):
             points = np.flatnonzero((members == earlier) | (members == later))

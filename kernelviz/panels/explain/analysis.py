@@ -12,6 +12,8 @@ from kernelviz.errors import InputError
 from kernelviz.maths.attribution import contributions
 from kernelviz.scene.scaling import Scale
 
+ROUNDING = 1e-9  # of the largest part: a smaller one is that of a column at its median
+
 
 class Driver(NamedTuple):
     column: str
@@ -61,12 +63,14 @@ def _drivers(explanation: Explanation) -> Drivers:
     units = problem.target_scale if problem.is_regression else Scale()
     reference = explanation.fit.median_row
     x = problem.scaled(explanation.row)
-    parts = units.spread * contributions(score.expansion, reference, x)
+    parts = np.zeros(len(x))
+    if score.precise.weights.any():  # otherwise the dual's terms cancel, but for the solver's error
+        parts = units.spread * contributions(score.expansion, reference, x)
     start, end = units.back(score.precise(np.array([reference, x]))[0]).tolist()
     order = np.argsort(-np.abs(parts), kind="stable")
+    count = min(LISTED, np.count_nonzero(np.abs(parts) > ROUNDING * np.abs(parts).max()))
     leaders = tuple(
-        Driver(problem.inputs[j], float(explanation.row[j]), float(parts[j]))
-        for j in order[:LISTED]
+        Driver(problem.inputs[j], float(explanation.row[j]), float(parts[j])) for j in order[:count]
     )
-    others = float(parts[order[LISTED:]].sum())
+    others = float(parts[order[count:]].sum())
     return Drivers(start, leaders, others, end - start - float(parts.sum()), end)

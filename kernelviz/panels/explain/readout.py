@@ -15,7 +15,7 @@ from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.panels.explain.analysis import Drivers
-from kernelviz.panels.explain.drivers import write_drivers
+from kernelviz.panels.explain.drivers import value_text, write_drivers
 from kernelviz.scene.scene import Scene
 
 LISTED_CLASSES = 3
@@ -42,7 +42,7 @@ class Readout:
     def write(self, sheet: Sheet) -> None:
         sheet.text(f"{self._place()}: {self._verdict()}", bold=True, size=1.05)
         if self.drivers is not None:
-            if self.found.point is None:
+            if self.found.point is None and not sheet.ink.still:
                 sheet.note("Select one point to explain its own row instead.")
             self._write_drivers(sheet, self.drivers)
             sheet.rule()
@@ -62,7 +62,9 @@ class Readout:
         if problem.frame.is_whole:
             return f"At x = {x}" if problem.is_regression else f"At x = ({x}, {y})"
         if problem.is_regression:
-            return f"At the probe, {named(self.scene.columns[0])} = {x}"
+            return (
+                f"At the probe, {named(self.scene.columns[0])} = {value_text(self.found.probe[0])}"
+            )
         return f"At the probe, ({x}, {y}) on the plane"
 
     def _write_drivers(self, sheet: Sheet, drivers: Drivers | str) -> None:

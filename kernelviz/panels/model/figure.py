@@ -60,13 +60,15 @@ def _validation_rows(found: Validation | None, method: Method) -> list[tuple[str
         titles = ["Cross-validated RMSE", "RMSE of predicting the mean"]
     else:
         titles = ["Cross-validated error", "Majority baseline error", "Balanced accuracy"]
+    if method.is_balanced:
+        titles.append("Balanced error")  # which `tuning` then judges by
     if found is None:
         return [(title, AWAITED) for title in titles]
     if found.balanced_error is None:
         numbers = [fixed(found.error), fixed(found.baseline)]
     else:
-        shares = (found.error, found.baseline, 1 - found.balanced_error)
-        numbers = [f"{share:.1%}" for share in shares]
+        shares = (found.error, found.baseline, 1 - found.balanced_error, found.balanced_error)
+        numbers = [f"{share:.1%}" for share in shares[: len(titles)]]
     return list(zip(titles, numbers, strict=True))
 
 

@@ -46,7 +46,8 @@ class RegionsFigure(Editor):
         return self.canvas.picture_request(scene, scene.setting, self.pixel_size(self.canvas.plot))
 
     def _explanation_request(self, scene: Scene) -> ExplanationRequest | None:
-        return ExplanationRequest.of(scene) if self.focus.probing else None
+        selected = self.focus.selected_in(scene)
+        return ExplanationRequest.of(scene, selected) if self.focus.probing else None
 
     def _mercer_request(self, scene: Scene) -> MercerRequest | None:
         return None if self.still else MercerRequest.if_in_doubt(scene)
@@ -157,7 +158,8 @@ class RegionsFigure(Editor):
         indexes = points.indexes_of(ids)
         sizes = np.abs(explanation.terms)
         shares = sizes[np.isin(ids, points.ids[indexes])] / (sizes.max(initial=0) or 1)
-        probe = self.canvas.plot.pixels(self.current.probe)
+        explained = self.current.probe if explanation.point is None else explanation.probe
+        probe = self.canvas.plot.pixels(explained)
         places = self.canvas.plot.pixels(points.xy[indexes])
         labels = Labels(ink)
         for index, at, share in zip(indexes, places, shares, strict=True):
@@ -165,7 +167,9 @@ class RegionsFigure(Editor):
                 ink.line([probe, at], shade, 0.7 + 2 * share, 0.55)
                 labels.avoid([probe, at])
             ink.disc(at, 9, edge=shade, width=1.2)
-            labels.add(Label(str(index + 1), shade, at, at - probe, gap=10, size=0.82, bold=True))
+            labels.add(
+                Label(str(points.ids[index]), shade, at, at - probe, gap=10, size=0.82, bold=True)
+            )
         for at in (probe, *places):
             ink.keep_clear(at, 7)
         labels.draw()
