@@ -45,7 +45,8 @@ def show(
 ) -> None:
     """Open the window on these points, and return when it closes or on Ctrl+C.
 
-    Two columns are points with labels y. One column is the input of a regression on y.
+    X has any number of columns. y is the target of a regression if X has one column, if the method
+    is a regression, or if its numbers could hardly be classes. Otherwise it holds the labels.
     """
     from kernelviz.app.launch import launch
     from kernelviz.files.sources import Source

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kernelviz.errors import InputError
 from kernelviz.files.tables.choice import Choice, Named
 from kernelviz.files.tables.inputs import left_out_of_dataset
 from kernelviz.scene.columns import UNNAMED
@@ -9,30 +10,38 @@ from kernelviz.scene.scene import Scene
 
 
 def choose_in_scene(scene: Scene, names: tuple[str, ...], named: Named, task: str | None) -> Choice:
-    roles = scene.roles
-    label = named.label
-    if label is None and named.target is None and roles.label != UNNAMED:
-        label = names.index(roles.label)
-    target = named.target
-    if target is None and named.label is None and (task or scene.method.task) == "regression":
-        target = names.index(roles.target) if named.y is None else named.y
+    label, target = _predicted(scene, names, named, task)
     left_out: dict[str, str] = {}
     if named.columns:
         inputs = list(named.columns)
     elif named.wants_all:
-        in_use = {names[index] for index in (*named.axes, label, target) if index is not None}
-        left_out = {
-            n: why for n, why in left_out_of_dataset(scene.dataset).items() if n not in in_use
-        }
-        inputs = [index for index, name in enumerate(names) if name not in left_out]
+        inputs, left_out = named.usable(names, left_out_of_dataset(scene.dataset), label, target)
     else:
-        inputs = [names.index(name) for name in roles.inputs]
+        inputs = [names.index(name) for name in scene.roles.inputs if names.index(name) != label]
         if named.axes:
             inputs = _two(named, inputs, target)
-    if label in named.columns:  # the user wants it as an input now
-        label = None
-    inputs = [index for index in inputs if index != label]
+        if target is not None:  # --y, if it is not the target, is then one more input
+            named = replace(named, y=None)
     return replace(named.among(inputs, label, target), left_out=left_out)
+
+
+def _predicted(
+    scene: Scene, names: tuple[str, ...], named: Named, task: str | None
+) -> tuple[int | None, int | None]:
+    """The label and the target, of which at most one is given."""
+    if named.label is not None or named.target is not None:
+        return named.label, named.target
+    roles = scene.roles
+    label = None if roles.label == UNNAMED else names.index(roles.label)
+    if (task or scene.method.task) != "regression":
+        if label in (*named.columns, *named.axes):
+            raise InputError("The scene's label cannot also be an input: name another --label.")
+        return label, None
+    if named.y is not None:
+        return None, named.y
+    if named.columns and not scene.problem.is_regression:
+        return None, named.columns[-1]
+    return None, names.index(roles.target)
 
 
 def _two(named: Named, inputs: list[int], target: int | None) -> list[int]:

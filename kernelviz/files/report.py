@@ -15,6 +15,7 @@ from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.sources import Source
 from kernelviz.files.tables.choice import Header
+from kernelviz.files.tables.roles import SOURCE_ROW
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.interrupt import chunks
@@ -107,11 +108,18 @@ def _as_trained(labels: Ints, classes: tuple[Category, ...], trained: Scene, fil
 
 
 def write_points(scene: Scene, path: Path) -> None:
-    """The points and, if the model can be fitted, what it says of each."""
-    points = scene.points
-    x, y, label = scene.columns
+    """Each point's inputs and row number and, if the model can be fitted, what it says of it."""
+    records = scene.records
+    roles = scene.roles
+    label = scene.dataset[roles.label].title
+    numeric = (
+        (*roles.regression_inputs, roles.target) if scene.problem.is_regression else roles.inputs
+    )
     names = np.array([category.name for category in scene.classes], dtype=object)
-    columns: list[tuple[str, Any]] = [(x, points.xy[:, 0]), (y, points.xy[:, 1])]
+    columns: list[tuple[str, Any]] = [
+        (scene.dataset[name].title, values)
+        for name, values in zip(numeric, records.columns(numeric).T, strict=True)
+    ]
     with suppress(InputError):
         fitted = fit(scene.problem)
         if isinstance(fitted.model, Projection):
@@ -122,12 +130,17 @@ def write_points(scene: Scene, path: Path) -> None:
             known = outcomes(scene.method, scene.classes)
             words = np.array([*(outcome.name for outcome in known), "tie"], dtype=object)
             columns.append(("predicted", words[fitted.predictions.astype(int)]))
-    if points.held_out.any():
-        columns.append(("split", np.where(points.held_out, "test", "train")))
+    if records.held_out.any():
+        columns.append(("split", np.where(records.held_out, "test", "train")))
+    columns.append((SOURCE_ROW, records.ids))
     if not scene.problem.is_regression:  # last, where a reader looks for the label
-        columns.append((label or "class", names[points.labels]))
-    rows = zip(*(values.tolist() for _, values in columns), strict=True)
-    tables.write_csv(path, [name for name, _ in columns], rows)
+        columns.append((label or "class", names[records.labels]))
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for some in chunks(len(records), len(columns)):
+            yield from zip(*(values[some].tolist() for _, values in columns), strict=True)
+
+    tables.write_csv(path, [name for name, _ in columns], rows())
 
 
 def write_gram(scene: Scene, path: Path) -> None:
@@ -140,4 +153,5 @@ def write_gram(scene: Scene, path: Path) -> None:
         for some in chunks(len(X), len(X)):
             yield from scene.kernel.gram(X[some], X).tolist()
 
-    tables.write_csv(path, [f"point {n + 1}" for n in scene.problem.training], rows())
+    numbers = scene.records.ids[scene.problem.training]
+    tables.write_csv(path, [f"row {number}" for number in numbers.tolist()], rows())

@@ -5,7 +5,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from kernelviz.maths.interrupt import checkpoint
 from kernelviz.scene.scene import Scene
+
+WIDTH = 90  # of a line, roughly
 
 
 def as_python(scene: Scene) -> str:
@@ -21,14 +24,19 @@ def as_python(scene: Scene) -> str:
 
 
 def _data(scene: Scene) -> str:
-    points = scene.points
-    lines = [f"# The columns are {scene.columns[0]!r} and {scene.columns[1]!r}."]
-    lines.append(_array("xy", points.xy))
-    if scene.problem.is_regression:
-        lines.append("X, y = xy[:, :1], xy[:, 1]")
+    points = scene.records
+    problem = scene.problem
+    titles = ", ".join(repr(scene.dataset[name].title) for name in problem.inputs)
+    lines = textwrap.wrap(
+        f"The inputs are {titles}.", WIDTH, initial_indent="# ", subsequent_indent="# "
+    )
+    lines.append(_array("X", problem.rows))
+    if problem.is_regression:
+        lines.append(f"# The target is {scene.dataset[scene.roles.target].title!r}.")
+        lines.append(_array("y", problem.targets))
     else:
         lines.append(f"names = np.array({[category.name for category in scene.classes]!r})")
-        lines += [_array("numbers", points.labels), "X, y = xy, names[numbers]"]
+        lines += [_array("numbers", points.labels), "y = names[numbers]"]
     if points.held_out.any():
         lines.append(_array("test", points.held_out.astype(int)) + " == 1")
         lines.append("X, y, X_test, y_test = X[~test], y[~test], X[test], y[test]")
@@ -67,7 +75,7 @@ def _report(scene: Scene) -> str:
     if scene.method.task == "unsupervised":
         return "print(predict(X))"
     splits = [("train", "X", "y")]
-    if scene.points.held_out.any():
+    if scene.records.held_out.any():
         splits.append(("test", "X_test", "y_test"))
     if scene.problem.is_regression:
         lines = [
@@ -81,8 +89,10 @@ def _report(scene: Scene) -> str:
 
 
 def _array(name: str, values: NDArray[Any]) -> str:
-    items = repr(values.tolist())[1:-1]
-    if values.ndim == 2:  # so that a line breaks only between rows
-        items = items.replace(", ", ",").replace("],[", "], [")
-    body = textwrap.fill(items, 96, initial_indent="    ", subsequent_indent="    ")
-    return f"{name} = np.array([\n{body}\n])"
+    """A line breaks only between rows."""
+    per_line = max(1, WIDTH // len(f"{values[:1].tolist()}"))
+    lines = [f"{name} = np.array(["]
+    for start in range(0, len(values), per_line):
+        checkpoint()
+        lines.append(f"    {repr(values[start : start + per_line].tolist())[1:-1]},")
+    return "\n".join([*lines, "])"])

@@ -13,7 +13,6 @@ from kernelviz.files.scene_file import SUFFIX, load_scene
 from kernelviz.files.tables.choice import Header, Named
 from kernelviz.maths.methods import as_method
 from kernelviz.scene import edits, steering
-from kernelviz.scene.columns import UNNAMED
 from kernelviz.scene.examples import example
 from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.scene import Scene
@@ -58,6 +57,11 @@ class Source:
     @property
     def is_table(self) -> bool:
         return bool(self.table_columns)
+
+    @property
+    def holds_table(self) -> bool:
+        """Whether it is a table, or a scene with more columns than could have been drawn."""
+        return self.is_table or len(self.scene.dataset.columns) > len(Scene().dataset.columns)
 
     @property
     def dropped_columns(self) -> int:
@@ -137,7 +141,7 @@ def _open_scene(name: str, options: OpenOptions) -> Source:
     if options.names_columns:
         if source.path is None:
             raise InputError(f"Columns are chosen for tables and scenes, and {name} is neither.")
-        names = tuple(column.name for column in scene.dataset.columns if column.name != UNNAMED)
+        names = tuple(column.name for column in scene.dataset.named_columns)
         header = Header(source.title, names)
         named = Named.of(
             header, options.x, options.y, options.label, options.target, options.columns

@@ -158,6 +158,11 @@ class Dataset:
         return {column.name: column for column in self.columns}
 
     @property
+    def named_columns(self) -> list[Column]:
+        """Those that the user can choose among."""
+        return [column for column in self.columns if column.name != UNNAMED]
+
+    @property
     def arrays(self) -> list[NDArray[Any]]:
         rows = self.rows
         return [rows.ids, rows.held_out, rows.deleted, *(column.values for column in self.columns)]

@@ -108,7 +108,8 @@ class Example:
     def under(self, current: Scene, size: int | None = None, noise: float | None = None) -> Scene:
         """These points with the user's method, and with their kernel if they have chosen one."""
         own = self.scene(size, noise)
-        is_chosen = str(current.kernel) not in {example.kernel for example in EXAMPLES.values()}
+        is_usual = str(current.kernel) in {example.kernel for example in EXAMPLES.values()}
+        is_chosen = not is_usual and len(current.roles.inputs) == 2  # for points such as these
         suits = current.problem.is_regression == own.problem.is_regression
         return replace(
             own,

@@ -15,20 +15,20 @@ def numbers(cells):
 def test_csv_of_a_classifier_and_of_its_gram_matrix(show):
     app, model = show(THREE), fitted(THREE)
     table = exported(app, "Export points and predictions")
-    assert list(table) == ["girth", "height", "predicted", "split", "tree"]
+    assert list(table) == ["girth", "height", "predicted", "split", "source row", "tree"]
     assert numbers([table["girth"], table["height"]]).T.tolist() == THREE.xy.tolist()
     assert table["predicted"] == [NAMES[label] for label in model.predict(THREE.xy)]
     assert table["split"] == ["test" if held_out else "train" for held_out in THREE.held_out]
     assert table["tree"] == [NAMES[label] for label in THREE.labels]
 
     gram = exported(app, "Export Gram matrix")
-    assert list(gram) == [f"point {n + 1}" for n in THREE.training]
+    assert list(gram) == [f"row {n + 1}" for n in THREE.training]
     assert numbers([*gram.values()]) == approx(model.K, abs=1e-12)
 
 
 def test_csv_of_a_regression(show):
     table = exported(show(WAVE), "Export points and predictions")
-    assert list(table) == ["girth", "height", "predicted", "split"]
+    assert list(table) == ["girth", "height", "predicted", "split", "source row"]
     assert numbers(table["predicted"]) == approx(fitted(WAVE).predict(WAVE.xy))
 
 

@@ -116,6 +116,15 @@ class Named:
         if self.has_inputs and self.x is not None and self.x == self.y:
             raise InputError("--x and --y must be two different columns.")
 
+    def usable(
+        self, names: Sequence[str], reasons: dict[str, str], label: int | None, target: int | None
+    ) -> tuple[list[int], dict[str, str]]:
+        """The inputs by default, and why each other column is not one."""
+        in_use = {names[index] for index in (*self.axes, label, target) if index is not None}
+        left_out = {name: reason for name, reason in reasons.items() if name not in in_use}
+        inputs = [i for i, name in enumerate(names) if name not in left_out and i != label]
+        return inputs, left_out
+
     def among(self, inputs: Sequence[int], label: int | None, target: int | None = None) -> Choice:
         """These inputs, with the named axes. `target` is given for a regression only."""
         if target is not None and self.y not in (None, target):

@@ -6,9 +6,10 @@ from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import quoted
 from kernelviz.files.tables.choice import Choice, Header, Named
 from kernelviz.files.tables.inputs import left_out_of_table
-from kernelviz.files.tables.roles import Role
+from kernelviz.files.tables.roles import SOURCE_ROW, Role
 from kernelviz.files.tables.table import Table
 
+FIRST_RESULTS = ("predicted", "component 1", "split")  # what may follow an export's inputs
 _EDGE_COLUMNS = 50  # a very wide table is guessed from this many columns at each end
 
 
@@ -27,6 +28,8 @@ def choose_columns(
     `task` is that of the method, if the user named one.
     """
     named = Named.of(_header(table), x, y, label, target, columns)
+    if named == Named() and (exported := _as_exported(table, task)):
+        return exported
     if named.target is not None:
         _require_numbers(table, named.target)
         if named.axes and not named.has_inputs:
@@ -43,14 +46,27 @@ def choose_columns(
     if named.axes or not (predicts_classes or declared is not None):
         return pair
     inputs, left_out = _usable(table, named, at_label, declared)
-    if len({*inputs, declared} - {None}) <= 2 and set(inputs) <= set(pair.inputs):
-        unused = {table.columns[index].name for index in pair.inputs}
-        return replace(pair, left_out={n: why for n, why in left_out.items() if n not in unused})
+    if len(inputs) <= 2 and set(inputs) <= set(pair.inputs):
+        for index in pair.inputs:  # with too few good columns, a poor one is better than none
+            left_out.pop(table.columns[index].name, None)
+        return replace(pair, left_out=left_out)
     return _many(table, named, at_label, declared)
 
 
 def _header(table: Table) -> Header:
     return Header(table.name, tuple(column.name for column in table.columns))
+
+
+def _as_exported(table: Table, task: str | None) -> Choice | None:
+    """Exported points have the inputs, the results, the source row and, last, any label."""
+    names = _header(table).names
+    if SOURCE_ROW not in names[-2:]:
+        return None
+    label = None if names[-1] == SOURCE_ROW else len(names) - 1
+    end = min(names.index(name) for name in (*FIRST_RESULTS, SOURCE_ROW) if name in names)
+    inputs = tuple(index for index in range(end) if table.columns[index].plottable)
+    suits = task != ("classification" if label is None else "regression")
+    return Choice(inputs, label) if suits and len(inputs) >= 2 else None
 
 
 def _require_numbers(table: Table, target: int) -> None:
@@ -71,12 +87,7 @@ def _many(table: Table, named: Named, label: int | None, target: int | None) -> 
 def _usable(
     table: Table, named: Named, label: int | None, target: int | None
 ) -> tuple[list[int], dict[str, str]]:
-    """The inputs by default, and why each other column is not one."""
-    names = _header(table).names
-    in_use = {names[index] for index in (*named.axes, label, target) if index is not None}
-    left_out = {name: why for name, why in left_out_of_table(table).items() if name not in in_use}
-    inputs = [i for i, name in enumerate(names) if name not in left_out and i != label]
-    return inputs, left_out
+    return named.usable(_header(table).names, left_out_of_table(table), label, target)
 
 
 def _few_with_target(table: Table, named: Named, target: int) -> Choice:

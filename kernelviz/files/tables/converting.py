@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import as_name, lacks_class, lacks_value, quoted
@@ -22,6 +24,7 @@ from kernelviz.scene.columns import NO_CLASS, Classes, Numbers, too_many_classes
 from kernelviz.scene.limits import MAX_CLASSES, MAX_COORDINATE
 from kernelviz.scene.points import categories
 
+USUAL_GAPS = ("", "NA", "?")  # a column with any other is read cell by cell
 SLIP_RARITY = 5  # a class is taken for a slip if its look-alike is this many times as common
 
 
@@ -40,7 +43,7 @@ def _numbers(table: Table, column: Column) -> Numbers:
 
 
 def _plain_numbers(table: Table, column: Column) -> Floats | None:
-    """The quick way, for a column whose cells are all written as Python writes floats."""
+    """The quick way, for a column whose numbers are all written as Python writes floats."""
     if table.common_mark == "," and table.mark_of(column) == ",":  # 1.250 is then 1250
         return None
     values = np.empty(table.rows)
@@ -50,10 +53,19 @@ def _plain_numbers(table: Table, column: Column) -> Floats | None:
             return None
         try:
             with np.errstate(over="ignore"):
-                values[some] = cells
+                values[some] = _as_floats(cells)
         except ValueError:
             return None
     return None if (np.abs(values) > MAX_COORDINATE).any() else values
+
+
+def _as_floats(cells: NDArray[Any]) -> Floats:
+    try:
+        return cells.astype(float)
+    except ValueError:
+        for spelling in USUAL_GAPS:
+            cells = np.where(cells == spelling, "nan", cells)
+        return cells.astype(float)
 
 
 def _values(table: Table, column: Column) -> Iterator[float]:

@@ -1,15 +1,17 @@
 """Which columns are no inputs unless the user says so, and why."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import is_word
+from kernelviz.files.tables.cells import is_word, lacks_class
 from kernelviz.files.tables.converting import as_numbers
 from kernelviz.files.tables.roles import YEARS, is_index_name, is_result_name, is_unnamed_first
 from kernelviz.files.tables.table import Column, Table
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint
-from kernelviz.scene.columns import UNNAMED
+from kernelviz.scene.columns import Numbers
 from kernelviz.scene.dataset import Dataset
 
 MOST_EMPTY = 0.2  # of a column; each empty cell costs the model a whole row
@@ -20,6 +22,34 @@ RESULT = "a result"
 CONSTANT = "constant"
 EMPTY = "more than a fifth empty"
 TEXT = "not numbers"
+SPLIT = "marks the held-out rows"
+
+
+class Survey(NamedTuple):
+    """What to know of the columns before choosing among them."""
+
+    left_out: dict[str, str]
+    gaps: list[Ints]  # for each column, the rows that have no value in it
+
+
+def survey_table(table: Table) -> Survey:
+    left_out = left_out_of_table(table)  # which converts all that can be converted
+    gaps: list[Ints] = []
+    for column in table.columns:
+        checkpoint()
+        numbers = table.converted.get(column)
+        is_missing = np.isnan(numbers.values) if numbers else list(map(lacks_class, column))
+        gaps.append(np.flatnonzero(is_missing))
+    return Survey(left_out, gaps)
+
+
+def survey_dataset(dataset: Dataset) -> Survey:
+    gaps: list[Ints] = []
+    for column in dataset.named_columns:
+        values = dataset.values(column.name)
+        is_missing = np.isnan(values) if isinstance(column, Numbers) else values == column.missing
+        gaps.append(np.flatnonzero(is_missing))
+    return Survey(left_out_of_dataset(dataset), gaps)
 
 
 def left_out_of_table(table: Table) -> dict[str, str]:
@@ -29,7 +59,7 @@ def left_out_of_table(table: Table) -> dict[str, str]:
 
 
 def left_out_of_dataset(dataset: Dataset) -> dict[str, str]:
-    columns = [column for column in dataset.columns if column.name != UNNAMED]
+    columns = dataset.named_columns
     is_kept = ~dataset.rows.deleted
     reasons = {}
     for column in columns:
@@ -39,6 +69,8 @@ def left_out_of_dataset(dataset: Dataset) -> dict[str, str]:
             reasons[column.name] = TEXT
         else:
             reasons[column.name] = _reason(column.name, values[is_kept], columns[-1].name)
+    if dataset.split.kind == "column":
+        reasons[dataset.split.column] = SPLIT
     return {name: reason for name, reason in reasons.items() if reason}
 
 

@@ -10,7 +10,11 @@ from kernelviz.files.tables.numbers import to_number
 from kernelviz.files.tables.table import Column, Table
 from kernelviz.scene.limits import MAX_CLASSES
 
-_INDEX_NAME = re.compile(r"(.*[ _.])?id|index|idx|row ?(names?|number)?|no\.?|nr|obs|#|unnamed: 0")
+SOURCE_ROW = "source row"  # the column by which exported points join back to their table
+
+_INDEX_NAME = re.compile(
+    rf"(.*[ _.])?id|index|idx|row ?(names?|number)?|no\.?|nr|obs|#|unnamed: 0|{SOURCE_ROW}"
+)
 _CLASS_NAME = re.compile(r"(class|label|target|species|category|group|cluster|outcome)(es|s)?")
 _RESULT_NAME = re.compile(r"predicted|predictions?|split|fold|component \d+")
 _CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute")
