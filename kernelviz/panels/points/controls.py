@@ -1,7 +1,7 @@
 """The `points` panel: the exact way to edit, linked to the canvas's selection."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QVBoxLayout, QWidget
 
@@ -13,6 +13,8 @@ from kernelviz.workbench.panel import Panel
 from kernelviz.workbench.widgets import row
 
 MAX_RANGES = 1000  # of selected rows that are shown as such; Qt is slow with more
+WIDEST_NAME = 12  # in heights of a line of text
+CLASS_WIDTH = 4
 
 
 class _Table(QTableView):
@@ -21,17 +23,40 @@ class _Table(QTableView):
         self._points = points
         self.setModel(points)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setColumnWidth(2, 4 * self.fontMetrics().height())  # the least that it stretches from
         self.horizontalHeader().setStretchLastSection(True)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        # Queued, since the model learns of a longer number while the table is being painted.
-        points.lengthened.connect(self.fit_columns, Qt.ConnectionType.QueuedConnection)
+        # Later, since the model learns of longer numbers while the table is being painted.
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self.fit_columns)
+        points.lengthened.connect(self._refit.start)
+        points.modelReset.connect(self.fit_columns)
 
     def fit_columns(self) -> None:
-        """A third each, unless the numbers need more. Measuring every row would be too slow."""
-        for column, length in enumerate(self._points.lengths):
-            needed = self.fontMetrics().horizontalAdvance("0" * length)
-            self.setColumnWidth(column, max(needed, self.viewport().width() // 3))
+        """Three columns take a third each, and more take what their names need.
+
+        A column widens as longer numbers are shown, since measuring every row would be too slow.
+        """
+        names = self._points.names
+        metrics = self.fontMetrics()
+        line = metrics.height()
+        for column, name in enumerate(names):
+            if name is None and column == len(names) - 1:
+                width = CLASS_WIDTH * line  # from which it stretches
+            elif len(names) == 3:
+                width = self.viewport().width() // 3
+            else:
+                title = self._points.headerData(column, Qt.Orientation.Horizontal)
+                words = [title] if name else [title, *self._points.class_names]
+                longest = max(map(metrics.horizontalAdvance, words))
+                width = min(longest + (line if name else 3 * line), WIDEST_NAME * line)
+            digits = metrics.horizontalAdvance("0") * self._points.lengths.get(column, 0)
+            self.setColumnWidth(column, max(width, digits))
+
+    def scroll_to_row(self, row: int) -> None:
+        """The same columns stay in sight."""
+        across = self.horizontalScrollBar().value()
+        self.scrollTo(self._points.index(row, 0))
+        self.horizontalScrollBar().setValue(across)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -86,15 +111,16 @@ class PointsPanel(Panel):
         if not np.array_equal(rows, self._selected_rows):
             self._selected_rows = rows
             ranges = QItemSelection()
+            last = self.model.columnCount() - 1
             starts = rows[np.diff(rows, prepend=-np.inf) > 1][:MAX_RANGES]
             ends = rows[np.diff(rows, append=np.inf) > 1][:MAX_RANGES]
             for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-                ranges.select(self.model.index(start, 0), self.model.index(end, 2))
+                ranges.select(self.model.index(start, 0), self.model.index(end, last))
             self.table.selectionModel().select(
                 ranges, QItemSelectionModel.SelectionFlag.ClearAndSelect
             )
             if len(rows):
-                self.table.scrollTo(self.model.index(int(rows[0]), 0))
+                self.table.scroll_to_row(int(rows[0]))
         self._is_following = False
 
     def _forget_selection(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.markers import Marker, sprite
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.parameters import number_text
 from kernelviz.scene import edits
 from kernelviz.scene.points import default_colour
@@ -23,6 +24,16 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 DIGITS = 6
 
 
+def _column_names(scene: Scene) -> list[str | None]:
+    """Among many columns, the one that is predicted comes first, where it is in sight."""
+    roles = scene.roles
+    if len(roles.inputs) == 2:
+        return [*roles.inputs, None]
+    if scene.problem.is_regression:
+        return [roles.target, *roles.regression_inputs, None]
+    return [None, *roles.inputs]
+
+
 class PointsModel(QAbstractTableModel):
     lengthened = Signal()  # `lengths` has grown
 
@@ -31,31 +42,44 @@ class PointsModel(QAbstractTableModel):
         self._document = document
         self._appearance = appearance
         self._scene = Scene()
-        self.lengths = [0, 0]  # of the longest x and y shown so far
-        self._spans = [USUAL_SPAN, USUAL_SPAN]
+        self.names: list[str | None] = []  # of the table's columns, with None for the class
+        self._places: dict[str, int] = {}  # of each name among the records' columns
+        self.lengths: dict[int, int] = {}  # of the longest number shown so far, by column
+        self._spans: dict[int, float] = {}  # of the columns shown so far
 
     def display(self, scene: Scene) -> None:
         old = self._scene
-        if len(scene.points) and scene.points is not old.points:
-            self._spans = [
-                min(USUAL_SPAN, np.ptp(axis) or USUAL_SPAN) for axis in scene.points.xy.T
-            ]
-        if len(scene.points) != len(old.points) or scene.columns != old.columns:
+        is_same = scene.dataset is old.dataset and scene.method == old.method
+        if is_same and scene.roles == old.roles and self.names:
+            return
+        self._spans = {}
+        names = _column_names(scene)
+        if len(scene.records) != len(old.records) or names != self.names:
             self.beginResetModel()
-            self._scene = scene
-            self.lengths = [0, 0]
+            self._take(scene)
+            self.names = names
+            self.lengths = {}
             self.endResetModel()
             return
+        self._take(scene)
+        if rows := self.rowCount():
+            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, len(names) - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, rows - 1)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(names) - 1)
+
+    def _take(self, scene: Scene) -> None:
         self._scene = scene
-        is_same = scene.dataset is old.dataset and scene.method == old.method
-        if len(scene.points) and not is_same:
-            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 2))
+        self._places = {name: index for index, name in enumerate(scene.records.names)}
+
+    @property
+    def class_names(self) -> list[str]:
+        return [category.name for category in self._scene.classes]
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return len(self._scene.points)
+        return len(self._scene.records)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return 3
+        return len(self.names)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return EDITABLE
@@ -64,49 +88,51 @@ class PointsModel(QAbstractTableModel):
         if role != DISPLAY:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return self._scene.columns[section] or "class"
-        return section + 1
+            name = self.names[section] or self._scene.roles.label
+            return self._scene.dataset[name].title or "class"
+        return int(self._scene.records.ids[section])
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role not in (DISPLAY, DECORATION, EDIT, ALIGNMENT):
             return None
-        points = self._scene.points
-        row, column = index.row(), index.column()
-        if column < 2:
-            value = float(points.xy[row, column])
+        records = self._scene.records
+        row = index.row()
+        if (name := self.names[index.column()]) is not None:
+            values = records.values[:, self._places[name]]
             if role == DISPLAY:
-                return self._text(value, column)
-            return {EDIT: number_text(value), ALIGNMENT: RIGHT}.get(role)
-        label = int(points.labels[row])
+                return self._text(values, row, index.column())
+            return {EDIT: number_text(float(values[row])), ALIGNMENT: RIGHT}.get(role)
+        label = int(records.labels[row])
         if role == DECORATION:
             theme = self._appearance.theme
             marker = Marker.of(self._scene, label, theme)
             return sprite(
-                Marker(marker.shape, marker.colour, hollow=bool(points.held_out[row])), theme, 2
+                Marker(marker.shape, marker.colour, hollow=bool(records.held_out[row])), theme, 2
             )
         return None if role == ALIGNMENT else self._scene.classes[label].name
 
-    def _text(self, value: float, column: int) -> str:
-        text = shown_number(value, DIGITS, self._spans[column]) + "  "
-        if len(text) > self.lengths[column]:
+    def _text(self, values: Floats, row: int, column: int) -> str:
+        if column not in self._spans:
+            self._spans[column] = min(USUAL_SPAN, float(np.ptp(values)) or USUAL_SPAN)
+        text = shown_number(float(values[row]), DIGITS, self._spans[column]) + "  "
+        if len(text) > self.lengths.get(column, 0):
             self.lengths[column] = len(text)
             self.lengthened.emit()
         return text
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        row, column = index.row(), index.column()
+        row = index.row()
+        name = self.names[index.column()]
         text = str(value).strip()
 
         def change(scene: Scene) -> Scene:
-            if column == 2:
+            if name is None:
                 names = [category.name for category in scene.classes]
                 if text not in names:
                     scene = edits.restyle(scene, len(names), text, default_colour(len(names)))
                     self._document.noted.emit(f"“{text[:40]}” is a new class.")
                 return edits.relabel(scene, [row], [*names, text].index(text))
-            number = read_number(text)
-            x, y = scene.points.xy[row]
-            return edits.move(scene, [row], (x, number) if column else (number, y))
+            return edits.set_values(scene, scene.records.ids[[row]], {name: read_number(text)})
 
         if text != self.data(index, EDIT):
             self._document.apply(Edit("Edit a point", change))
