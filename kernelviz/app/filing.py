@@ -1,6 +1,7 @@
 """Opening, saving and recovering scenes. The disk is touched only on a worker."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
@@ -106,7 +107,9 @@ class Filing:
 
     def _preview(self, reader: Reader, path: Path | None) -> None:
         scene = self._document.scene
-        start = Scene(kernel=scene.kernel, method=scene.method, vectors=scene.vectors)
+        start = Scene(method=scene.method, vectors=scene.vectors)
+        if len(scene.roles.inputs) == 2:  # a kernel for many columns suits only those
+            start = replace(start, kernel=scene.kernel)
 
         def show(first: Reading) -> None:
             dialog = TableDialog(self._window, self._scheduler, reader, start, first)
@@ -137,7 +140,7 @@ class Filing:
 
         def show() -> None:
             work = document.shown
-            is_users = work.source.path or work.source.is_table or work.has_own_points
+            is_users = work.source.path or work.source.holds_table or work.has_own_points
             if is_users and not document.in_lesson:
                 self.guard(lambda: document.open(Source(scene())))
             else:
@@ -154,7 +157,7 @@ class Filing:
             return
         work = self._document.shown
         scene = self._document.scene
-        is_from_file = work.source.path or work.source.is_table
+        is_from_file = work.source.path or work.source.holds_table
         is_unedited = work.saved is not None and scene.points is work.saved.points
         is_suited = scene.problem.is_regression == (layout == "Regress")
         if is_unedited and not is_from_file and not is_suited:

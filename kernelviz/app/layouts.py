@@ -14,6 +14,7 @@ LAYOUTS = {
     "Regress": ("dual+explain", "regions", "model"),
     "Tune": ("tuning", "regions+compare", "model"),
 }
+TABLE_LAYOUT = ("points+explain", "regions", "model")
 # The shares of the width that the model panel leaves.
 USUAL_WIDTH = 3.8
 WIDTHS = {"regions": 6.0, "compare": 6.0, "gram": 5.0, "features": 5.0, "dual": 5.0, "tuning": 4.6}

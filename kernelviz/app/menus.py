@@ -204,7 +204,7 @@ class Menus:
                 layouts, f"{name} layout", partial(self._use_layout, name), f"Ctrl+{number}"
             )
             action.setIconText(name)
-        self._add(menu, "Reset layout", partial(self.workspace.arrange, LAYOUTS["Start"]))
+        self._add(menu, "Reset layout", lambda: self.workspace.arrange(self.workspace.usual_layout))
         themes = menu.addMenu("Theme")
         group = QActionGroup(menu)
         for scheme in SCHEMES:

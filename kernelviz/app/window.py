@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.exporting = Exporting(self, context, self.filing)
         docks = [entry.dock_type()(context) for entry in PANELS]
         self.panels = {dock.name: dock for dock in docks}
-        self.workspace = Workspace(self, self.document, self.panels)
+        self.workspace = Workspace(self, self.document, self.panels, self.preferences)
         self.presentation = Presentation(self, self.appearance)
         self.menus = Menus(
             self,
@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
             width = min(FIRST_WIDTH, room.width())
             height = min(FIRST_HEIGHT, room.height() - TITLE_BAR_HEIGHT)
             self.resize(width, height)
-        self.workspace.restore(self.preferences.get("layout", QByteArray()))
+        self.workspace.restore()
 
     def report(self, error: BaseException) -> None:
         log.error("Unexpected error", exc_info=error)
@@ -154,7 +154,7 @@ class MainWindow(QMainWindow):
         self._activity_timer.stop()
         if not self.presentation.is_on:
             self.preferences.set("geometry", self.saveGeometry())
-        self.preferences.set("layout", self.workspace.own_layout())
+        self.workspace.remember()
         self.scheduler.close(CLOSING_SECONDS)
         self.filing.recovery.close(keep_unsaved=not self._may_close)
         self.closed.emit()

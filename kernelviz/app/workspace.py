@@ -1,4 +1,4 @@
-"""Which panels are open and where, for the user's own work and during a lesson."""
+"""Which panels are open and where, for drawn points, for a table and during a lesson."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
 from kernelviz.app import layouts
+from kernelviz.app.preferences import Preferences
 from kernelviz.drawing.theme import application
 from kernelviz.panels.lesson.controls import LessonPanel
 from kernelviz.panels.registry import FIGURES
@@ -16,11 +17,17 @@ from kernelviz.workbench.panel import Panel
 
 class Workspace(QObject):
     def __init__(
-        self, window: QMainWindow, document: Document, panels: Mapping[str, Panel]
+        self,
+        window: QMainWindow,
+        document: Document,
+        panels: Mapping[str, Panel],
+        preferences: Preferences,
     ) -> None:
         super().__init__(window)
         self._window = window
         self._document = document
+        self._preferences = preferences
+        self._is_for_table = document.own.source.holds_table
         self.panels = panels
         self.active_figure = "regions"  # what Export and Copy act on
         self._own_layout: QByteArray | None = None  # set aside during a lesson
@@ -32,6 +39,7 @@ class Workspace(QObject):
             panel.hide()
         self.lesson.step_started.connect(self._arrange_for_lesson)
         document.replaced.connect(self._restore_after_lesson)
+        document.replaced.connect(self._suit_document)
         application().focusChanged.connect(self._track_focus)
 
     @property
@@ -47,10 +55,38 @@ class Workspace(QObject):
         """The user's layout, even while a lesson shows another."""
         return self._own_layout or self._window.saveState()
 
-    def restore(self, layout: QByteArray) -> None:
-        is_restored = self._window.restoreState(layout)
-        if not is_restored or all(panel.isHidden() for panel in self.panels.values()):
-            self.arrange(layouts.LAYOUTS["Start"])
+    @property
+    def usual_layout(self) -> Sequence[str]:
+        return layouts.TABLE_LAYOUT if self._is_for_table else layouts.LAYOUTS["Start"]
+
+    @property
+    def _preference(self) -> str:
+        """Tables have a layout of their own, so that opening one costs the user no other."""
+        return "table_layout" if self._is_for_table else "layout"
+
+    def remember(self) -> None:
+        self._preferences.set(self._preference, self.own_layout())
+
+    def restore(self) -> None:
+        layout = self._preferences.get(self._preference, QByteArray())
+        if not self._window.restoreState(layout) or not self._is_usable():
+            self.arrange(self.usual_layout)
+
+    def _is_usable(self) -> bool:
+        shown = {name for name, panel in self.panels.items() if not panel.isHidden()}
+        return "regions" in shown and "vectors" not in shown if self._is_for_table else bool(shown)
+
+    def _suit_document(self) -> None:
+        holds_table = self._document.own.source.holds_table
+        if self._document.in_lesson:
+            return
+        if holds_table != self._is_for_table:
+            self.remember()
+            self._is_for_table = holds_table
+            self.restore()
+            self.active_figure = "regions"
+        elif holds_table and not self._is_usable():
+            self.arrange(self.usual_layout)
 
     def arrange(self, columns: Sequence[str]) -> None:
         layouts.arrange(self._window, self.panels, columns, lesson=self._own_layout is not None)

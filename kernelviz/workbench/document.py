@@ -65,7 +65,7 @@ class Document(QObject):
         super().__init__()
         self.own = Work(source)  # the user's, which is set aside during a lesson
         self.shown = self.own
-        self.focus = Focus()
+        self.focus = Focus(tool="select") if source.holds_table else Focus()
 
     @property
     def scene(self) -> Scene:
@@ -127,8 +127,13 @@ class Document(QObject):
         self.changed.emit()
 
     def _show(self, work: Work) -> None:
+        tool = self.focus.tool
+        if work.source.holds_table:  # so that a stray click invents no data
+            tool = "select"
+        elif self.shown.source.holds_table:
+            tool = "place"
         self.shown = work
-        self.focus = Focus(tool=self.focus.tool, probing=self.focus.probing)
+        self.focus = Focus(tool=tool, probing=self.focus.probing)
         self.replaced.emit()
         self.changed.emit()
 

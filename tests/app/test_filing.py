@@ -36,7 +36,7 @@ def test_a_table_is_previewed_and_its_columns_can_be_switched_later(app, tmp_pat
     app.settle()
     assert app.scene.columns == ("height", "weight", "kind")
     app.document.apply(Edit("Rename", lambda scene: edits.restyle(scene, 0, "short", "#123456")))
-    combo = app.panel("regions").columns.combos[1]
+    combo = app.panel("regions").columns.y_axis
     combo.setCurrentText("age")
     combo.activated.emit(combo.currentIndex())
     app.settle()
@@ -56,8 +56,8 @@ def test_a_saved_scene_switches_columns_and_keeps_edits_and_the_selection(open_a
     table.selectRow(0)
     chooser = app.panel("regions").columns
     assert chooser.isVisible()
-    chooser.combos[1].setCurrentText("age")
-    chooser.combos[1].activated.emit(chooser.combos[1].currentIndex())
+    chooser.y_axis.setCurrentText("age")
+    chooser.y_axis.activated.emit(chooser.y_axis.currentIndex())
     app.settle()
     assert app.scene.points.xy[0].tolist() == [9, 31.5]
     assert [index.row() for index in table.selectionModel().selectedRows()] == [0]

@@ -1,6 +1,7 @@
 """The preview of a table, in which its sheet and columns are chosen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ from kernelviz.app.dialogs.base import Button, Dialog
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.sources import Source, from_table
+from kernelviz.files.tables.inputs import survey_table
 from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.columns import LONGEST_NAME, ColumnChooser, skipped_text
+from kernelviz.workbench.columns import LONGEST_NAME, ColumnChooser, Offer, skipped_text
 from kernelviz.workbench.scheduler import FileCall, Scheduler, Task
 from kernelviz.workbench.widgets import Combo, plain_label, row
 
@@ -24,7 +26,7 @@ Reader = Callable[[str | None], tables.Table]  # given a sheet
 
 class Reading(NamedTuple):
     table: tables.Table | None
-    choice: tables.Choice | None
+    offer: Offer | None
     source: Source | None
     remark: str
     sheets: tuple[str, ...] = ()
@@ -48,19 +50,33 @@ def read(reader: Reader, sheet: str | None, start: Scene) -> Reading:
 
 
 def extract(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading:
+    if len(choice.inputs) > 2:  # a kernel that was chosen for two columns does not suit more
+        start = replace(start, kernel=Scene().kernel)
+    survey = survey_table(table)
+    offer = Offer(
+        [column.name for column in table.columns],
+        [column.plottable for column in table.columns],
+        choice,
+        _is_regression(choice, start),
+        survey=lambda: survey,
+    )
     try:
         try:
             source = from_table(table, choice, start, "auto")
         except tables.TooManyPoints:
             source = from_table(table, choice, start, "auto", sample=True)
     except InputError as error:
-        return Reading(table, choice, None, str(error), table.sheets)
+        return Reading(table, offer, None, str(error), table.sheets)
     remark = skipped_text(source)
     if source.is_sample:
         remark = f"{table.rows:,} rows are over the limit. {remark}"
     if choice.label is not None:
         remark += f" {counted(len(np.unique(source.scene.points.labels)), 'class')}."
-    return Reading(table, choice, source, remark, table.sheets)
+    return Reading(table, offer, source, remark, table.sheets)
+
+
+def _is_regression(choice: tables.Choice, start: Scene) -> bool:
+    return choice.label is None and start.method.task != "unsupervised"
 
 
 class TableDialog(Dialog):
@@ -94,6 +110,11 @@ class TableDialog(Dialog):
 
     def _choose(self, choice: tables.Choice) -> None:
         if table := self.reading.table:
+            # At once, so that a second choice builds on this one.
+            is_regression = _is_regression(choice, self._start)
+            self.columns.display(
+                replace(self.columns.offer, choice=choice, is_regression=is_regression)
+            )
             self._compute(lambda: extract(table, choice, self._start))
 
     def _compute(self, work: Callable[[], Reading]) -> None:
@@ -115,10 +136,8 @@ class TableDialog(Dialog):
         button.setEnabled(reading.source is not None)
         button.setText("Open a sample" if reading.source and reading.source.is_sample else "Open")
         self.columns.setEnabled(reading.table is not None)
-        if reading.table and reading.choice:
-            columns = reading.table.columns
-            names = [column.name for column in columns]
-            self.columns.display(names, [column.plottable for column in columns], reading.choice)
+        if reading.offer:
+            self.columns.display(reading.offer)
 
     def _fill(self, table: tables.Table | None) -> None:
         columns = table.columns[:PREVIEW_COLUMNS] if table else ()
