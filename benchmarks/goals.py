@@ -14,15 +14,18 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_breast_cancer
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 import kernelviz as kv
 from benchmarks.timing import XS, YS, moons, timed
 from benchmarks.window import bench
+from kernelviz.maths.planes import faithful_plane
 from kernelviz.scene.arrays import scene_of_arrays
 from kernelviz.scene.box import Box
 
@@ -89,6 +92,20 @@ def svm_regions():
     P = pixels()
     peer, expected = timed(lambda: machine.predict(P))
     ours, found = timed(lambda: model.regions(XS, YS), 15)
+    return peer, ours, f"{(found.ravel() != expected).sum()} pixels differ"
+
+
+def svm_slice():
+    """The breast cancer table on its most faithful plane. The peer's rows are built untimed."""
+    X, y = load_breast_cancer(return_X_y=True)
+    X = scale(X)
+    model = kv.fit(X, y, f"rbf(gamma={1 / 30})", "svm")
+    machine = SVC(gamma=1 / 30).fit(X, y)
+    plane = faithful_plane(model, X)
+    xs, ys = Box.around(plane.shadows(X)).widened(4 / 3).pixel_centres(1024, 768)
+    P = plane.places(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    peer, expected = timed(lambda: machine.predict(P))
+    ours, found = timed(lambda: model.regions(xs, ys, (plane.origin, *plane.basis)), 15)
     return peer, ours, f"{(found.ravel() != expected).sum()} pixels differ"
 
 
@@ -195,6 +212,7 @@ GOALS = [
     ("regions, 500 points, rbf centroid", 200, lambda: regions("rbf(gamma=2)", rbf(2), "centroid")),
     ("regions, 500 points, rbf ridge", 200, lambda: regions("rbf(gamma=2)", rbf(2), "ridge")),
     ("regions, 500 points, rbf svm", 300, svm_regions),
+    ("a 1024×768 slice of an RBF SVM on 30 columns", 500, svm_slice),
     ("regions, γ=20, centroid", 30, lambda: regions("rbf(gamma=20)", rbf(20), "centroid")),
     ("regions, γ=20, ridge", 30, lambda: regions("rbf(gamma=20)", rbf(20), "ridge")),
     ("regions, exponential, centroid", 25, lambda: regions("exponential", exponential, "centroid")),

@@ -30,7 +30,10 @@ from kernelviz.panels.registry import FIGURES
 from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.scene import edits
 from kernelviz.scene.arrays import scene_of_arrays
+from kernelviz.scene.columns import Numbers
+from kernelviz.scene.dataset import Dataset, Roles, Rows
 from kernelviz.scene.knobs import knobs
+from kernelviz.scene.scene import Scene
 
 SIZES = (2, 50, 500, 5000, 100_000)
 TEXTS = [*KERNELS, "rbf(gamma=2) + 0.1*linear", "exp(-norm(x-y)^2) * (1 + dot(x,y))"]
@@ -110,11 +113,11 @@ def gesture(window, kind="drag"):
     """One second at 60 events a second: pictures shown, wait for the exact one, longest stall."""
     plot = window.figure.canvas.plot
     scene = window.document.scene
-    start = (
-        plot.pixels(scene.points.xy[-1])
-        if kind == "drag"
-        else np.array([plot.area.left(), plot.area.top()]) + 4
-    )
+    start = np.array([plot.area.left(), plot.area.top()]) + 4
+    if kind == "drag":
+        start = plot.pixels(scene.points.xy[-1])
+    elif kind == "steer":
+        start = window.figure.steerer.compass.tips(scene)[0]
     window.reset()
     window.mouse(QEvent.Type.MouseButtonPress, start)
     began = perf_counter()
@@ -130,7 +133,7 @@ def gesture(window, kind="drag"):
             window.mouse(QEvent.Type.MouseMove, start + 4 + step)
         window.wait(max(0, began + step / 60 - perf_counter()))
     rate = len({(id(p[1]), p[3]) for p in window.paints}) / (perf_counter() - began)
-    if kind in ("drag", "pan"):
+    if kind in ("drag", "pan", "steer"):
         window.mouse(QEvent.Type.MouseButtonRelease, start)
     window.settle(most=20)
     return f"{rate:.0f}", f"{window.exact_since(last):,.0f}", f"{window.longest_stall:.0f}"
@@ -167,6 +170,39 @@ def gestures():
                         yield [shown, count, kind, *gesture(window, kind)]
 
     table("Gestures", ["canvas", "points", "gesture", *GESTURE], rows())
+
+
+def many_columns(X, y):
+    """An SVM on all the columns of X."""
+    names = tuple(f"x{j + 1}" for j in range(X.shape[1]))
+    columns = [Numbers(name, values.copy()) for name, values in zip(names, X.T, strict=True)]
+    dataset = Dataset(
+        (*columns, Numbers("class", y.astype(float))), Rows.of(np.arange(1, len(X) + 1))
+    )
+    start = edits.use_text(Scene(), None, "svm")
+    return edits.with_dataset(start, dataset, Roles(names, "class", names[-1]), "auto")
+
+
+def steering():
+    from sklearn.datasets import load_breast_cancer, load_digits, make_classification
+
+    def rows():
+        tables = {
+            "breast cancer": load_breast_cancer(return_X_y=True),
+            "digits": load_digits(return_X_y=True),
+            "random, wide": make_classification(2000, 1000, random_state=0),
+            "random, long": make_classification(20_000, 10, class_sep=2, random_state=0),
+        }
+        scenes = {name: many_columns(*data) for name, data in tables.items()}
+        if (path := PUBLIC / "winequality-red.csv").exists():
+            scenes[path.stem] = open_source(str(path), OpenOptions(method="svm")).scene
+        for name, scene in scenes.items():
+            with bench(scene) as window:
+                window.size_canvas(1024, 768)
+                size = f"{len(scene.points):,}×{len(scene.problem.inputs):,}"
+                yield [name, size, *gesture(window, "steer")]
+
+    table("Dragging an arrow, with an RBF SVM", ["table", "rows × columns", *GESTURE], rows())
 
 
 def files():
@@ -289,7 +325,19 @@ def memory():
     table("The window", ["points", "peak MB after 60 edits and a drag"], [[100_000, peak]])
 
 
-SECTIONS = (memory, models, sizes, sliders, gestures, panels, files, commands, tuning, public)
+SECTIONS = (
+    memory,
+    models,
+    sizes,
+    sliders,
+    gestures,
+    steering,
+    panels,
+    files,
+    commands,
+    tuning,
+    public,
+)
 
 
 def main(*names):

@@ -71,9 +71,14 @@ class Bench:
     def settle(self, most=120):
         deadline = perf_counter() + most
         self.wait(0.03)
-        while self.window.scheduler.is_busy() and perf_counter() < deadline:
+        while self._is_busy() and perf_counter() < deadline:
             self.wait(0.01)
         self.wait(0.02)
+
+    def _is_busy(self):
+        regions = self.window.panels["regions"]
+        is_turning = regions.is_built and regions.figure.turn.is_running
+        return is_turning or self.window.scheduler.is_busy()
 
     def size_canvas(self, width, height):
         for _ in range(6):
@@ -91,8 +96,13 @@ class Bench:
 
     def exact_since(self, start):
         """Milliseconds from `start` to the first paint of the scene's exact picture."""
-        wanted = self.document.scene.problem, True, self.figure.canvas.plot.box
-        ends = (when for when, *shown in self.paints if when > start and tuple(shown) == wanted)
+        scene = self.document.scene
+        wanted = scene.problem, True, self.figure.canvas.plot.box
+        ends = (
+            when
+            for when, *shown in self.paints
+            if when > start and tuple(shown) == wanted and shown[0].plane == scene.plane
+        )
         return 1000 * (next(ends, float("nan")) - start)
 
 
