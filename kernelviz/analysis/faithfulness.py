@@ -29,7 +29,7 @@ class Faithfulness:
 def faithfulness(fitted: Fit, component: int = 0) -> Faithfulness:
     problem, model = fitted.problem, fitted.model
     subspace = problem.frame.subspace
-    X = problem.scaled(problem.rows)
+    X = problem.records.scaled(problem.inputs, problem.scaling)
     distances = subspace.distances(X)
     if isinstance(model, Classifier):
         labels = fitted.scene_labels(fitted.on_plane.decide(subspace.shadows(X)).labels)

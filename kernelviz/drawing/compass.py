@@ -52,7 +52,7 @@ class Compass:
         names = (named(scene.frame.inputs[j]) for j in columns)
         name_width = max(fitted(name, room, NAME_SIZE * scale).width for name in names)
         width = 2 * (radius + name_width + 2 * GAP * scale)
-        height = 2 * (radius + GAP * scale)
+        height = _names_on_a_side(radius, theme) * NAME_HEIGHT * scale + GAP * scale
         inner = area.adjusted(GAP, GAP, -GAP, -GAP)
         boxes = [
             QRectF(left, top, width, height)
@@ -110,7 +110,7 @@ class Compass:
         from_left = np.argsort(directions[:, 0])
         on_left = int(np.clip((directions[:, 0] < 0).sum(), len(tips) - most, most))
         places = np.empty_like(tips)
-        reach = self.radius - step / 2
+        reach = (most - 1) * step / 2
         for sign, side in ((-1, from_left[:on_left]), (1, from_left[on_left:])):
             from_top = side[np.argsort(directions[side, 1])]
             places[from_top, 0] = sign * (self.radius + GAP * self.theme.scale / 2)
@@ -119,7 +119,8 @@ class Compass:
 
 
 def _names_on_a_side(radius: float, theme: Theme) -> int:
-    return int(2 * radius / (NAME_HEIGHT * theme.scale))
+    """A list is a little taller than the dial."""
+    return int(2 * radius / (NAME_HEIGHT * theme.scale)) + 2
 
 
 def _spread(heights: Floats, step: float, reach: float) -> Floats:

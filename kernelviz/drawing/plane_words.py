@@ -20,6 +20,7 @@ PLANE_NAMES = {
     "point": "Plane moved through one point",
     "turned": "Plane turned by hand",
 }
+LOOKING = "Looking for the most faithful plane…"
 TITLE_TERMS = 3
 LEAST_WEIGHT = 0.005  # a smaller one would be written as 0.00
 POOR_SHARE = 0.8  # a plane that is less faithful than this misleads more than it shows
@@ -99,8 +100,6 @@ def faithfulness_sentence(picture: Picture, scene: Scene) -> str:
 
 def advice(picture: Picture, scene: Scene) -> str:
     """What to try, if the plane is a poor one."""
-    if scene.plane.is_sought and steering.can_slant(scene):
-        return "Looking for the most faithful plane…"
     is_poor = picture.faithfulness and faithful_share(picture, scene) < POOR_SHARE
     if not is_poor or not picture.fit.classifies or scene.plane.kind == "pair":
         return ""

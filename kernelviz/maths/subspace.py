@@ -6,6 +6,8 @@ import numpy as np
 
 from kernelviz.maths.arrays import Floats
 
+ROUNDING = 1e-12  # of a squared distance from the origin
+
 
 @dataclass(frozen=True, eq=False)
 class Subspace:
@@ -25,11 +27,16 @@ class Subspace:
     def shadows(self, X: Floats) -> Floats:
         """The coordinates (n, m) of the nearest place to each row of X."""
         inverse = self.basis.T if self.is_orthonormal else np.linalg.pinv(self.basis)
-        return np.asarray((X - self.origin) @ inverse)
+        return np.asarray(X @ inverse - self.origin @ inverse)
 
     def distances(self, X: Floats) -> Floats:
-        """How far each row of X is from its shadow."""
-        return np.asarray(np.linalg.norm(X - self.origin - self.shadows(X) @ self.basis, axis=1))
+        """How far each row of X is from its shadow. By Pythagoras, which needs no copy of X."""
+        from scipy.spatial.distance import cdist
+
+        whole = cdist(X, self.origin[None], "sqeuclidean")[:, 0]
+        Z = self.shadows(X)
+        hidden = whole - (Z @ (self.basis @ self.basis.T) * Z).sum(axis=1)
+        return np.asarray(np.sqrt(np.where(hidden > ROUNDING * whole, hidden, 0)))
 
 
 def orthonormal(vectors: Floats) -> Floats:

@@ -17,6 +17,7 @@ from kernelviz.scene.frame import Frame
 from kernelviz.scene.limits import require_point_count
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points
+from kernelviz.scene.scaling import Scaling
 from kernelviz.scene.split import Split
 
 RECENT_FRAMES = 4  # whose points are kept, since results lag a turning plane
@@ -56,6 +57,9 @@ class Records:
     _recent: deque[tuple[object, Points]] = field(
         default_factory=lambda: deque(maxlen=RECENT_FRAMES), init=False, repr=False
     )
+    _scaled: deque[tuple[object, Floats]] = field(
+        default_factory=lambda: deque(maxlen=1), init=False, repr=False
+    )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -66,13 +70,25 @@ class Records:
         places = {name: index for index, name in enumerate(self.names)}
         return self.values[:, [places[name] for name in names]]
 
+    def scaled(self, names: Names, scaling: Scaling) -> Floats:
+        """Those columns in the kernel's units. They are kept, for each step of a turning plane."""
+        for known, X in tuple(self._scaled):
+            if known == (names, scaling):
+                return X
+        X = scaling.apply(names, self.columns(names))
+        self._scaled.append(((names, scaling), X))
+        return X
+
     def on(self, frame: Frame) -> Points:
         """The same object for as long as the frame's positions mean the same."""
         key = frame.axes or frame
         for known, points in tuple(self._recent):
             if known == key:
                 return points
-        xy = frame.shadows(self.names, self.values)
+        if frame.axes:
+            xy = self.columns(frame.axes)
+        else:
+            xy = frame.subspace.shadows(self.scaled(frame.inputs, frame.scaling))
         points = Points(xy, self.labels, self.held_out, self.ids)
         self._recent.append((key, points))
         return points

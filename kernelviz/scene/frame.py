@@ -81,14 +81,6 @@ class Frame:
             return False
         return bool(np.abs(self.subspace.shadows(other.subspace.origin)).max() < SAME_PLACE)
 
-    def shadows(self, names: Names, rows: Floats) -> Floats:
-        """The positions of rows that hold the columns `names`, in the file's units."""
-        if self.axes is None:
-            return self.subspace.shadows(
-                self.scaling.apply(self.inputs, _of(self.inputs, names, rows))
-            )
-        return _of(self.axes, names, rows)
-
     def rows_at(self, xy: Floats) -> Floats:
         """The input rows at these positions, in the file's units."""
         if self.axes is None:
@@ -104,10 +96,3 @@ class Frame:
         """How these moves across a slanted plane change the inputs, in the file's units."""
         spreads = [self.scaling.of(name).spread for name in self.inputs]
         return np.asarray(offsets @ self.subspace.basis * spreads)
-
-
-def _of(wanted: Names, names: Names, rows: Floats) -> Floats:
-    if wanted == names:
-        return rows
-    places = {name: index for index, name in enumerate(names)}
-    return rows[:, [places[name] for name in wanted]]

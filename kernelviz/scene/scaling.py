@@ -26,6 +26,9 @@ class Scale:
         return values * self.spread + self.centre
 
 
+UNSCALED = Scale()
+
+
 @dataclass(frozen=True)
 class Scaling:
     """It is fixed when chosen, and edits to the points leave it."""
@@ -53,7 +56,7 @@ class Scaling:
         return "standard" if self.standard else "none"
 
     def of(self, column: str) -> Scale:
-        return self.columns.get(column, Scale())
+        return self.columns.get(column, UNSCALED)
 
     def apply(self, names: Sequence[str], rows: Floats) -> Floats:
         scales = [self.of(name) for name in names]

@@ -152,5 +152,4 @@ def with_through(scene: Scene, values: dict[str, float]) -> Scene:
 
 
 def _scaled_inputs(scene: Scene) -> Floats:
-    inputs = scene.roles.inputs
-    return scene.scaling.apply(inputs, scene.records.columns(inputs))
+    return scene.records.scaled(scene.roles.inputs, scene.scaling)

@@ -11,7 +11,7 @@ from kernelviz.scene.limits import require_coordinates
 from kernelviz.scene.plane import Names
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Panel
-from kernelviz.workbench.widgets import Combo, NumberBox, Slider, on, plain_label, row
+from kernelviz.workbench.widgets import Combo, NumberBox, Slider, plain_label, row
 
 LONGEST_NAME = 24  # characters shown
 KINDS = {
@@ -177,7 +177,7 @@ class PlaneControls:
             lambda: self._change(lambda s: steering.with_through(s, steering.medians(s))),
         )
         self._panel.follow(self._show_fixed)
-        on(self._columns.activated, self._choose_fixed)
+        self._columns.activated.connect(self._choose_fixed)
         self._slider.slid.connect(lambda share, _: self._fix(self._value_at(share)))
         self._number.entered.connect(self._fix)
         self._number.stepped.connect(lambda step: self._slider.setValue(self._stepped(step)))
@@ -191,8 +191,8 @@ class PlaneControls:
         frame = self._panel.document.scene.frame
         return [name for name in frame.inputs if name not in frame.shown_inputs]
 
-    def _choose_fixed(self) -> None:
-        self._fixed_column = self._fixed_columns()[self._columns.currentIndex()]
+    def _choose_fixed(self, index: int) -> None:
+        self._fixed_column = self._fixed_columns()[index]
         self._show_fixed(self._panel.document.scene)
 
     def _show_fixed(self, scene: Scene) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
+from kernelviz.analysis.faithfulness import is_waiting_for_plane
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.summary import headline
@@ -134,7 +135,8 @@ class RegionsFigure(Editor):
         for row, words in enumerate((first, " ".join(rest)), 1):
             ink.text((left, top + row * step), words, anchor=(0, 0), room=room)
         if not ink.still:
-            advice = plane_words.advice(*self.canvas.result)
+            is_looking = is_waiting_for_plane(self.current)
+            advice = plane_words.LOOKING if is_looking else plane_words.advice(*self.canvas.result)
             start = written.right() + 12
             shade = self.theme.second
             ink.text((start, top), advice, shade, anchor=(0, 0), room=left + room - start)
