@@ -8,6 +8,8 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+from sklearn.datasets import load_wine
+
 from kernelviz.app.launch import sharing_with_workers
 from kernelviz.app.window import MainWindow
 from kernelviz.drawing.intents import Edit
@@ -42,8 +44,20 @@ def shoot(path, source, options, columns, scheme):
         window.hide()
 
 
+def write_wine(path):
+    wine = load_wine()
+    lines = [",".join([*wine.feature_names, "cultivar"])]
+    for row, label in zip(wine.data, wine.target, strict=True):
+        lines.append(",".join([*map(str, row), "ABC"[label]]))
+    path.write_text("\n".join(lines))
+    return str(path)
+
+
 if __name__ == "__main__":
     images = Path(__file__).parent / "images"
     images.mkdir(exist_ok=True)
     for name, shot in SHOTS.items():
         shoot(images / f"{name}.png", *shot)
+    with tempfile.TemporaryDirectory() as folder:
+        wine = write_wine(Path(folder) / "wine.csv")
+        shoot(images / "wine.png", wine, OpenOptions(method="svm"), ("regions", "model"), "light")

@@ -15,8 +15,8 @@ from kernelviz.scene.scene import Scene
 
 
 def framed(scene: Scene) -> Scene:
-    """With the view around the points, and the probe in its middle."""
-    view = Box.around(scene.points.xy)
+    """With the view around the points that the plane is for, and the probe in its middle."""
+    view = Box.around(scene.points.xy[in_pair(scene)])
     return replace(scene, view=view, probe=view.centre)
 
 

@@ -6,17 +6,21 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPushButton, QSlider
+from sklearn.datasets import load_iris
 
 from kernelviz.analysis.request import Lane, Notice
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.layouts import LAYOUTS
+from kernelviz.drawing.intents import Edit
 from kernelviz.files.scene_file import dumps, load_scene, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.panels.registry import FIGURES
+from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, pump
@@ -44,9 +48,14 @@ KEYS = [
     "Minus",
     "Escape",
     "X",
+    "C",
     "1",
     "4",
 ]
+STEERING = {
+    *["Plane", "Column across", "Column up", "First class", "Second class"],
+    *["Find best", "Through point", "Fixed column", "Fixed value", "Medians"],
+}
 DRIFT = 1000  # memory blocks a tour; about 200 is usual
 TEXTS = ["0", "1", "-2", "1e-9", "1e9", "0,3", "?", "", "rbf + 2*poly", "x1*y2", "log(dot(x,y))"]
 
@@ -61,6 +70,9 @@ class Monkey:
 
     def place(self, name):
         figure, xy = self.app.figure(name), self.app.scene.points.xy
+        compass = figure.steerer.compass if name == "regions" else None
+        if compass and self.random.random() < 0.3:
+            return self.random.choice(compass.tips(self.app.scene))
         if name == "regions" and len(xy) and self.random.random() < 0.4:
             return np.clip(self.app.at(xy[self.random.randrange(len(xy))]), -9, 2000)
         if name == "vectors" and self.random.random() < 0.6:
@@ -88,18 +100,23 @@ class Monkey:
     def command(self):
         self.app.window.menus.actions[self.random.choice(COMMANDS)].trigger()
 
+    def work(self, widget):
+        if isinstance(widget, QComboBox):
+            if widget.count():
+                widget.activated.emit(self.random.randrange(widget.count()))
+        elif isinstance(widget, QSlider):
+            widget.setValue(self.random.randint(0, widget.maximum()))
+        elif widget and widget.accessibleName() != "Pinned models":  # its menu would wait for us
+            widget.click()
+
     def combo(self):
-        if (combo := self.widget(QComboBox)) and combo.count():
-            combo.activated.emit(self.random.randrange(combo.count()))
+        self.work(self.widget(QComboBox))
 
     def slider(self):
-        if slider := self.widget(QSlider):
-            slider.setValue(self.random.randint(0, slider.maximum()))
+        self.work(self.widget(QSlider))
 
     def button(self):
-        button = self.widget(self.random.choice([QCheckBox, QPushButton]))
-        if button and button.accessibleName() != "Pinned models":  # its menu would wait for us
-            button.click()
+        self.work(self.widget(self.random.choice([QCheckBox, QPushButton])))
 
     def text(self):
         if box := self.widget(QLineEdit):
@@ -122,7 +139,7 @@ def rest(app):
     def is_quiet():
         if app.window.scheduler.longest_stoppable_wait() > 3:
             app.window.scheduler.stop()
-        return not app.window.scheduler.is_busy()
+        return not app.window.scheduler.is_busy() and not app.is_turning
 
     for _ in range(3):
         pump()
@@ -141,6 +158,10 @@ def check_picture(app):
         np.testing.assert_array_equal(shown.curve.mean, fresh.curve.mean)
     else:
         np.testing.assert_array_equal(shown.pixels, fresh.pixels)
+    if shown:
+        canvas = app.figure().canvas
+        assert canvas.picture is shown
+        np.testing.assert_array_equal(canvas.points.xy[:, 0], app.scene.points.xy[:, 0])
 
 
 def test_random_actions(app, request, tmp_path, monkeypatch):
@@ -170,6 +191,53 @@ def test_random_actions(app, request, tmp_path, monkeypatch):
         app.until(lambda work=work: app.document.own is not work)
         app.document.open(Source(app.scene))  # untitled again, so that examples need no prompt
         assert dumps(app.scene) == saved
+
+
+class Pilot(Monkey):
+    """Stays with one table of many columns, and steers more than it does anything else."""
+
+    def command(self):
+        titles = {example.title for example in EXAMPLES.values()} | {"Clear all points"}
+        commands = [text for text in COMMANDS if text not in titles]
+        self.app.window.menus.actions[self.random.choice(commands)].trigger()
+
+    def select(self):
+        ids = self.app.scene.points.ids.tolist()
+        chosen = self.random.sample(ids, min(len(ids), self.random.choice([1, 3])))
+        self.app.document.change_focus(selection=np.array(chosen, int))
+
+    def steer(self):
+        panel = self.app.panel(self.random.choice(["regions", "regions", "compare"]))
+        kind = self.random.choice([QComboBox] * 3 + [QPushButton, QSlider])
+        widgets = panel.findChildren(kind)
+        found = [w for w in widgets if w.isVisible() and w.accessibleName() in STEERING]
+        if found:
+            self.work(self.random.choice(found))
+
+    def act(self):
+        self.random.choice([super().act] * 4 + [self.steer] * 3 + [self.select])()
+        pump()
+
+
+@pytest.mark.parametrize("method", ["svm", "ridge_regression"])
+def test_random_steering(open_app, request, tmp_path, monkeypatch, method):
+    iris = load_iris()
+    rows = [f"{a},{b},{c},{d},k{k}" for (a, b, c, d), k in zip(iris.data, iris.target, strict=True)]
+    (tmp_path / "iris.csv").write_text("\n".join(["a,b,c,d,class", *rows]))
+    app = open_app(tmp_path / "iris.csv")
+    app.document.apply(Edit("Method", lambda scene: edits.use_text(scene, None, method)))
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: app.errors.append(error))
+    monkeypatch.setattr(dialogs, "ask", lambda *_: "Discard")
+    pilot = Pilot(app, request.config.getoption("--seed"))
+    for _ in range(request.config.getoption("--actions") // 100):
+        for _ in range(50):
+            pilot.act()
+        rest(app)
+        if app.errors:
+            raise app.errors[0]
+        check_picture(app)
+        save_scene(app.scene, tmp_path / "scene.kviz")
+        assert load_scene(tmp_path / "scene.kviz").plane == app.scene.plane
 
 
 def contents(scene):

@@ -279,7 +279,7 @@ def test_compare_states_each_models_faithfulness(wine):
     wine.choose("regions", "Plane", "Principal")
     peers = [
         SVC(kernel="linear"),
-        SVC(kernel="poly", degree=2, gamma=1, coef0=1),
+        SVC(kernel="poly", degree=2, gamma=1, coef0=13),
         SVC(gamma=1 / 13),
     ]
     shadows = shadows_of(wine.scene)

@@ -66,7 +66,7 @@ class RegionsFigure(Editor):
         self._legend = Legend.of(scene, keys, rect.width() - GUTTER * theme.scale, theme)
         above = self._plane_lines(rect) * LINE * theme.scale + self._legend.height
         x_title, y_title = plane_words.axis_titles(scene)
-        if scene.problem.is_regression and not scene.frame.is_whole:
+        if scene.problem.is_regression and not scene.frame.is_whole and not self.picture.notice:
             y_title += ", as partial residuals"
         titles = x_title, y_title
         self.canvas.plot.place(rect.adjusted(0, above, 0, 0), scene.view, titles, aspect(scene))
