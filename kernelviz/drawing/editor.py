@@ -133,7 +133,7 @@ class Editor(Figure):
     def scroll_by(self, at: QPointF, factor: float) -> None:
         self.settle()
         if canvas := self.canvas_at(at):
-            self._look(self.current.view.zoomed(factor, *canvas.plot.data(at).tolist()))
+            self.look(self.current.view.zoomed(factor, *canvas.plot.data(at).tolist()))
 
     def cursor_at(self, at: QPointF | None) -> Qt.CursorShape:
         canvas = self.canvas_at(at)
@@ -152,7 +152,7 @@ class Editor(Figure):
     def _pan(self, canvas: Canvas, start: QPointF) -> Drag:
         view = self.current.view
         unit = canvas.plot.unit * (-1, 1)
-        return Drag(lambda to: self._look(view.shifted(*(unit * (to - start).toTuple()).tolist())))
+        return Drag(lambda to: self.look(view.shifted(*(unit * (to - start).toTuple()).tolist())))
 
     def _grab(self, canvas: Canvas, start: QPointF, hit: int, extend: bool) -> Drag:
         indexes = self._selected
@@ -234,7 +234,7 @@ class Editor(Figure):
         shift = pixels * canvas.plot.unit
         selected = self._selected
         if modifiers & Modifier.ControlModifier:
-            self._look(self.current.view.shifted(*(PAN_STEPS * shift).tolist()))
+            self.look(self.current.view.shifted(*(PAN_STEPS * shift).tolist()))
         elif modifiers & Modifier.AltModifier:
             self._move_probe(self.current.probe + shift, gesture="nudge the probe")
         elif len(selected):
@@ -254,7 +254,7 @@ class Editor(Figure):
 
     # The edits that both make.
 
-    def _look(self, view: Box) -> None:
+    def look(self, view: Box) -> None:
         if view.is_drawable:
             self.edit("", lambda scene: replace(scene, view=view))
 

@@ -40,14 +40,15 @@ def axis_titles(scene: Scene) -> tuple[str, str]:
 
 def _weighted_sum(scene: Scene, weights: Floats) -> str:
     largest = np.argsort(-np.abs(weights), kind="stable")[:TITLE_TERMS]
-    shown = [j for j in largest if abs(weights[j]) >= LEAST_WEIGHT]
+    shown = [largest[0], *(j for j in largest[1:] if abs(weights[j]) >= LEAST_WEIGHT)]
     terms = [
-        f"{'−' if weights[j] < 0 else '+'} {abs(weights[j]):.2f} {named(scene.frame.inputs[j])}"
+        f"{'−' if weights[j] < 0 else '+'} {abs(weights[j]):.2f}·{named(scene.frame.inputs[j])}"
         for j in shown
     ]
     if np.abs(np.delete(weights, shown)).max(initial=0) >= LEAST_WEIGHT:
         terms.append("+ …")
-    return " ".join(terms).removeprefix("+ ")
+    words = " ".join(terms)
+    return words.removeprefix("+ ") if weights[shown[0]] > 0 else "−" + words.removeprefix("− ")
 
 
 def plane_name(scene: Scene) -> str:

@@ -150,7 +150,7 @@ def test_an_export_marks_the_misplaced_fades_the_far_and_names_the_arrows(table,
     assert opacities[0] > opacities[1] > opacities[2] > 0.45
 
     largest = np.abs(basis[0]).argmax()
-    assert f"u = {basis[0, largest]:.2f} {NAMES[largest]}" in page.words
+    assert f"u = {basis[0, largest]:.2f}·{NAMES[largest]}" in page.words
     names = [text for text in page.texts_in(page.plot.frame) if text.words in NAMES]
     assert NAMES[np.linalg.norm(basis, axis=0).argmax()] in [text.words for text in names]
     assert len(names) >= 9
@@ -343,6 +343,21 @@ def test_a_regression_shows_partial_residuals_and_they_can_be_grabbed(wine):
     wine.document.undo()
     wine.choose("model", "Method", "Support vector machine")
     assert "Most faithful plane" in look(wine.figure()).words
+
+
+def test_a_fitted_view_holds_every_partial_residual(open_app, tmp_path):
+    """The two inputs nearly cancel, so along one alone the curve goes far beyond every target."""
+    a, noise = np.random.default_rng(0).normal(size=(2, 60))
+    rows = np.column_stack([a, a + 0.1 * noise, -noise])
+    path = write_table(tmp_path / "twins.csv", "abt", rows, ["p"] * 60)
+    app = open_app(path, target="t", kernel="linear", method="ridge_regression(lam=1e-6)")
+    canvas = app.figure().canvas
+    heights = canvas.points.xy[:, 1]
+    assert np.ptp(heights) > 5 * np.ptp(noise)
+    box = canvas.plot.box
+    assert box.bottom < heights.min() < heights.max() < box.top
+    app.keys("Escape")
+    assert app.scene.view == canvas.plot.box == box
 
 
 def test_a_pinned_regression_is_not_drawn_under_a_classifiers_plane(wine):

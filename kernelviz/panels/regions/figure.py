@@ -9,7 +9,7 @@ from kernelviz.analysis.faithfulness import is_waiting_for_plane
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.summary import headline
-from kernelviz.drawing import plane_words
+from kernelviz.drawing import placing, plane_words
 from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, aspect
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.gestures import Drag
@@ -37,6 +37,7 @@ class RegionsFigure(Editor):
         super().build()
         self.canvas = self.canvases[0]
         self.steerer = Steerer(self)
+        self._view = self.current.view
         self.picture = self.new_feed(self._picture_request)
         self.explanation = self.new_feed(self._explanation_request)
         self.mercer = self.new_feed(self._mercer_request)
@@ -69,7 +70,8 @@ class RegionsFigure(Editor):
         if scene.problem.is_regression and not scene.frame.is_whole and not self.picture.notice:
             y_title += ", as partial residuals"
         titles = x_title, y_title
-        self.canvas.plot.place(rect.adjusted(0, above, 0, 0), scene.view, titles, aspect(scene))
+        self._view = placing.view_of(self.picture.value, scene)
+        self.canvas.plot.place(rect.adjusted(0, above, 0, 0), self._view, titles, aspect(scene))
         self.display(self.canvas, result)
         self.steerer.arrange()
 
@@ -78,6 +80,11 @@ class RegionsFigure(Editor):
         if self.current.frame.is_whole:
             return 0
         return 3 if rect.width() < NARROW * self.theme.scale else 2
+
+    def settle(self) -> None:
+        super().settle()
+        if self.current.problem.is_regression and self._view != self.current.view:
+            self.look(self._view)
 
     def press(self, event: QMouseEvent) -> Drag | None:
         self.settle()
