@@ -9,6 +9,7 @@ from kernelviz.analysis.explanation import LISTED, Explanation, ExplanationReque
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.attribution import contributions
 from kernelviz.scene.scaling import Scale
 
@@ -63,7 +64,7 @@ def _drivers(explanation: Explanation) -> Drivers:
     units = problem.target_scale if problem.is_regression else Scale()
     reference = explanation.fit.median_row
     x = problem.scaled(explanation.row)
-    parts = np.zeros(len(x))
+    parts: Floats = np.zeros(len(x))
     if score.precise.weights.any():  # otherwise the dual's terms cancel, but for the solver's error
         parts = units.spread * contributions(score.expansion, reference, x)
     start, end = units.back(score.precise(np.array([reference, x]))[0]).tolist()
