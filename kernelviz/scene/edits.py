@@ -13,6 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.methods import as_method
+from kernelviz.maths.subspace import Subspace, orthonormal
 from kernelviz.scene import steering
 from kernelviz.scene.box import Box
 from kernelviz.scene.columns import UNNAMED, no_label
@@ -144,9 +145,23 @@ def rescale(scene: Scene, rule: str) -> Scene:
         renamed = dict(zip(map(str, scene.pinned), map(str, pinned), strict=True))
         scene = set_options(scene, disagreement=tuple(renamed.get(name, name) for name in chosen))
     rescaled = replace(use(scene, converted(scene.setting)), scaling=scaling, pinned=pinned)
-    if is_switched and rescaled.frame.axes is None:  # the plane's directions are in the old units
-        return steering.seeking(steering.principal(rescaled))
+    if rescaled.frame.axes is None and scaling.columns != scene.scaling.columns:
+        return _with_plane_rescaled(rescaled, scene)
     return rescaled
+
+
+def _with_plane_rescaled(scene: Scene, before: Scene) -> Scene:
+    """A slanted plane's directions are in the old units. One that was found from the training
+    points is found again, and one that the user has set stays where it is among the rows."""
+    plane = scene.plane
+    is_switched = scene.scaling.standard != before.scaling.standard
+    if is_switched or plane.is_sought or plane.kind in ("best", "pair"):
+        return steering.seeking(steering.principal(scene), plane.pair)
+    if plane.kind == "principal":
+        return steering.principal(scene)
+    origin, *tips = scene.problem.scaled(before.frame.rows_at(np.array([(0, 0), (1, 0), (0, 1)])))
+    same = Subspace(origin, orthonormal(np.array(tips) - origin))
+    return steering.framed(steering.slanted(scene, same, plane.kind, plane.pair))
 
 
 def _scaling(scene: Scene, rule: str) -> Scaling:

@@ -16,6 +16,8 @@ from sklearn.svm import SVC
 
 from kernelviz.analysis import validation
 from kernelviz.analysis.explanation import ExplanationRequest
+from kernelviz.analysis.faithfulness import with_plane_found
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.cli import main
 from kernelviz.drawing.intents import Edit
 from kernelviz.errors import InputError
@@ -28,7 +30,7 @@ from kernelviz.panels.features.analysis import EmbeddingRequest
 from kernelviz.panels.gram.analysis import GramRequest
 from kernelviz.panels.tuning import wording
 from kernelviz.panels.tuning.analysis import TuningRequest
-from kernelviz.scene import edits
+from kernelviz.scene import edits, steering
 from kernelviz.scene.box import Box
 from kernelviz.scene.holding_out import use_split
 from kernelviz.scene.split import Split
@@ -167,6 +169,15 @@ def test_held_out_rows_outlast_other_columns_and_saving(wine, open_app, tmp_path
     assert app.control("model", QComboBox, "Held out").currentText() == entry
     assert (app.scene.points.held_out == is_test).all()
     assert app.scene.scaling.of("ash").spread == approx(X[~is_test, 2].std())
+
+
+def test_a_new_split_finds_the_best_plane_again_and_keeps_a_chosen_one(wine):
+    last = Split("last", 0.5)
+    best = with_plane_found(wine(), FitCache())
+    assert not best.plane.is_sought
+    assert use_split(best, last).plane.is_sought
+    chosen = use_split(steering.through_three(best, np.array([1, 70, 170])), last)
+    assert chosen.frame.rows_at(chosen.points.xy[[0, 69, 169]]) == approx(X[[0, 69, 169]])
 
 
 def test_the_column_that_marks_the_test_rows_cannot_become_an_input(wine):

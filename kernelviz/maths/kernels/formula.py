@@ -56,7 +56,8 @@ class Formula(Kernel):
         return cls(text, tree, term)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
-        if X.shape[1] > 2 and len(X) > 1:  # x − y holds d numbers for each pair
+        is_quick = X.shape[1] > MANY_COLUMNS and not _has_vectors(self.tree)
+        if X.shape[1] > 2 and len(X) > 1 and not is_quick:  # x − y holds d numbers for each pair
             pieces = list(chunks(len(X), X.shape[1] * len(Y), numbers=2**21))
             if len(pieces) > 1:
                 return Wide(np.vstack([self.values(X[rows], Y).plain() for rows in pieces]))
@@ -105,6 +106,13 @@ def _symmetry(node: ast.AST) -> Symmetry:
     if name in VARIABLES:
         return Symmetry.NONE
     return min(map(_symmetry, ast.iter_child_nodes(node)), default=Symmetry.DISTANCES)
+
+
+def _has_vectors(node: ast.AST) -> bool:
+    """Whether x or y is used outside the SHORTCUTS."""
+    if isinstance(node, ast.Call) and ast.unparse(node) in SHORTCUTS:
+        return False
+    return name_of(node) in ("x", "y") or any(map(_has_vectors, ast.iter_child_nodes(node)))
 
 
 def _translate(node: ast.expr) -> Term:
