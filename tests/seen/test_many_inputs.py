@@ -140,7 +140,7 @@ def test_first_launch_has_no_cross_validation(app):
 
 
 def test_the_controls_suit_many_inputs(wine, open_app):
-    app = open_app(Source(wine(method="svm")))
+    app = open_app(Source(steering.along_columns(wine(method="svm"), "proline", "hue")))
     slider = app.control("model", QSlider, "rbf gamma")
     assert slider.value() / slider.maximum() == approx(0.5, abs=0.15)
     app.choose("model", "Kernel", "Matérn")
