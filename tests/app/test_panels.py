@@ -82,7 +82,7 @@ def test_every_panel_shows_every_method_with_a_typed_kernel(app, method):
     assert pytest.approx(K) == dual.K and dual.Phi is None
 
     # The terms that `explain` lists are those of the weights that `dual` shows.
-    explained = app.figure("explain").feed.value
+    explained = app.figure("explain").feed.value.explanation
     likeness = typed_kernel(np.array([[0.7, 0.0]])[:, :inputs], X)[0]
     assert explained.kernel_values == pytest.approx(likeness[explained.leaders])
     assert np.abs(explained.weights) == pytest.approx(np.abs(dual.a[explained.leaders]))
@@ -115,7 +115,7 @@ def test_a_gram_cell_marks_its_points(app):
 def test_the_probe_is_dragged_on_the_canvas(app):
     app.panel("explain")
     app.drag((0, 0), (-1, -1))
-    terms = app.figure("explain").feed.value.distance_terms
+    terms = app.figure("explain").feed.value.explanation.distance_terms
     assert terms.sum(axis=0) == pytest.approx([1.198465194, 0.338557423])
     assert len(app.scene.points) == 40
 

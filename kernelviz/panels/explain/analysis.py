@@ -68,8 +68,9 @@ def _drivers(explanation: Explanation) -> Drivers:
     if score.precise.weights.any():  # otherwise the dual's terms cancel, but for the solver's error
         parts = units.spread * contributions(score.expansion, reference, x)
     start, end = units.back(score.precise(np.array([reference, x]))[0]).tolist()
+    parts[np.abs(parts) < ROUNDING * np.abs(parts).max()] = 0
     order = np.argsort(-np.abs(parts), kind="stable")
-    count = min(LISTED, np.count_nonzero(np.abs(parts) > ROUNDING * np.abs(parts).max()))
+    count = min(LISTED, np.count_nonzero(parts))
     leaders = tuple(
         Driver(problem.inputs[j], float(explanation.row[j]), float(parts[j])) for j in order[:count]
     )
