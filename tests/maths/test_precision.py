@@ -214,6 +214,12 @@ def test_right_or_refused(kernel, method):
     assert any(answered)
 
 
+def test_features_far_smaller_than_the_penalty_are_not_lost():
+    case = draw_case(277, "poly", "one_class")
+    assert np.abs(case.X).max() < 1e-8
+    assert is_answered(case)
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("table", ["iris", "wine", "breast_cancer"])

@@ -52,11 +52,12 @@ def solve_primal(problem: MarginProblem, Phi: Floats) -> PrimalSolution | None:
     constraints = problem.signs[:, None] * np.column_stack([Phi[problem.points], np.ones(count)])
     penalty = np.eye(features, features + 1)
     # In the coordinates z = R·(w, b) the columns are orthonormal, whatever the features' sizes.
-    root = np.sqrt(problem.C)
-    Q, R = np.linalg.qr(np.vstack([constraints, penalty / root]))
+    R = np.linalg.qr(np.vstack([constraints, penalty / np.sqrt(problem.C)]), mode="r")
+    # Taken from Q, rows that are tiny beside the others would be lost in its rounding.
+    A, B = (solve_triangular(R, rows.T, trans=1).T for rows in (constraints, penalty))
     pull = problem.total * solve_triangular(R, np.eye(features + 1)[-1], trans=1)
     with np.errstate(all="ignore"):
-        found = _follow_central_path(problem, Q[:count], root * Q[count:], pull)
+        found = _follow_central_path(problem, A, B, pull)
     if found is None:
         return None
     *w, b = solve_triangular(R, found.z)
