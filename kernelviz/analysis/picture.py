@@ -14,7 +14,7 @@ from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.outcomes import group_colours
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.models import Classifier, Expanded, Model, expanded
+from kernelviz.maths.models import Classifier, Expanded, expanded, terms
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate_grid
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
@@ -24,6 +24,7 @@ from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
 FRAME_WORK = 4e6  # kernel values that take about a frame
+LONG_WORK = 2e8  # and those that take about a second
 ROUGH_NODES = 80  # a kernel that needs more interpolation nodes is evaluated term by term
 PIXELS_PER_EVALUATION = 40  # with a rough kernel, tracing fills in about this many from each one
 SCORES_PER_EVALUATION = 100  # summing this many scores costs as much as evaluating the kernel
@@ -54,11 +55,6 @@ class Picture:
     curve: Curve | None = None
     statistics: dict[str, float] | None = None  # once present, fit.predictions costs nothing
     faithfulness: Faithfulness | None = None  # comes with them, unless the canvas shows all inputs
-
-
-def _terms(model: Model) -> int:
-    """About how many kernel values one prediction takes."""
-    return len(model.support) if isinstance(model, Expanded) else len(model.points)
 
 
 @dataclass(frozen=True)
@@ -95,14 +91,18 @@ class PictureRequest(Request[Picture]):
 
     def stages(self, fits: FitCache) -> Iterator[Picture]:
         fitted = fits.fit(self.problem, self.slot)
+        counting = len(self.problem.points) * terms(fitted.model)  # the work of the numbers
         if (step := self._draft_step(fitted)) > 1:
             draft = replace(
                 self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)), is_draft=True
             )
             picture = replace(draft._picture(fitted), is_exact=False)
-            is_quick = len(self.problem.points) * _terms(fitted.model) < FRAME_WORK
-            yield self._with_numbers(picture) if is_quick else picture
-        yield self._with_numbers(self._picture(fitted))
+            yield self._with_numbers(picture) if counting < FRAME_WORK else picture
+        picture = self._picture(fitted)
+        # Real rows of many columns cannot be read off a grid, so they may take far longer than it.
+        if counting > LONG_WORK and not (self.problem.frame.is_whole or picture.curve):
+            yield replace(picture, is_exact=False)
+        yield self._with_numbers(picture)
 
     def _with_numbers(self, picture: Picture) -> Picture:
         fitted = picture.fit
@@ -124,7 +124,7 @@ class PictureRequest(Request[Picture]):
             not term.is_gaussian and term.nodes(width) > ROUGH_NODES for term in kernel.terms()
         )
         if is_rough or not isinstance(model, Expanded):
-            evaluations = pixels / PIXELS_PER_EVALUATION * _terms(model)
+            evaluations = pixels / PIXELS_PER_EVALUATION * terms(model)
             work = max(work, evaluations * (1 + scores / SCORES_PER_EVALUATION))
         if work <= FRAME_WORK:
             return 1

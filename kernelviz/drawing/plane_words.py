@@ -83,7 +83,7 @@ def percent(share: float) -> str:
 
 def faithfulness_sentence(picture: Picture, scene: Scene) -> str:
     if picture.faithfulness is None:
-        return ""
+        return "Counting the misplaced points…" if isinstance(picture.fit.model, Classifier) else ""
     start = f"{percent(faithful_share(picture, scene))} faithful:"
     if scene.problem.is_regression:
         return f"{start} the curve shows that much of how the predictions vary."

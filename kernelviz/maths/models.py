@@ -176,6 +176,11 @@ class Expanded(Model):
         return float(np.abs(self.precise(sample_of(self.points))).max())
 
 
+def terms(model: Model) -> int:
+    """About how many kernel values one prediction takes."""
+    return max(1, len(model.support) if isinstance(model, Expanded) else len(model.points))
+
+
 def expanded(model: Model) -> Expanded:
     if not isinstance(model, Expanded):
         raise InputError("This model is not a weighted sum of kernel values, as this view needs.")

@@ -13,7 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import RBF
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.models import Classifier, terms
 from kernelviz.maths.numerics.decision import leads
 from kernelviz.maths.subspace import Subspace, orthonormal
 
@@ -24,6 +24,9 @@ SURROGATE_POINTS = 500
 GRADIENT_DIRECTIONS = 7  # the search turns the plane within these and the principal ones
 PRINCIPAL_DIRECTIONS = 4
 SEARCH_WORK = 2e8  # kernel values, which take about a second
+FEWEST_POINTS = 200  # a search looks at fewer than the most if the model is slow
+POINT_WORK = 40  # about how many predictions the shortest search takes for each point
+FEWEST_STEPS = 8
 MOST_STEPS = 60
 SOFTNESS = 0.08  # of a typical lead: a shadow with less lead than this still counts as in danger
 SPREAD = 0.02  # the share of misplaced points that showing all of the variance is worth
@@ -50,7 +53,8 @@ def faithful_plane(model: Classifier, X: Floats) -> Subspace:
     It starts along the directions in which the prediction changes most, and is then turned and
     moved downhill on a smooth count of the misplaced shadows.
     """
-    X = _sampled(X, MOST_POINTS)
+    affordable = SEARCH_WORK / (POINT_WORK * terms(model))
+    X = _sampled(X, int(np.clip(affordable, FEWEST_POINTS, MOST_POINTS)))
     winners = model.decide(X).winner.astype(int)
     if X.shape[1] == 2 or len(np.unique(winners)) == 1:
         return principal_plane(X)
@@ -67,7 +71,7 @@ def faithful_plane(model: Classifier, X: Floats) -> Subspace:
 
     search = _Search(room.shadows(X), lead)
     work = len(X) * len(model.points) * (1 + len(room.basis) / 3)
-    steps = int(np.clip(SEARCH_WORK / work, 8, MOST_STEPS))
+    steps = int(np.clip(SEARCH_WORK / work, FEWEST_STEPS, MOST_STEPS))
     found = search.run([orthonormal(start @ room.basis.T) for start in starts], steps)
     return _upright(Subspace(room.places(found.origin), found.basis @ room.basis), X)
 

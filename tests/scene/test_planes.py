@@ -75,6 +75,15 @@ def test_a_shadow_is_the_nearest_place_and_points_move_along_the_plane(kind, tmp
     assert load_scene(tmp_path / "wine.kviz").plane == scene.plane
 
 
+def test_the_picture_does_not_wait_for_slow_counts(monkeypatch):
+    monkeypatch.setattr("kernelviz.analysis.picture.LONG_WORK", 0)
+    scene = PLANES["principal"](wine())
+    early, last = PictureRequest.of(scene, scene.setting, scene.view, (90, 70)).stages(FitCache())
+    assert early.statistics is None
+    assert (early.labels == last.labels).all()
+    assert last.faithfulness.share < 1
+
+
 def test_a_change_of_plane_is_no_edit_and_refits_nothing():
     scene, fits = wine(), FitCache()
     history = History(scene)
