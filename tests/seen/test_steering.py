@@ -67,6 +67,12 @@ def predicted_on(scene, xy, peer=PEER):
     return peer.predict(origin + xy @ basis)
 
 
+def exported(source, *flags):
+    output = source.with_suffix(".svg")
+    assert main(["render", str(source), "-o", str(output), "--dpi", "96", *flags]) == 0
+    return Page(output.read_bytes())
+
+
 def framed_pixels(page):
     squares = [s for s in page.shapes if s.is_rectangle and not s.fill and s.size < 30]
     return [s.centre for s in squares if page.plot.frame.holds(s.centre)]
@@ -125,11 +131,8 @@ def test_stop_leaves_the_stand_in_under_its_own_name(wine, monkeypatch):
     assert wine.control("regions", QComboBox, "Plane").currentText() == "Principal"
 
 
-def test_an_export_marks_the_misplaced_fades_the_far_and_names_the_arrows(table, tmp_path):
-    output = tmp_path / "wine.svg"
-    flags = ["--method", "svm", "--plane", "pca", "--dpi", "96"]
-    assert main(["render", str(table), "-o", str(output), *flags]) == 0
-    page = Page(output.read_bytes())
+def test_an_export_marks_the_misplaced_fades_the_far_and_names_the_arrows(table):
+    page = exported(table, "--method", "svm", "--plane", "pca")
     basis = np.linalg.svd(Z, full_matrices=False)[2][:2]
     basis *= np.sign(basis[[0, 1], np.abs(basis).argmax(axis=1)])[:, None]
     shadows = Z @ basis.T
@@ -262,7 +265,12 @@ def test_a_pair_counts_only_its_own_points(wine):
     at_shadows = predicted_on(wine.scene, shadows_of(wine.scene))
     assert (at_shadows == PEER.predict(Z))[Y != 1].all()
     assert (at_shadows != PEER.predict(Z)).any()
+
+    wine.save_as(wine.folder / "pair.kviz")
+    page = exported(wine.folder / "pair.kviz")
     assert framed_pixels(page) == []
+    opacities = [marker.body.opacity for marker in page.markers]
+    assert sum(opacity < 0.2 for opacity in opacities) > 0.8 * np.sum(Y == 1)
 
 
 def test_ten_classes_suggest_a_pair(open_app, tmp_path):
