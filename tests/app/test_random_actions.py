@@ -207,7 +207,10 @@ class Pilot(Monkey):
         self.app.document.change_focus(selection=np.array(chosen, int))
 
     def steer(self):
-        panel = self.app.panel(self.random.choice(["regions", "regions", "compare"]))
+        name = self.random.choice(["regions", "regions", "compare"])
+        self.app.window.workspace.reveal(name)  # with no wait, since tuning may take minutes
+        pump()
+        panel = self.app.window.panels[name]
         kind = self.random.choice([QComboBox] * 3 + [QPushButton, QSlider])
         widgets = panel.findChildren(kind)
         found = [w for w in widgets if w.isVisible() and w.accessibleName() in STEERING]
