@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -241,3 +243,13 @@ def test_the_estimator_takes_a_callable():
     assert estimator.fit(X, y).score(X, y) == 0.9
     far = kv.KernelNearestCentroid().fit([[0, 0], [1, 0]], [0, 1]).decision_function([[100, 0]])
     assert far > 0
+
+
+def test_fits_that_overlap_let_no_warning_out(monkeypatch):
+    monkeypatch.setattr(libsvm, "MAX_ITERATIONS", 200)
+    X, y = make_moons(600, noise=0.5, random_state=0)
+    before = list(warnings.filters)
+    with ThreadPoolExecutor(3) as pool:
+        models = list(pool.map(lambda _: kv.fit(X, y, "rbf(gamma=5)", "svm"), range(45)))
+    assert not any(model.converged for model in models)
+    assert warnings.filters == before

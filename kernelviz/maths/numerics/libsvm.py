@@ -4,7 +4,9 @@ LIBSVM cannot be interrupted. So when someone is watching, it first gets a fract
 here, and a fit that needs more starts again in a process of its own, which can be killed.
 """
 
+import threading
 import warnings
+from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,6 +73,36 @@ class _Solution(NamedTuple):
         return Machines(weights, Expansion.of(kernel, X, weights, self.intercepts), self.converged)
 
 
+class _Quiet:
+    """Hides the warnings whose news a solution carries anyway.
+
+    All threads share Python's warning filters, so the first fit to begin sets them and the last to
+    end puts them back.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._fits = 0
+        self._filters = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._fits == 0:
+                self._filters.enter_context(warnings.catch_warnings())
+                warnings.filterwarnings("ignore", "Solver terminated early")
+                warnings.filterwarnings("ignore", "The number of unique classes")
+            self._fits += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._fits -= 1
+            if self._fits == 0:
+                self._filters.close()
+
+
+_QUIET = _Quiet()
+
+
 def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: Any) -> _Solution:
     """Fit the class of that name in sklearn.svm."""
     arguments = (estimator, kernel, X, y, settings)
@@ -87,7 +119,6 @@ def _run(
     estimator: str, kernel: Kernel, X: Floats, y: Any, settings: dict[str, Any], iterations: int
 ) -> _Solution:
     from sklearn import svm
-    from sklearn.exceptions import ConvergenceWarning
 
     data, kernel_settings = _as_libsvm_takes_it(kernel, X)
     size = 1.0
@@ -98,13 +129,11 @@ def _run(
         settings = {**settings, "tol": settings["tol"] / size}
     checkpoint()
     solver = getattr(svm, estimator)(**kernel_settings, **settings, max_iter=iterations)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the solution carries this news
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        try:
+    try:
+        with _QUIET:
             solver.fit(data, y)
-        except ValueError as error:
-            raise InputError(f"The solver overflowed with {kernel}: scale the points.") from error
+    except ValueError as error:
+        raise InputError(f"The solver overflowed with {kernel}: scale the points.") from error
     converged = solver.fit_status_ == 0
     return _Solution(solver.support_, solver.dual_coef_, size * solver.intercept_, converged)
 
