@@ -1,6 +1,7 @@
 """Parameters described once, so that text forms, checks, sliders and tuning all follow."""
 
 import math
+import re
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Self
 
@@ -74,6 +75,12 @@ def number_text(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
+def _as_fraction(number: re.Match[str]) -> str:
+    value = float(number[0])
+    whole = round(1 / value) if value else 1
+    return f"1/{whole}" if 1 / whole == value else number[0]
+
+
 @dataclass(frozen=True)
 class Parameterised:
     """What kernels and methods share: a name, parameters and one text form."""
@@ -99,6 +106,11 @@ class Parameterised:
 
     def with_value(self, name: str, value: float) -> Self:
         return replace(self, **{name: value})
+
+    @property
+    def short_text(self) -> str:
+        """The text form for people: the same when read, but with 1/13 for 0.07692307692307693."""
+        return re.sub(r"(?<==)0\.\d{7,}(?=[,)])", _as_fraction, str(self))
 
     def __str__(self) -> str:
         arguments = ", ".join(

@@ -57,7 +57,7 @@ class Setting:
     method: Method
 
     def __str__(self) -> str:
-        return f"{self.method} · {self.kernel}"
+        return f"{self.method} · {self.kernel.short_text}"
 
 
 @dataclass(frozen=True)

@@ -151,3 +151,17 @@ def test_distances_in_many_columns_keep_their_digits(offset):
     expected = np.linalg.norm(points[:, None] - points, axis=2)
     found = -np.log(kv.gram("exponential(gamma=1)", points))
     np.testing.assert_allclose(found, expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("rbf(gamma=1/13)", "rbf(gamma=1/13)"),
+        ("rbf(gamma=1/4)", "rbf(gamma=0.25)"),
+        ("rbf(gamma=0.0769231)", "rbf(gamma=0.0769231)"),
+        ("0.3333333333333333*rbf(gamma=1/3)", "0.3333333333333333*rbf(gamma=1/3)"),
+    ],
+)
+def test_the_short_text_is_the_same_kernel(text, short):
+    assert as_kernel(text).short_text == short
+    assert as_kernel(short) == as_kernel(text)

@@ -90,7 +90,10 @@ class GramFigure(ResultFigure[Grams]):
         for matrix, square, plot in zip(grams.matrices, self.squares, self.plots, strict=False):
             room = square.width() + BAR_WIDTH * scale
             ink.text(
-                (square.left(), square.top() - 13 * scale), str(matrix.kernel), bold=True, room=room
+                (square.left(), square.top() - 13 * scale),
+                matrix.kernel.short_text,
+                bold=True,
+                room=room,
             )
             ink.cells(matrix.pixels, square)
             ink.box(square, edge=self.theme.rule)

@@ -48,7 +48,7 @@ class KernelText(QWidget):
         if scene.kernel != self._kernel:
             self._kernel = scene.kernel
             self._pause.stop()
-            self.line.setText(str(scene.kernel))
+            self.line.setText(scene.kernel.short_text)
             self.line.setCursorPosition(0)
             self._point_at(None)
 

@@ -48,7 +48,7 @@ class VectorsFigure(Figure):
         product = {
             "dot": "the dot product",
             "matrix": f"A = ({', '.join(map(_written, v.matrix))})",
-            "kernel": str(self.current.kernel),
+            "kernel": self.current.kernel.short_text,
         }
         return f"x = {_written(v.x)}, y = {_written(v.y)} · {product[v.product]}"
 
