@@ -9,8 +9,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn
 
+from threadpoolctl import threadpool_limits
+
 from kernelviz.errors import InputError
 from kernelviz.files.sources import OpenOptions, open_source
+from kernelviz.scene.scene import Scene
 
 FILE_HELP = "a table, a .kviz scene, example:NAME or lesson:NAME"
 
@@ -64,13 +67,19 @@ def _parser(command: str) -> Parser:
     return parser
 
 
+def _suitable_threads(scene: Scene) -> threadpool_limits:
+    """Many columns make many small matrix products, which threads slow down on a busy machine."""
+    return threadpool_limits(None if scene.frame.is_whole else 1, user_api="blas")
+
+
 def _fit(arguments: argparse.Namespace, options: OpenOptions) -> None:
     from kernelviz.files.report import statistics
     from kernelviz.files.tables import read_table
 
     source = open_source(arguments.file, options, every_column=False)
     test = read_table(arguments.test, options.sheet) if arguments.test else None
-    print(json.dumps(statistics(source, test), indent=2))
+    with _suitable_threads(source.scene):
+        print(json.dumps(statistics(source, test), indent=2))
 
 
 def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:
@@ -91,7 +100,8 @@ def _render(arguments: argparse.Namespace, options: OpenOptions) -> None:
     dpi = arguments.dpi if arguments.dpi is not None else 96 if is_png else sharpest
     page = Page(size, dpi, arguments.title, transparent=arguments.transparent)
     application()
-    export.render(export.Export(panel, source.scene, page), arguments.output)
+    with _suitable_threads(source.scene):
+        export.render(export.Export(panel, source.scene, page), arguments.output)
     if source.skipped_rows:
         print(f"Skipped {source.skipped_rows:,} of the rows for a missing value.")
     if source.left_out:

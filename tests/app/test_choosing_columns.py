@@ -58,6 +58,17 @@ def test_the_preview_ticks_all_and_says_why_not(app, table):
     assert app.scene.kernel.gamma == 1 / 3
 
 
+def test_a_label_that_was_not_guessed_brings_all_the_inputs(app, tmp_path):
+    cells = dict(zip(INPUTS, X.T.tolist(), strict=True)) | {"plot": [100, 250, 900] * 20}
+    app.open(write(tmp_path / "t.csv", cells))
+    dialog = app.dialog(TableDialog)
+    assert dialog.columns.y_axis.currentText() == "height"
+    dialog.columns.label.activated.emit(dialog.columns.label.findText("plot"))
+    app.settle()
+    dialog.accept()
+    assert list(app.scene.problem.inputs) == INPUTS
+
+
 def test_search_all_and_none_make_one_undo_step(open_app, table):
     app = open_app(table)
     chooser = app.panel("regions").columns

@@ -1,6 +1,7 @@
 """The preview of a table, in which its sheet and columns are chosen."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class Reading(NamedTuple):
     source: Source | None
     remark: str
     sheets: tuple[str, ...] = ()
+    is_guess: bool = False  # the user has chosen no inputs yet
 
 
 def read(reader: Reader, sheet: str | None, start: Scene) -> Reading:
@@ -46,7 +48,15 @@ def read(reader: Reader, sheet: str | None, start: Scene) -> Reading:
         if sheet is None and len(sheets) < 2:
             raise
         return Reading(None, None, None, str(error), sheets)  # another sheet may do
-    return extract(table, choice, start)
+    return extract(table, choice, start)._replace(is_guess=True)
+
+
+def _relabelled(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading:
+    """The inputs are guessed afresh for the user's label, as the command line would."""
+    assert choice.label is not None
+    with suppress(InputError):
+        choice = tables.choose_columns(table, label=table.columns[choice.label].name)
+    return extract(table, choice, start)._replace(is_guess=True)
 
 
 def extract(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading:
@@ -110,12 +120,15 @@ class TableDialog(Dialog):
 
     def _choose(self, choice: tables.Choice) -> None:
         if table := self.reading.table:
+            is_new_label = choice.label not in (None, self.columns.offer.choice.label)
+            work = _relabelled if self.reading.is_guess and is_new_label else extract
+            self.reading = self.reading._replace(is_guess=False)
             # At once, so that a second choice builds on this one.
             is_regression = _is_regression(choice, self._start)
             self.columns.display(
                 replace(self.columns.offer, choice=choice, is_regression=is_regression)
             )
-            self._compute(lambda: extract(table, choice, self._start))
+            self._compute(lambda: work(table, choice, self._start))
 
     def _compute(self, work: Callable[[], Reading]) -> None:
         self.buttons.button(Button.Open).setEnabled(False)
