@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn
@@ -67,9 +68,9 @@ def _parser(command: str) -> Parser:
     return parser
 
 
-def _suitable_threads(scene: Scene) -> threadpool_limits:
+def _suitable_threads(scene: Scene) -> AbstractContextManager[object]:
     """Many columns make many small matrix products, which threads slow down on a busy machine."""
-    return threadpool_limits(None if scene.frame.is_whole else 1, user_api="blas")
+    return nullcontext() if scene.frame.is_whole else threadpool_limits(1, user_api="blas")
 
 
 def _fit(arguments: argparse.Namespace, options: OpenOptions) -> None:
