@@ -9,7 +9,7 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.plot import within
 from kernelviz.drawing.text import fitted, named
 from kernelviz.drawing.theme import Theme
-from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.scene.scene import Scene
 
 MOST_ARROWS = 12
@@ -30,13 +30,20 @@ class Compass:
     corner: int
     box: QRectF
     radius: float
+    rooms: tuple[float, float]  # for the names on its left and on its right
     unit: float  # pixels to an arrow of length 1, which is a column that lies in the plane
     columns: Ints  # among the inputs, the longest arrow first
     theme: Theme
 
     @classmethod
     def of(
-        cls, scene: Scene, area: QRectF, points: Floats, theme: Theme, before: "Compass | None"
+        cls,
+        scene: Scene,
+        area: QRectF,
+        points: Floats,
+        theme: Theme,
+        before: "Compass | None",
+        still: bool,
     ) -> "Compass":
         """In the corner of `area` with the fewest of the `points`, which are in pixels."""
         scale = theme.scale
@@ -48,10 +55,11 @@ class Compass:
         is_left = basis[0, longest] < 0
         place_on_side = np.where(is_left, is_left.cumsum(), (~is_left).cumsum())
         columns = longest[place_on_side <= _names_on_a_side(radius, theme)]
-        room = int(NAME_ROOM * radius)
+        room = int(2 * NAME_ROOM * radius)
         names = (named(scene.frame.inputs[j]) for j in columns)
-        name_width = max(fitted(name, room, NAME_SIZE * scale).width for name in names)
-        width = 2 * (radius + name_width + 2 * GAP * scale)
+        widths = np.array([fitted(name, room, NAME_SIZE * scale).width for name in names])
+        rooms = _rooms(widths, basis[0, columns] < 0, room, still)
+        width = sum(rooms) + 2 * (radius + 2 * GAP * scale)
         height = _names_on_a_side(radius, theme) * NAME_HEIGHT * scale + GAP * scale
         inner = area.adjusted(GAP, GAP, -GAP, -GAP)
         boxes = [
@@ -63,11 +71,12 @@ class Compass:
         corner = int(covered.argmin())
         if before and covered[before.corner] <= covered[corner] + NEARLY_AS_EMPTY:
             corner = before.corner
-        return cls(corner, boxes[corner], radius, radius / lengths.max(), columns, theme)
+        return cls(corner, boxes[corner], radius, rooms, radius / lengths.max(), columns, theme)
 
     @property
     def centre(self) -> Floats:
-        return np.array(self.box.center().toTuple())
+        left, right = self.rooms
+        return np.array([self.box.center().x() + (left - right) / 2, self.box.center().y()])
 
     def tips(self, scene: Scene) -> Floats:
         """In pixels, for each of its columns."""
@@ -83,7 +92,6 @@ class Compass:
         tips = self.tips(scene)
         ink.box(self.box, theme.background, 0.72, corner=6)
         ink.disc(self.centre, self.radius / theme.scale, edge=theme.rule, width=1)
-        room = self.box.width() / 2 - self.radius - 2 * GAP * theme.scale + 1
         for column, tip, place in zip(self.columns, tips, self._name_places(tips), strict=True):
             is_active = column == active
             shade = theme.first if is_active else theme.ink
@@ -98,7 +106,7 @@ class Compass:
                 shade,
                 anchor=(1 if is_left else 0, 0.5),
                 size=NAME_SIZE,
-                room=room,
+                room=self.rooms[0 if is_left else 1] + 1,
             )
 
     def _name_places(self, tips: Floats) -> Floats:
@@ -116,6 +124,15 @@ class Compass:
             places[from_top, 0] = sign * (self.radius + GAP * self.theme.scale / 2)
             places[from_top, 1] = _spread(directions[from_top, 1] * reach, step, reach)
         return np.asarray(self.centre + places)
+
+
+def _rooms(widths: Floats, is_left: Bools, total: float, still: bool) -> tuple[float, float]:
+    """On screen any arrow may be dragged to either side. An export gives each side its need."""
+    if not still:
+        each = min(float(widths.max()), total / 2)
+        return each, each
+    left, right = (float(widths[side].max(initial=0)) for side in (is_left, ~is_left))
+    return min(left, max(total / 2, total - right)), min(right, max(total / 2, total - left))
 
 
 def _names_on_a_side(radius: float, theme: Theme) -> int:

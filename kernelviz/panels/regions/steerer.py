@@ -37,7 +37,9 @@ class Steerer:
             plot = editor.canvases[0].plot
             xy = scene.points.xy[:: 1 + len(scene.points) // SAMPLED_POINTS]
             pixels = plot.pixels(xy, editor.canvases[0].box_for(scene))
-            self.compass = Compass.of(scene, plot.area, pixels, editor.theme, self.compass)
+            self.compass = Compass.of(
+                scene, plot.area, pixels, editor.theme, self.compass, editor.still
+            )
 
     def draw(self, ink: Ink) -> None:
         editor = self._editor
