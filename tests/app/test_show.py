@@ -75,6 +75,8 @@ from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.theme import application
 from kernelviz.scene import edits
 
+# A shell starts a background job with this signal ignored, and its children inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 preferences.data_folder = lambda: Path(sys.argv[1])
 app = application()
 
