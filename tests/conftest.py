@@ -1,4 +1,5 @@
 import gc
+import json
 import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -10,6 +11,18 @@ import pytest
 def pytest_addoption(parser):
     parser.addoption("--actions", type=int, default=400, help="length of the random-action test")
     parser.addoption("--seed", type=int, default=0, help="seed of the random-action test")
+
+
+@pytest.fixture
+def fit(capsys):
+    """Runs `kernelviz fit`, and returns what it prints."""
+    from kernelviz.cli import main
+
+    def run(*words):
+        assert main(["fit", *map(str, words)]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
 
 
 @pytest.fixture

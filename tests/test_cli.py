@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -10,15 +9,6 @@ from kernelviz.cli import main
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.methods import METHODS
 from tests.data import public
-
-
-@pytest.fixture
-def fit(capsys):
-    def run(*words):
-        assert main(["fit", *map(str, words)]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def test_what_fit_prints(fit):

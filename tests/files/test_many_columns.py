@@ -1,7 +1,5 @@
 """A table of many columns, from the command line and Python, against scikit-learn."""
 
-import json
-
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
@@ -32,15 +30,6 @@ def table(tmp_path):
 def saved(table):
     save_scene(opened(table), table.with_suffix(".kviz"))
     return table.with_suffix(".kviz")
-
-
-@pytest.fixture
-def fit(capsys):
-    def run(*words):
-        assert main(["fit", *map(str, words)]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    return run
 
 
 def opened(path, **options):

@@ -1,22 +1,18 @@
 """The JSON that `kernelviz fit` prints."""
 
-import json
-
 import numpy as np
 import pytest
 from pytest import approx
 
-from kernelviz.cli import main
 from tests.seen.scenes import NAMES, ONE_CLASS, THREE, WAVE, Scene
 from tests.seen.truth import fitted
 
 
 @pytest.fixture
-def fit(tmp_path, capsys):
+def fit(fit, tmp_path):
     def printed(source, *flags):
         path = source.write(tmp_path / "scene.kviz") if isinstance(source, Scene) else source
-        assert main(["fit", str(path), *map(str, flags)]) == 0
-        return json.loads(capsys.readouterr().out)
+        return fit(path, *flags)
 
     return printed
 
