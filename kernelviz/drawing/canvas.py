@@ -4,19 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPen
 
-from kernelviz.analysis.curve import Curve
 from kernelviz.analysis.dots import OPACITY_STEPS, Dots, DotsRequest
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
-from kernelviz.drawing import placing
+from kernelviz.drawing import curves, placing
 from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.intents import Focus
+from kernelviz.drawing.lines import draw_lines
 from kernelviz.drawing.markers import (
-    BAND_OPACITY,
-    OUTER_BAND_OPACITY,
     Marker,
     draw_points,
     marker_scale,
@@ -34,10 +31,7 @@ MARKERS_ON_SCREEN = 4000  # more points than this become an image of dots
 MARKERS_IN_EXPORT = 20_000
 MANY_DOTS = 15_000  # from this many they are drawn smaller
 MAX_HALOS = 500  # more share one box
-MAX_RESIDUALS = 1000
 MANY_CLASSES = 9  # from this many the boundary is drawn thinner
-CROWD = 200  # points that would hide a curve, which is then drawn over them
-LONGEST_DASHED = 2e4  # pixels; Qt works out every dash of a line, however far out of sight
 
 
 def aspect(scene: Scene) -> float | None:
@@ -172,20 +166,16 @@ class Canvas:
             if picture := self.picture:
                 shade = self.theme.ink
                 width = 1.5 if len(scene.classes) < MANY_CLASSES else 1
-                self._lines(ink, picture.contours, ink.pen(shade, 0.7, 0.35))
-                self._lines(ink, picture.margins, ink.pen(shade, 1, 0.7, dashed=True))
-                self._lines(ink, picture.boundary, ink.pen(shade, width))
-                if picture.curve and not picture.curve.is_prior and scene.options.residuals:
-                    self._residuals(ink, picture)
+                draw_lines(ink, self.plot, picture.contours, ink.pen(shade, 0.7, 0.35))
+                draw_lines(ink, self.plot, picture.margins, ink.pen(shade, 1, 0.7, dashed=True))
+                draw_lines(ink, self.plot, picture.boundary, ink.pen(shade, width))
             if inset:
                 inset(ink)
-            curve = picture.curve if picture else None
-            is_crowded = len(scene.points) > CROWD
-            if curve and not is_crowded:
-                self._curve(ink, curve, width=2.3)
+            if picture:
+                curves.draw_under_points(ink, self.plot, picture, scene, self.points)
             self._points(ink, scene)
-            if curve and is_crowded:
-                self._curve(ink, curve, width=1.5)
+            if picture:
+                curves.draw_over_points(ink, self.plot, picture, scene)
             if not ink.still:
                 self.halo(ink, scene, focus.selection, self.theme.ink)
                 self.halo(ink, scene, focus.marked, self.theme.third)
@@ -205,44 +195,6 @@ class Canvas:
         area = self.plot.area.width() * self.plot.area.height() / self.theme.scale**2
         crowding = 8 if scene.problem.is_regression else 1  # along a curve, not over the plane
         return marker_scale(max(crowding * len(scene.points), 150), area)
-
-    def _lines(self, ink: Ink, lines: list[Floats], pen: QPen) -> None:
-        if lines:
-            pixels = bounded(self.plot.pixels(np.concatenate(lines)))
-            pieces = np.split(pixels, np.cumsum([len(line) for line in lines[:-1]], dtype=int))
-            if not pen.dashPattern() or np.abs(pixels).max() <= LONGEST_DASHED:
-                ink.lines(pieces, pen)
-
-    def _curve(self, ink: Ink, curve: Curve, width: float) -> None:
-        box = self.plot.box
-        theme = self.theme
-
-        def graph(x: Floats, y: Floats) -> Floats:
-            return np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
-
-        for index, half in reversed(list(enumerate(curve.bands))):
-            low, high = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
-            opacity = OUTER_BAND_OPACITY if index else BAND_OPACITY
-            ink.area(self.plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
-        bumps = [graph(curve.sketch_x, y) for y in curve.bumps]
-        self._lines(ink, bumps, ink.pen(theme.second, 1, 0.6 if len(bumps) < 10 else 0.35))
-        draws = [graph(curve.sketch_x, y) for y in curve.draws]
-        self._lines(ink, draws, ink.pen(theme.third, 1, 0.7))
-        if curve.layer is not None:
-            self._lines(ink, [graph(curve.x, curve.layer)], ink.pen(theme.good, 1.6))
-        self._lines(ink, [graph(curve.x, curve.mean)], ink.pen(theme.first, width))
-
-    def _residuals(self, ink: Ink, picture: Picture) -> None:
-        older = picture.fit.problem.points
-        xy = older.xy
-        if picture.statistics and len(xy) <= MAX_RESIDUALS:
-            heights = picture.fit.predictions
-            if picture.faithfulness:
-                heights = picture.faithfulness.at_shadows
-                xy = older.matched(self.points, self.points.xy, np.nan)
-            feet = np.column_stack([older.xy[:, 0], heights])
-            lines = np.stack([xy, feet], axis=1)[~np.isnan(xy[:, 0])]
-            self._lines(ink, list(lines), ink.pen(self.theme.muted, 1, 0.7))
 
     def _points(self, ink: Ink, scene: Scene) -> None:
         if not self.has_markers(scene):

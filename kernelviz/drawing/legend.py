@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.curve import MAX_BUMPS
 from kernelviz.analysis.outcomes import outcomes
+from kernelviz.drawing.curves import curve_keys
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, LINE, OUTER_BAND, Marker
+from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, Entry, Marker
 from kernelviz.drawing.placing import FARTHEST_OPACITY
 from kernelviz.drawing.text import fitted, named
 from kernelviz.drawing.theme import Theme
@@ -18,7 +18,6 @@ from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
 
-Entry = tuple[Marker | None, str]
 ROW = 19
 MAX_ROWS = 4
 SWATCH = 18
@@ -99,7 +98,7 @@ def canvas_keys(
     keys: list[Entry] = []
     for method in methods:
         if method.task == "regression":
-            keys += _curve_keys(scene, method, theme)
+            keys += curve_keys(scene, method, theme)
         if method.groups:
             coloured = (group for group in outcomes(method, scene.classes) if group.colour)
             keys += [(Marker(BAND, group.colour), group.name) for group in coloured]
@@ -126,22 +125,3 @@ def _plane_keys(
     if has_markers and not all(method.components for method in methods):
         yield replace(point, radius=3.4, framed=1), "misplaced"
     yield replace(point, opacity=FARTHEST_OPACITY), "far from the plane"
-
-
-def _curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
-    options = scene.options
-    prior = "prior " if method.is_bayesian and options.samples == "prior" else ""
-    yield Marker(LINE, theme.first), prior + method.curve_name
-    for index, name in enumerate(method.band_names):
-        yield Marker(OUTER_BAND if index else BAND, theme.first), prior + name
-    if (
-        options.bumps
-        and method.has_expansion
-        and len(scene.problem.training) <= MAX_BUMPS
-        and not prior
-    ):
-        yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
-    if method.is_bayesian and options.samples != "none":
-        yield Marker(LINE, theme.third), f"{options.samples} samples"
-    if options.kernel_layer:
-        yield Marker(LINE, theme.good), "k(probe, ·)"

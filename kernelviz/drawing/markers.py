@@ -108,6 +108,9 @@ class Marker:
         ink.painter.restore()
 
 
+Entry = tuple[Marker | None, str]  # of a legend
+
+
 @lru_cache(maxsize=2048)
 def sprite(marker: Marker, theme: Theme, ratio: float) -> QPixmap:
     side = 2 * ceil((1.5 * marker.radius * theme.scale + 3.5) * ratio)

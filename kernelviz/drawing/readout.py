@@ -2,6 +2,7 @@
 
 from kernelviz.analysis.outcomes import outcomes
 from kernelviz.analysis.picture import Picture
+from kernelviz.drawing.curves import curve_readout
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Projection
@@ -13,10 +14,9 @@ from kernelviz.scene.scene import Scene
 
 def place_readout(picture: Picture, scene: Scene, xy: Floats) -> str:
     """`scene` is the one that `picture` came from."""
-    if (curve := picture.curve) and curve.is_prior:
-        return f"prior mean {fixed(curve.mean[0])}"
-    answer = _answer(picture, scene, picture.fit.problem.rows_at(xy[None]))
-    return f"curve at {answer}" if curve else answer
+    if picture.curve:
+        return curve_readout(picture, picture.curve, xy)
+    return _answer(picture, scene, picture.fit.problem.rows_at(xy[None]))
 
 
 def point_readout(picture: Picture, scene: Scene, current: Scene, index: int) -> str:

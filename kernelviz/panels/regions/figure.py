@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.faithfulness import is_waiting_for_plane
 from kernelviz.analysis.mercer import MercerRequest
-from kernelviz.analysis.picture import Picture, PictureRequest
+from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.summary import headline
 from kernelviz.drawing import placing, plane_words
 from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, aspect
@@ -16,17 +16,13 @@ from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Legend, canvas_keys
-from kernelviz.drawing.markers import draw_points
-from kernelviz.drawing.plot import within
-from kernelviz.maths.capabilities import Projection
+from kernelviz.panels.regions.components import draw_inset
 from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
 
 GUTTER = 56
 LINE = 17
 NARROW = 520  # pixels; in less, the sentence on faithfulness takes two lines
-INSET_SHARE = 0.34  # of the canvas's shorter side
-INSET_POINTS = 1000
 
 
 class RegionsFigure(Editor):
@@ -125,7 +121,7 @@ class RegionsFigure(Editor):
             if self.shows_probe and not self.turn.is_running:
                 self._draw_probe(ink)
         if self.picture.result:
-            self._draw_components(ink, *self.picture.result)
+            draw_inset(ink, self.canvas, self.steerer.compass, *self.picture.result)
         elif self.picture.notice:
             self.say(ink, area, self.picture.notice, top=len(self.current.points) > 0)
         self.draw_pointer(ink)
@@ -182,34 +178,3 @@ class RegionsFigure(Editor):
         for at in (probe, *places):
             ink.keep_clear(at, 7)
         labels.draw()
-
-    def _draw_components(self, ink: Ink, picture: Picture, scene: Scene) -> None:
-        """For a projection, an inset of the points along the chosen component and the next."""
-        model = picture.fit.model
-        if not isinstance(model, Projection) or picture.statistics is None:
-            return
-        pair = (scene.options.component + np.arange(2)) % len(model.eigenvalues)
-        area = self.canvas.plot.area
-        side = INSET_SHARE * min(area.width(), area.height())
-        inset = self._emptiest_corner(side, side + 17 * self.theme.scale)
-        ink.box(inset, self.theme.background, 0.94, self.theme.rule, corner=4)
-        shown = np.arange(len(scene.points))[:: 1 + len(scene.points) // INSET_POINTS]
-        Z = picture.fit.predictions[shown][:, pair]
-        middle = np.array([inset.center().x(), inset.top() + side / 2])
-        offsets = Z / (np.abs(Z).max() or 1) * (0.44 * side, -0.44 * side)
-        draw_points(ink, scene, shown, middle + offsets, 0.55)
-        words = f"z{pair[0] + 1} across, z{pair[1] + 1} up"
-        foot = (inset.center().x(), inset.bottom() - 3)
-        ink.text(foot, words, self.theme.muted, anchor=(0.5, 1), size=0.82, room=side)
-
-    def _emptiest_corner(self, width: float, height: float) -> QRectF:
-        area = self.canvas.plot.area.adjusted(8, 8, -8, -8)
-        places = self.canvas.plot.pixels(self.canvas.points.xy)
-        corners = [
-            QRectF(left, top, width, height)
-            for top in (area.top(), area.bottom() - height)
-            for left in (area.right() - width, area.left())
-        ]
-        if compass := self.steerer.compass:
-            corners = [each for each in corners if not each.intersects(compass.box)] or corners
-        return min(corners, key=lambda corner: within(corner, places).sum())

@@ -1,0 +1,53 @@
+"""What `regions` shows of a projection besides the field of one component."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from kernelviz.analysis.picture import Picture
+from kernelviz.drawing.canvas import Canvas
+from kernelviz.drawing.compass import Compass
+from kernelviz.drawing.ink import Ink
+from kernelviz.drawing.markers import draw_points
+from kernelviz.drawing.plot import within
+from kernelviz.maths.capabilities import Projection
+from kernelviz.scene.scene import Scene
+
+INSET_SHARE = 0.34  # of the canvas's shorter side
+INSET_POINTS = 1000
+
+
+def draw_inset(
+    ink: Ink, canvas: Canvas, compass: Compass | None, picture: Picture, scene: Scene
+) -> None:
+    """For a projection, an inset of the points along the chosen component and the next."""
+    model = picture.fit.model
+    if not isinstance(model, Projection) or picture.statistics is None:
+        return
+    pair = (scene.options.component + np.arange(2)) % len(model.eigenvalues)
+    area = canvas.plot.area
+    side = INSET_SHARE * min(area.width(), area.height())
+    inset = _emptiest_corner(canvas, compass, side, side + 17 * ink.theme.scale)
+    ink.box(inset, ink.theme.background, 0.94, ink.theme.rule, corner=4)
+    shown = np.arange(len(scene.points))[:: 1 + len(scene.points) // INSET_POINTS]
+    Z = picture.fit.predictions[shown][:, pair]
+    middle = np.array([inset.center().x(), inset.top() + side / 2])
+    offsets = Z / (np.abs(Z).max() or 1) * (0.44 * side, -0.44 * side)
+    draw_points(ink, scene, shown, middle + offsets, 0.55)
+    words = f"z{pair[0] + 1} across, z{pair[1] + 1} up"
+    foot = (inset.center().x(), inset.bottom() - 3)
+    ink.text(foot, words, ink.theme.muted, anchor=(0.5, 1), size=0.82, room=side)
+
+
+def _emptiest_corner(
+    canvas: Canvas, compass: Compass | None, width: float, height: float
+) -> QRectF:
+    area = canvas.plot.area.adjusted(8, 8, -8, -8)
+    places = canvas.plot.pixels(canvas.points.xy)
+    corners = [
+        QRectF(left, top, width, height)
+        for top in (area.top(), area.bottom() - height)
+        for left in (area.right() - width, area.left())
+    ]
+    if compass:
+        corners = [each for each in corners if not each.intersects(compass.box)] or corners
+    return min(corners, key=lambda corner: within(corner, places).sum())
