@@ -1,0 +1,21 @@
+"""The command line: open the window, or `fit` and `render` without one."""
+
+import sys
+
+from kernelviz.cli import fit, render, window
+from kernelviz.errors import InputError
+
+COMMANDS = {"fit": fit.run, "render": render.run}
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        if words and words[0] in COMMANDS:
+            COMMANDS[words[0]](words[1:])
+        else:
+            window.run(words)
+    except InputError as error:
+        print("kernelviz:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    return 0

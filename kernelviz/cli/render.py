@@ -1,0 +1,53 @@
+"""`kernelviz render`: write a figure to a file."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+from typing import cast
+
+from kernelviz.api.rendering import RenderOptions, render
+from kernelviz.cli.arguments import Parser, common_parser, open_options
+from kernelviz.cli.terminal import showing_progress
+from kernelviz.files.sources import open_source
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text.strip())):
+        raise argparse.ArgumentTypeError(f"{text!r} is not WIDTHxHEIGHT, such as 800x600")
+    return int(match[1]), int(match[2])
+
+
+def _parser() -> Parser:
+    parser = common_parser("render", "Write a panel's figure as PNG, SVG or PDF.")
+    add = parser.add_argument
+    add("-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg or .pdf")
+    add("--panel", metavar="NAME", help="regions, or a lesson's own figure, if not given")
+    add("--size", metavar="WxH", type=_size, help="the layout size at 96 dpi")
+    add("--dpi", metavar="N", type=float, help="96 for PNG and 288 for SVG and PDF if not given")
+    add("--title", metavar="TEXT", help="a title above the figure")
+    add("--transparent", action="store_true", help="no white background")
+    return parser
+
+
+def _render_options(arguments: argparse.Namespace) -> RenderOptions:
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    options = {name: given[name] for name in RenderOptions.__annotations__ if name in given}
+    return cast(RenderOptions, options)
+
+
+def run(words: list[str]) -> None:
+    arguments = _parser().parse_args(words)
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"  # this process will never open a window
+    from kernelviz.drawing.recording import check_format
+
+    check_format(arguments.output)  # before a long read
+    with showing_progress():
+        source = open_source(arguments.file, open_options(arguments), every_column=False)
+        render(source, arguments.output, _render_options(arguments))
+    if source.skipped_rows:
+        print(f"Skipped {source.skipped_rows:,} of the rows for a missing value.")
+    if source.left_out:
+        print(source.left_out_text)
+    if source.note:
+        print(source.note)
