@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Self
 
 from kernelviz.errors import InputError
 
+END = math.inf  # the step that stands for the end of a run, however long
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -17,7 +19,10 @@ class Parameter:
     logarithmic: bool = True
     choices: tuple[float, ...] = ()  # if any, the only values allowed
     is_length: bool = False
-    is_switch: bool = False  # off at 0 and on at 1; the text form names it only when it is on
+    is_whole: bool = False  # only whole numbers are allowed
+    is_switch: bool = False  # off at 0 and on at 1
+    is_step: bool = False  # says how much of a run is shown, so it has no slider and is not tuned
+    is_optional: bool = False  # the text form leaves it out while it has its default
     # Squared distances and dot products grow with the number of columns d. To keep its effect,
     # the value that suits two columns is multiplied by d/2 to this power.
     growth: float = 0
@@ -43,6 +48,8 @@ class Parameter:
             raise InputError(f"{name} must be one of {wanted}, not {number_text(value)}.")
         if not low <= value <= high:
             raise InputError(f"{name} must be from {low:g} to {high:g}, not {number_text(value)}.")
+        if self.is_whole and value != END and value != round(value):
+            raise InputError(f"{name} must be a whole number, not {number_text(value)}.")
 
     def at(self, fraction: float, digits: int = 3) -> float:
         """The value this far along the usual range, rounded to read well."""
@@ -51,8 +58,10 @@ class Parameter:
             usual = [choice for choice in self.choices if low <= choice <= high]
             return usual[round(fraction * (len(usual) - 1))]
         if self.logarithmic:
-            return float(f"{low * (high / low) ** fraction:.{digits}g}")
-        return round(low + (high - low) * fraction, 2)
+            value = float(f"{low * (high / low) ** fraction:.{digits}g}")
+        else:
+            value = round(low + (high - low) * fraction, 2)
+        return round(value) if self.is_whole else value
 
     def fraction(self, value: float) -> float:
         low, high = self.usual
@@ -67,7 +76,18 @@ def parameter(default: float, spec: Parameter) -> Any:
 
 
 def switch(title: str, effect: str) -> Any:
-    return parameter(0, Parameter(title, effect, (0, 1), (0, 1), choices=(0, 1), is_switch=True))
+    spec = Parameter(
+        title, effect, (0, 1), (0, 1), choices=(0, 1), is_switch=True, is_optional=True
+    )
+    return parameter(0, spec)
+
+
+def step_parameter() -> Any:
+    effect = "How many steps of the run are shown."
+    spec = Parameter(
+        "step", effect, (0, 100), (0, END), False, is_whole=True, is_step=True, is_optional=True
+    )
+    return parameter(END, spec)
 
 
 def number_text(value: float) -> str:
@@ -104,6 +124,11 @@ class Parameterised:
             **{name: specs[name].suited_value(getattr(cls, name), columns) for name in specs}
         )
 
+    @property
+    def unused(self) -> tuple[str, ...]:
+        """The parameters that its other values leave with no effect, and so with no control."""
+        return ()
+
     def with_value(self, name: str, value: float) -> Self:
         return replace(self, **{name: value})
 
@@ -116,6 +141,7 @@ class Parameterised:
         arguments = ", ".join(
             f"{name}={number_text(getattr(self, name))}"
             for name, spec in self.specs().items()
-            if getattr(self, name) or not spec.is_switch
+            if getattr(self, name) != getattr(type(self), name)
+            or not (spec.is_optional or name in self.unused)
         )
         return f"{self.name}({arguments})" if arguments else self.name

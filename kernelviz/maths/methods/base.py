@@ -1,7 +1,7 @@
 """What every method can do, and what it may declare of itself."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +13,7 @@ from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.models import Model
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 from kernelviz.maths.numerics.precision import require_steady
-from kernelviz.maths.parameters import Parameterised
+from kernelviz.maths.parameters import END, Parameterised
 
 Task = Literal["classification", "regression", "unsupervised"]
 
@@ -41,6 +41,11 @@ class Method(Parameterised):
     has_support_vectors: ClassVar[bool] = False  # only some of the points get any weight
     has_margins: ClassVar[bool] = False  # it matters where a score is ±1
     is_bayesian: ClassVar[bool] = False  # its model is `Bayesian`
+    has_likelihood: ClassVar[bool] = False  # its model is `HasLikelihood`
+    has_probabilities: ClassVar[bool] = False  # its model is `Probabilistic`
+    has_slack: ClassVar[bool] = False  # its model is `MaximumMargin`
+    is_smoother: ClassVar[bool] = False  # its model is a `Smoother`
+    is_iterative: ClassVar[bool] = False  # its model is `Iterative`; it has a `step` parameter
     is_against_rest: ClassVar[bool] = False  # each class's score sets it against all the others
     components: ClassVar[int] = 0  # how many its model has, if that is a `Projection`
     curve_name: ClassVar[str] = "fit"
@@ -60,6 +65,16 @@ class Method(Parameterised):
     def is_balanced(self) -> bool:
         """Whether each class's errors weigh the same in all, so that it is judged that way too."""
         return False
+
+    @property
+    def shown_step(self) -> int | None:
+        """The step that its model stops at, or None for the end of the run."""
+        step = getattr(self, "step", END)
+        return None if step == END else int(step)
+
+    def at_step(self, step: int | None) -> Self:
+        """The same method, stopped at that step. None, or a step past the last, is the end."""
+        return self.with_value("step", END if step is None else step) if self.is_iterative else self
 
     def fit(
         self, kernel: Kernel, X: ArrayLike, y: ArrayLike | None = None, earlier: Model | None = None
