@@ -6,16 +6,17 @@ import pytest
 import kernelviz as kv
 from kernelviz.analysis.explanation import ExplanationRequest
 from kernelviz.analysis.fitting import FitCache, fit
+from kernelviz.analysis.likelihood import LikelihoodRequest
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.picture import PictureRequest
+from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.validation import Validator
 from kernelviz.panels.dual.analysis import DualityRequest
 from kernelviz.panels.features.analysis import EmbeddingRequest
 from kernelviz.panels.gram.analysis import GramRequest
-from kernelviz.panels.model.analysis import LikelihoodRequest, SummaryRequest
-from kernelviz.panels.tuning.analysis import TuningRequest
+from kernelviz.panels.model.analysis import SummaryRequest
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.points import Points
@@ -163,9 +164,10 @@ def test_points_on_the_one_class_boundary_are_not_outside():
 def test_the_likelihood_is_climbed_to_scikit_learns_peak():
     from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
-    problem = scene_of("noisy-sine", "rbf(gamma=5)", "gp(noise=0.5)").problem
+    scene = scene_of("noisy-sine", "rbf(gamma=5)", "gp(noise=0.5)")
+    problem = scene.problem
     peer = GaussianProcessRegressor(kernels.RBF() + kernels.WhiteKernel()).fit(problem.X, problem.y)
-    best = LikelihoodRequest(problem).final()
+    best = LikelihoodRequest.of(scene).final()
     found = fit(replace(problem, kernel=best.kernel, method=best.method)).statistics()
     assert found["log_marginal_likelihood"] == pytest.approx(
         peer.log_marginal_likelihood_value_, abs=1e-4

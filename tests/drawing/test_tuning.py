@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from kernelviz.analysis.fitting import FitCache
+from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.drawing.theme import DARK, LIGHT
-from kernelviz.panels.tuning.analysis import TuningRequest
 from tests.drawing.reading import pixels_of, read, scene_of, shown, words_of
 
 pytestmark = pytest.mark.usefixtures("qapp")

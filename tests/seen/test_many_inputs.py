@@ -18,6 +18,7 @@ from kernelviz.analysis import validation
 from kernelviz.analysis.explanation import ExplanationRequest
 from kernelviz.analysis.faithfulness import with_plane_found
 from kernelviz.analysis.fitting import FitCache
+from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.cli import main
 from kernelviz.drawing.intents import Edit
 from kernelviz.errors import InputError
@@ -29,7 +30,6 @@ from kernelviz.panels.explain.analysis import AccountRequest
 from kernelviz.panels.features.analysis import EmbeddingRequest
 from kernelviz.panels.gram.analysis import GramRequest
 from kernelviz.panels.tuning import wording
-from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.scene import edits, steering
 from kernelviz.scene.box import Box
 from kernelviz.scene.holding_out import use_split

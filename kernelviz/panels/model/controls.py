@@ -6,12 +6,12 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
 
+from kernelviz.analysis.likelihood import LikelihoodRequest
 from kernelviz.maths.kernels import KERNELS, Kernel, as_kernel
 from kernelviz.maths.kernels.base import Function
 from kernelviz.maths.kernels.composite import Combination
 from kernelviz.maths.methods import METHODS
 from kernelviz.maths.parameters import Parameterised
-from kernelviz.panels.model.analysis import LikelihoodRequest
 from kernelviz.panels.model.figure import ModelFigure
 from kernelviz.panels.model.held_out import SplitEntries, choose_split, current_split
 from kernelviz.panels.model.kernel_text import KernelText
@@ -138,7 +138,8 @@ class ModelPanel(FigurePanel):
                     "The scene changed during the search, so its result was dropped."
                 )
 
-        self._maximising.restart(LikelihoodRequest(problem), self.document.unless_refused(arrived))
+        request = LikelihoodRequest.of(self.document.scene)
+        self._maximising.restart(request, self.document.unless_refused(arrived))
 
 
 def _form(*rows: tuple[str, QWidget]) -> QWidget:

@@ -5,8 +5,8 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 
 from kernelviz.analysis.request import Notice
+from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.drawing.feed import Feed
-from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.panels.tuning.figure import TuningFigure
 from kernelviz.scene import edits
 from kernelviz.scene.choices import tuned_indexes

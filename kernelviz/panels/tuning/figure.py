@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis.colouring import ColourScale, ceiling
+from kernelviz.analysis.tuning import Landscape, TuningRequest, tuned_knobs
 from kernelviz.drawing.axis import Ticks, tick_text
 from kernelviz.drawing.colour_bar import BAR_WIDTH, draw_colour_bar
 from kernelviz.drawing.figure import ResultFigure
@@ -15,7 +16,6 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.text import wrapped
 from kernelviz.maths.arrays import Floats
 from kernelviz.panels.tuning import wording
-from kernelviz.panels.tuning.analysis import Landscape, TuningRequest, tuned_knobs
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene

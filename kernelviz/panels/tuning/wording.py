@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from kernelviz.analysis.tuning import Landscape
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.validation import FOLDS
-from kernelviz.panels.tuning.analysis import Landscape
 from kernelviz.scene.scene import Scene
 
 

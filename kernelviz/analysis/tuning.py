@@ -1,4 +1,4 @@
-"""Cross-validation on a grid of parameters."""
+"""The search over a grid of parameters, and a scene's best setting."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,11 +8,13 @@ from time import perf_counter
 import numpy as np
 
 from kernelviz.analysis.fitting import NO_POINTS, FitCache
+from kernelviz.analysis.likelihood import LikelihoodRequest
 from kernelviz.analysis.request import Lane, Request
 from kernelviz.analysis.validation import SETTLING_SECONDS, validation_data
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import checkpoint, linger
+from kernelviz.maths.progress import counting
 from kernelviz.maths.validation import Validator
 from kernelviz.scene.choices import tuned_indexes
 from kernelviz.scene.knobs import Knob, knobs_of
@@ -90,7 +92,7 @@ class TuningRequest(Request[Landscape]):
         cells = [(row, column) for row in rows for column in range(errors.shape[1])]
         if not method.has_closed_form:  # no work is shared, and a large C is slow: it goes last
             cells.sort(key=lambda cell: cell[1])
-        for cell in cells:
+        for cell in counting(cells, len(cells), "Trying setting"):
             checkpoint()
             setting = landscape.setting_at(cell, Setting(problem.kernel, method))
             if setting.kernel != validator.kernel:
@@ -113,3 +115,12 @@ class TuningRequest(Request[Landscape]):
             raise InputError(f"{method.title} predicts no label, so it has no error to tune.")
         if not self.knobs:
             raise InputError("This kernel and method have no parameter to tune.")
+
+
+def best_setting(scene: Scene) -> Setting:
+    """The peak of the likelihood if the method has one, or else the best cell of the grid."""
+    if scene.method.is_bayesian:
+        return LikelihoodRequest.of(scene).compute(FitCache())
+    *_, landscape = TuningRequest.of(scene).stages(FitCache())
+    assert landscape.best is not None
+    return landscape.setting_at(landscape.best, scene.setting)

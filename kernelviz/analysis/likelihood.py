@@ -1,0 +1,148 @@
+"""The climb to a setting of greatest marginal likelihood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from kernelviz.analysis.fitting import NO_POINTS, FitCache
+from kernelviz.analysis.request import Lane, Request
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.numerics.evidence import GaussianEvidence
+from kernelviz.maths.progress import announce
+from kernelviz.scene.knobs import Knob, knobs_of
+from kernelviz.scene.scene import Problem, Scene, Setting
+
+# The log likelihood of a setting, and how much it grows towards each of some nearby settings.
+Survey = Callable[[Problem, Setting, list[Setting]], tuple[float, list[float]]]
+
+# The climb may go this far below and above a slider's ends.
+BELOW_USUAL = 100
+ABOVE_USUAL = 1000
+NO_LIKELIHOOD = 1e6  # the cost of a setting that has none: large, but finite for the optimiser
+NUDGE = 1e-6  # the step of a difference: well above rounding, and well below any curvature
+MOST_INVERTED = 2500  # points; with more, a few low-rank fits are quicker than inverting K once
+DIGITS = 5  # of the values found, as the number boxes show them
+
+
+def can_climb(knob: Knob) -> bool:
+    return not knob.spec.choices
+
+
+def free_knobs(scene: Scene) -> tuple[Knob, ...]:
+    return tuple(knob for knob in knobs_of(scene) if can_climb(knob))
+
+
+@dataclass(frozen=True)
+class LikelihoodRequest(Request[Setting]):
+    """Climbs the log marginal likelihood from the current setting to a local maximum."""
+
+    lane = Lane.LIKELIHOOD
+
+    problem: Problem
+    free: tuple[Knob, ...]
+
+    @classmethod
+    def of(cls, scene: Scene) -> "LikelihoodRequest":
+        return cls(scene.problem, free_knobs(scene))
+
+    def compute(self, fits: FitCache) -> Setting:
+        problem = self.problem
+        if len(problem.training) == 0:
+            raise InputError(NO_POINTS)
+        if not self.free:
+            raise InputError("No parameter is free to change.")
+        surveys: list[Survey] = [_by_fitting]
+        if problem.method.ridge_penalty is not None and len(problem.X) <= MOST_INVERTED:
+            surveys.insert(0, _by_inverting)  # quick, but it may end where a fit is refused
+        for survey in surveys:
+            peak = self._peak(survey)
+            if np.isfinite(log_likelihood(problem, peak)):
+                return peak
+        problem.method.fit(problem.kernel, problem.X, problem.y)  # a refusal here says why
+        raise InputError("The covariance is not positive definite, so there is no likelihood.")
+
+    def _peak(self, survey: Survey) -> Setting:
+        from scipy.optimize import minimize
+
+        start = Setting(self.problem.kernel, self.problem.method)
+        points = len(self.problem.X)
+        steps = count(1)
+        bounds = np.array([[_position(k, end) for end in _range(k, start)] for k in self.free])
+
+        def setting_at(positions: Floats, digits: int = 17) -> Setting:
+            setting = start
+            for knob, position in zip(self.free, positions, strict=True):
+                value = np.exp(position) if knob.spec.logarithmic else position
+                value = np.clip(float(f"{value:.{digits}g}"), *knob.spec.allowed)
+                setting = knob.turned(setting, float(value))
+            return setting
+
+        def cost(positions: Floats) -> tuple[float, Floats]:
+            checkpoint()
+            announce(f"Maximising the likelihood, step {next(steps)}")
+            nudges = np.where(positions + NUDGE < bounds[:, 1], NUDGE, -NUDGE)
+            nearby = [setting_at(positions + nudge) for nudge in np.diag(nudges)]
+            value, changes = survey(self.problem, setting_at(positions), nearby)
+            if not np.isfinite(value):
+                return NO_LIKELIHOOD, np.zeros(len(positions))
+            return -value / points, -np.nan_to_num(changes) / nudges / points
+
+        first = [
+            _position(knob, np.clip(knob.value(start), *_range(knob, start))) for knob in self.free
+        ]
+        options = {"maxiter": 200, "ftol": 1e-8}
+        found = minimize(cost, first, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+        return setting_at(found.x, DIGITS)
+
+
+def log_likelihood(problem: Problem, setting: Setting) -> float:
+    """Of the problem's points under this setting; NaN if there is none."""
+    try:
+        model = setting.method.fit(setting.kernel, problem.X, problem.y)
+    except InputError:
+        return np.nan
+    statistics = {each.name: each.value for each in model.statistics()}
+    return statistics.get("log_marginal_likelihood", np.nan)
+
+
+def _by_fitting(
+    problem: Problem, setting: Setting, nearby: list[Setting]
+) -> tuple[float, list[float]]:
+    value = log_likelihood(problem, setting)
+    if np.isnan(value):
+        return value, []
+    return value, [log_likelihood(problem, other) - value for other in nearby]
+
+
+def _by_inverting(
+    problem: Problem, setting: Setting, nearby: list[Setting]
+) -> tuple[float, list[float]]:
+    def noise(of: Setting) -> float:
+        return of.method.ridge_penalty or 0
+
+    try:
+        evidence = GaussianEvidence(
+            setting.kernel, problem.X, np.asarray(problem.y, float), noise(setting)
+        )
+        return evidence.value, [evidence.change(other.kernel, noise(other)) for other in nearby]
+    except (np.linalg.LinAlgError, InputError):
+        return np.nan, []
+
+
+def _range(knob: Knob, start: Setting) -> tuple[float, float]:
+    """The values that the climb may give it, which include the one it starts from."""
+    least, most = knob.spec.allowed
+    if not knob.spec.logarithmic:
+        return least, most
+    low, high = knob.spec.usual
+    value = knob.value(start) or low
+    return max(least, min(low / BELOW_USUAL, value)), min(most, max(high * ABOVE_USUAL, value))
+
+
+def _position(knob: Knob, value: float) -> float:
+    """Along the axis on which the climb moves it."""
+    return float(np.log(value) if knob.spec.logarithmic else value)

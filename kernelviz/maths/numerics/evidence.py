@@ -1,0 +1,47 @@
+"""The log marginal likelihood of a Gaussian process and its slopes, from one factorisation."""
+
+import numpy as np
+
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.kernels import Kernel
+
+
+class GaussianEvidence:
+    """log p(t) for t ~ N(0, C), where C = K + λI. Raises LinAlgError if C has no factor.
+
+    Nothing checks its rounding, so it guides a search and is never shown.
+    """
+
+    def __init__(self, kernel: Kernel, X: Floats, t: Floats, lam: float) -> None:
+        from scipy.linalg import cho_solve, cholesky
+        from scipy.linalg.lapack import dpotri
+
+        self._X = X
+        self._lam = lam
+        self._terms = [(term, _lower_gram(term, X)) for term in kernel.terms()]
+        C = sum(K for _, K in self._terms) + lam * np.eye(len(X))
+        # LAPACK reads columns, so the transposes save it a copy of each matrix.
+        U = cholesky(C.T, overwrite_a=True, check_finite=False)
+        a = cho_solve((U, False), t, check_finite=False)
+        self.value = float(-t @ a / 2 - np.log(U.diagonal()).sum() - len(X) * np.log(2 * np.pi) / 2)
+        inverse = dpotri(U, overwrite_c=True)[0].T
+        # d log p = ½ tr((aaᵀ − C⁻¹) dC), in which each entry below the diagonal counts twice.
+        self._weights = np.tril(np.outer(a, a) - inverse)
+        self._weights[np.diag_indices(len(X))] /= 2
+
+    def change(self, kernel: Kernel, lam: float) -> float:
+        """How much `value` grows, to first order, with a slightly different kernel and λ."""
+        change = np.trace(self._weights) * (lam - self._lam)
+        for (old, K), new in zip(self._terms, kernel.terms(), strict=True):
+            if new != old:
+                change += np.vdot(self._weights, _lower_gram(new, self._X) - K)
+        return float(change)
+
+
+def _lower_gram(kernel: Kernel, X: Floats) -> Floats:
+    """K at half the cost: only the diagonal and what is below it can be relied on."""
+    K = np.zeros((len(X), len(X)))
+    for rows in chunks(len(X), len(X)):
+        K[rows, : rows.stop] = kernel.gram(X[rows], X[: rows.stop])
+    return K
