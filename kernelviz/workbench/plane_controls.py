@@ -11,6 +11,7 @@ from kernelviz.scene.limits import require_coordinates
 from kernelviz.scene.plane import Names
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Panel
+from kernelviz.workbench.playing import PlayButton
 from kernelviz.workbench.widgets import Combo, NumberBox, Slider, plain_label, row
 
 LONGEST_NAME = 24  # characters shown
@@ -182,7 +183,10 @@ class PlaneControls:
         self._number.entered.connect(self._fix)
         self._number.stepped.connect(lambda step: self._slider.setValue(self._stepped(step)))
         self._number.refused.connect(self._panel.document.refused)
-        return row("Fix", self._columns, "at", self._slider, self._number, medians)
+        play = PlayButton(self._slider, self._panel.document, self._panel.scheduler)
+        self._columns.activated.connect(play.pause)
+        medians.clicked.connect(play.pause)
+        return row("Fix", self._columns, "at", self._slider, play, self._number, medians)
 
     def _stepped(self, step: int) -> int:
         return self._slider.value() + step * self._slider.singleStep()

@@ -107,10 +107,14 @@ class Scheduler(QObject):
         """Whether work is unfinished in any of these lanes, or in any lane if none is given."""
         return any(not lanes or task.lane in lanes for task in self._busy.values())
 
+    def longest_wait(self, *lanes: Lane) -> float:
+        """In seconds, among the tasks in these lanes."""
+        tasks = (task for task in self._busy.values() if task.lane in lanes)
+        return max((task.seconds_waited() for task in tasks), default=0)
+
     def longest_stoppable_wait(self) -> float:
         """In seconds, among the tasks that `stop` would end."""
-        tasks = (task for task in self._busy.values() if task.lane and task.lane.is_stoppable)
-        return max((task.seconds_waited() for task in tasks), default=0)
+        return self.longest_wait(*(lane for lane in Lane if lane.is_stoppable))
 
     def stop(self) -> None:
         for lane, worker in self._workers.items():

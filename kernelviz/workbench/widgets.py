@@ -147,10 +147,13 @@ class Slider(QSlider):
         self.setSingleStep(max(1, steps // 80))
         self.setPageStep(max(1, steps // 8))
         self._gesture = object()
-        self.sliderReleased.connect(self._begin_gesture)
-        self.valueChanged.connect(lambda value: self.slid.emit(value / steps, self._gesture))
+        self.sliderReleased.connect(self.begin_gesture)
+        self.valueChanged.connect(self._slide)
 
-    def _begin_gesture(self) -> None:
+    def _slide(self, value: int) -> None:
+        self.slid.emit(value / max(1, self.maximum()), self._gesture)
+
+    def begin_gesture(self) -> None:
         self._gesture = object()
 
     def display(self, fraction: float) -> None:
@@ -160,7 +163,7 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A press beside the handle brings it there, and the drag goes on from that place."""
-        self._begin_gesture()
+        self.begin_gesture()
         handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
         fraction = (event.position().x() - handle / 2) / max(1, self.width() - handle)
         is_beside = abs(fraction - self.value() / self.maximum()) * self.width() > handle / 2

@@ -1,0 +1,57 @@
+"""The play button beside a slider."""
+
+import pytest
+
+from kernelviz.scene import edits
+from kernelviz.workbench import playing
+from kernelviz.workbench.playing import PlayButton
+from kernelviz.workbench.widgets import Slider
+
+
+def lift_player(app, loops=False, steps=400):
+    panel = app.panel("regions")
+    slider = Slider("Lift", steps=steps)
+    slider.setParent(panel)
+    lifts = []
+
+    def lift(fraction, gesture):
+        lifts.append(fraction)
+        panel.edit("Lift", lambda scene: edits.set_options(scene, lift=fraction), gesture)
+
+    slider.slid.connect(lift)
+    panel.follow(lambda scene: slider.display(scene.options.lift))
+    panel.sync()
+    return PlayButton(slider, app.document, app.window.scheduler, loops), lifts
+
+
+@pytest.fixture(autouse=True)
+def quick_plays(monkeypatch):
+    monkeypatch.setattr(playing, "PLAY_SECONDS", 0.5)
+
+
+def test_a_play_from_the_end_starts_again_and_is_one_undo_step(app):
+    play, lifts = lift_player(app)
+    play.click()
+    app.until(lambda: not play.isChecked())
+    assert lifts[0] == 0 and lifts[-1] == 1 and len(lifts) > 3 and lifts == sorted(lifts)
+    assert [step.label for step in app.document.shown.history.past] == ["Lift"]
+
+
+def test_a_slider_of_few_steps_shows_each(app):
+    play, lifts = lift_player(app, steps=2)
+    play.click()
+    app.until(lambda: not play.isChecked())
+    assert lifts == [0, 0.5, 1]
+
+
+@pytest.mark.parametrize(
+    "interrupt", [lambda app: app.add_point(), lambda app: app.document.undo()]
+)
+def test_another_edit_pauses_a_play(app, interrupt):
+    play, lifts = lift_player(app, loops=True)
+    play.click()
+    app.until(lambda: lifts != sorted(lifts))  # it has gone round
+    interrupt(app)
+    left = app.scene
+    app.until(lambda: not play.isChecked(), seconds=5)
+    assert app.scene == left
