@@ -35,6 +35,8 @@ def test_the_three_gram_matrices(kernel, entry, trace, total, rank):
     [
         ("rbf(gamma=2)", lambda X: pairwise.rbf_kernel(X, gamma=2)),
         ("rbf(gamma=1/2)", gp.RBF(1)),
+        ("rbf(length=0.7)", gp.RBF(0.7)),
+        ("rbf(length=2)^2 - 1", lambda X: gp.RBF(2)(X) ** 2 - 1),
         ("exponential(gamma=2)", gp.Matern(0.5, nu=0.5)),
         ("matern(nu=0.5, length=2)", gp.Matern(2, nu=0.5)),
         ("matern(nu=1.5, length=2)", gp.Matern(2, nu=1.5)),
@@ -102,6 +104,8 @@ def test_on_a_line_x_and_y_are_numbers():
     [
         ("rfb(gamma=1)", "did you mean rbf", "rfb"),
         ("rbf(sigma=1)", "rbf takes gamma", "rbf(sigma=1)"),
+        ("rbf(1, length=2)", "gamma or length", "rbf(1, length=2)"),
+        ("rbf(length=0)", "length must be from", "rbf(length=0)"),
         ("rbf(gamma=-1)", "gamma must be from", "rbf(gamma=-1)"),
         ("poly(degree=2.5)", "degree must be one of", "poly(degree=2.5)"),
         ("x1^2 + dot(x)", "takes 2 arguments", "dot(x)"),

@@ -17,11 +17,11 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels.base import MANY_COLUMNS, Kernel, Symmetry, distances
 from kernelviz.maths.kernels.formula_latex import to_latex
-from kernelviz.maths.kernels.named import KERNELS
+from kernelviz.maths.kernels.named import KERNELS, named_kernel
 from kernelviz.maths.kernels.vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, WITHOUT_UNDERFLOW
 from kernelviz.maths.notation import counted
 from kernelviz.maths.numerics.wide import Wide
-from kernelviz.maths.syntax import construct, mistake, name_of
+from kernelviz.maths.syntax import mistake, name_of
 
 Term = Callable[[Floats, Floats], Wide]
 
@@ -96,7 +96,7 @@ def _symmetry(node: ast.AST) -> Symmetry:
     """What can be told from the formula's shape. It may be more symmetric than that."""
     name = name_of(node)
     if isinstance(node, ast.expr) and name and name in KERNELS:
-        return construct(KERNELS[name], node).symmetry
+        return named_kernel(node).symmetry
     if isinstance(node, ast.Call) and name in ("norm", "dot"):
         vectors = {ast.unparse(argument) for argument in node.args}
         if vectors <= {"x - y", "y - x"}:
@@ -132,7 +132,7 @@ def _translate(node: ast.expr) -> Term:
 def _term(node: ast.expr) -> Term:
     name = name_of(node)
     if name and name in KERNELS:
-        kernel = construct(KERNELS[name], node)
+        kernel = named_kernel(node)
         return lambda X, Y: kernel.values(X, Y)[None]
     match node:
         case ast.Constant(value=int() | float() as value):

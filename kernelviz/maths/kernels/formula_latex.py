@@ -2,8 +2,8 @@
 
 import ast
 
-from kernelviz.maths.kernels.named import KERNELS
-from kernelviz.maths.syntax import construct, name_of
+from kernelviz.maths.kernels.named import KERNELS, named_kernel
+from kernelviz.maths.syntax import name_of
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly each form holds together
 SYMBOLS = {"pi": r"\pi"}
@@ -27,7 +27,7 @@ def _number(value: float) -> str:
 def _form(node: ast.expr) -> tuple[str, int]:
     name = name_of(node) or ""
     if name in KERNELS:
-        kernel = construct(KERNELS[name], node)  # it has no sliders here, so it shows its numbers
+        kernel = named_kernel(node)  # it has no sliders here, so it shows its numbers
         numbers = {key: _number(getattr(kernel, key)) for key in kernel.specs()}
         return kernel.latex(numbers), PRODUCT
     upright = rf"\mathrm{{{name}}}"

@@ -1,6 +1,6 @@
 """Kernels of x − y alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import asinh, pi, sqrt
 
 import numpy as np
@@ -56,6 +56,20 @@ class RBF(Stationary):
     def nodes(self, width: float) -> float:
         # Here and below, the constants are fitted to the nodes that each kernel was seen to need.
         return 5.2 * width * sqrt(self.gamma) + 12
+
+
+@dataclass(frozen=True)
+class RBFByLength(RBF):
+    """The same kernel as Gaussian processes have it, with γ = 1/(2ℓ²)."""
+
+    formula = r"\exp\left({-}\frac{\|x-y\|^2}{2\,$length^2}\right)"
+
+    gamma: float = field(init=False, repr=False)
+    length: float = parameter(1, LENGTH)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "gamma", 1 / (2 * self.length**2))
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels.base import Function, Kernel
 from kernelviz.maths.kernels.composite import WEIGHT, Constant, Product, Sum
 from kernelviz.maths.kernels.formula import Formula
-from kernelviz.maths.kernels.named import KERNELS
+from kernelviz.maths.kernels.named import KERNELS, named_kernel
 from kernelviz.maths.kernels.vocabulary import WORDS
-from kernelviz.maths.syntax import construct, name_of, parse
+from kernelviz.maths.syntax import name_of, parse
 
 KernelLike = str | Kernel | Callable[[Floats, Floats], float]
 
@@ -30,7 +30,7 @@ def _build(node: ast.expr) -> Kernel:
     """Sums and products of named kernels keep their parts, and so their sliders."""
     name = name_of(node)
     if name and name in KERNELS:
-        return construct(KERNELS[name], node)
+        return named_kernel(node)
     has_named_part = any(name_of(inner) in KERNELS for inner in ast.walk(node))
     match node:
         case ast.Constant(value=int() | float() as value) if value <= WEIGHT.allowed[1]:
