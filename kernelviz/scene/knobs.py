@@ -79,6 +79,8 @@ def _parameters(setting: Setting, columns: int) -> list[Knob]:
     found: list[Knob] = []
     for part, owner in owners:
         for name, spec in owner.specs().items():
+            if spec.is_step or name in owner.unused:
+                continue
             seen[spec.symbol] += 1
             number = seen[spec.symbol] if totals[spec.symbol] > 1 else None
             repeat = 1 + sum(knob.owner == owner.name and knob.name == name for knob in found)
