@@ -11,6 +11,14 @@ from kernelviz.cli.arguments import Parser, common_parser, open_options
 from kernelviz.cli.terminal import showing_progress
 from kernelviz.files.sources import open_source
 
+SWITCHES = {
+    "rings": "the rings around misclassified points",
+    "shading": "the regions' colour, or a curve's bands",
+    "grid": "the grid",
+    "legend": "the legend",
+    "caption": "the line that states the model",
+}
+
 
 def _size(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text.strip())):
@@ -27,6 +35,15 @@ def _parser() -> Parser:
     add("--dpi", metavar="N", type=float, help="96 for PNG and 288 for SVG and PDF if not given")
     add("--title", metavar="TEXT", help="a title above the figure")
     add("--transparent", action="store_true", help="no white background")
+    add = parser.add_argument_group("axes and marks").add_argument
+    for axis in "xy":
+        add(f"--{axis}lim", metavar=("FROM", "TO"), type=float, nargs=2, help="the axis's limits")
+        add(f"--{axis}label", metavar="TEXT", help="the axis's title")
+    add("--marker-size", metavar="N", type=float, help="times the usual size, from 0.2 to 5")
+    for name, words in SWITCHES.items():
+        add(f"--no-{name}", dest=name, action="store_false", help=f"leave out {words}")
+    # Before Python 3.14, argparse takes a limit such as -1e3 for an option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     return parser
 
 

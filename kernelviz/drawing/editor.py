@@ -14,8 +14,9 @@ from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.intents import Focus
-from kernelviz.drawing.plot import within
+from kernelviz.drawing.plot import Plot, within
 from kernelviz.drawing.pointer import BRUSH_RADIUS, Pointer
+from kernelviz.drawing.style import CANVAS
 from kernelviz.drawing.turn import Turn
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import edits
@@ -32,6 +33,11 @@ Modifier = Qt.KeyboardModifier
 
 class Editor(Figure):
     """A figure whose canvases all edit the same points and share one view."""
+
+    styled = CANVAS
+
+    def new_plot(self, is_main: bool = True) -> Plot:
+        return super().new_plot(is_main)
 
     def build(self) -> None:
         self.canvases = [Canvas(self.new_plot())]

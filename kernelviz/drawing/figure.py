@@ -38,6 +38,7 @@ class Figure(GestureView):
     name: ClassVar[str]
     title: ClassVar[str]
     export_size: ClassVar[tuple[int, int]] = (800, 600)
+    styled: ClassVar[frozenset[str]] = frozenset()  # the choices of a Style that it follows
 
     edited = Signal(object)  # an Edit
     selected = Signal(object)  # the ids of points
@@ -130,8 +131,8 @@ class Figure(GestureView):
 
     # What subclasses call.
 
-    def new_plot(self) -> Plot:
-        return Plot(self.scene(), self.theme)
+    def new_plot(self, is_main: bool = False) -> Plot:
+        return Plot(self.scene(), self.theme, is_main)
 
     def new_feed(
         self, request_for: Callable[[Scene], Request[T] | None], is_minor: bool = False

@@ -1,18 +1,30 @@
 """The size, resolution and trimmings of an exported figure."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from math import sqrt
+from typing import Any
 
 from PySide6.QtCore import QSize
 
+from kernelviz.drawing.style import AS_IN_WINDOW, Style
 from kernelviz.drawing.theme import LIGHT, Theme
 from kernelviz.errors import InputError
+from kernelviz.files.render_options import RenderOptions
 
 LAYOUT_DPI = 96
 SIDES = (160, 8000)
 DPIS = (24, 2400)
 MAX_PIXELS = 64e6
+VECTOR_FORMATS = (".svg", ".pdf")
+VECTOR_DPI = 288  # of the images in them
 SLIDE_SCALE = 1.15
 SLIDE_SIDE = 450  # pixels; a smaller figure has no room for larger text
+
+
+def _sharpest_dpi(size: tuple[int, int]) -> float:
+    """Less than usual only for a page so large that it would pass the limit on pixels."""
+    room = 0.99 * sqrt(MAX_PIXELS / max(1, size[0] * size[1]))
+    return min(VECTOR_DPI, LAYOUT_DPI * room)
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,22 @@ class Page:
     title: str = ""
     caption: bool = True
     transparent: bool = False
+    style: Style = AS_IN_WINDOW
+
+    @classmethod
+    def of(cls, options: RenderOptions, usual_size: tuple[int, int], suffix: str) -> "Page":
+        size = options.get("size", usual_size)
+        dpi = _sharpest_dpi(size) if suffix in VECTOR_FORMATS else LAYOUT_DPI
+        chosen: dict[str, Any] = dict(options)
+        style = {field.name: chosen[field.name] for field in fields(Style) if field.name in chosen}
+        return cls(
+            size,
+            options.get("dpi", dpi),
+            options.get("title", ""),
+            options.get("caption", True),
+            options.get("transparent", False),
+            Style(**style),
+        )
 
     def __post_init__(self) -> None:
         least, most = SIDES
@@ -41,7 +69,8 @@ class Page:
     @property
     def theme(self) -> Theme:
         """Always light, with text large enough for a slide where there is room."""
-        return replace(LIGHT, scale=SLIDE_SCALE if min(self.size) >= SLIDE_SIDE else 1)
+        scale = SLIDE_SCALE if min(self.size) >= SLIDE_SIDE else 1
+        return replace(LIGHT, scale=scale, style=self.style)
 
     @property
     def pixels(self) -> QSize:

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from kernelviz.analysis.colouring import Pixels
 from kernelviz.drawing.axis import Axis, Ticks
 from kernelviz.drawing.ink import Ink, as_image
+from kernelviz.drawing.style import AS_IN_WINDOW
 from kernelviz.drawing.text import named
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Bools, Floats
@@ -18,6 +19,8 @@ from kernelviz.scene.box import Box
 
 GRID_OPACITY = 0.07
 TICK_SIZE = 0.9
+TICK_LENGTH = 3
+LEAST_SIZE = QSizeF(16, 16)
 
 
 def within(rect: QRectF, pixels: Floats) -> Bools:
@@ -30,6 +33,15 @@ def within(rect: QRectF, pixels: Floats) -> Bools:
 def filling(box: Box, area: QRectF, ratio: float | None) -> Box:
     """All that `area` shows around `box`, if `ratio` x units are as long as one y unit."""
     return box if ratio is None else box.widened(ratio * area.width() / area.height())
+
+
+def _narrowed(area: QRectF, box: Box, ratio: float) -> QRectF:
+    """The largest part in the middle of `area` that shows just `box` at this ratio."""
+    size = QSizeF(box.width / ratio, box.height)
+    size.scale(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    part = QRectF(QPointF(), size.expandedTo(LEAST_SIZE))
+    part.moveCenter(area.center())
+    return QRectF(part.toRect())
 
 
 class Raster(pg.ImageItem):
@@ -56,8 +68,10 @@ class Raster(pg.ImageItem):
 
 
 class Plot:
-    def __init__(self, scene: Any, theme: Theme) -> None:
+    def __init__(self, scene: Any, theme: Theme, is_main: bool = False) -> None:
+        """A main plot takes the limits and titles of the theme's style."""
         self.theme = theme
+        self._style = theme.style if is_main else AS_IN_WINDOW
         self.view = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.view.disableAutoRange()
         self.area = QRectF()
@@ -80,13 +94,15 @@ class Plot:
         titles: tuple[str, str] | None,
         ratio: float | None = None,
         gutter: float = 40,
+        keeps_ratio: bool = False,
     ) -> None:
         """Show at least `box`. With a `ratio`, that many x units are as long as one y unit.
 
-        `titles` of None leaves the axes out.
+        `titles` of None leaves the axes out. The style's limits overrule the ratio, unless the plot
+        `keeps_ratio` by taking less of its room.
         """
         scale = self.theme.scale
-        self.titles = titles
+        self.titles = titles = titles and self._style.titled(titles)
         self.gutter = gutter
         left = below = 0.0
         if titles:
@@ -94,8 +110,10 @@ class Plot:
             left = (gutter + 16 if y_title else gutter) * scale
             below = (36 if x_title else 19) * scale
         area = QRectF(rect.adjusted(left, 0, 0, -below).toRect())
-        area.setSize(area.size().expandedTo(QRectF(0, 0, 16, 16).size()))
-        box = filling(box, area, ratio)
+        area.setSize(area.size().expandedTo(LEAST_SIZE))
+        if keeps_ratio and ratio:
+            area = _narrowed(area, self._shown(box, area, ratio), ratio)
+        box = self._shown(box, area, ratio)
         if self.is_shown and (area, box) == (self.area, self.box):
             return
         self.area = area
@@ -104,6 +122,14 @@ class Plot:
         self.view.setGeometry(area)
         self.view.setRange(xRange=box[:2], yRange=box[2:], padding=0)
         self.view.show()
+
+    def around(self, box: Box, ratio: float | None) -> Box:
+        """All that it would show if it were placed on `box`."""
+        return self._shown(box, self.area, ratio)
+
+    def _shown(self, box: Box, area: QRectF, ratio: float | None) -> Box:
+        style = self._style
+        return style.limited(filling(style.limited(box), area, ratio))
 
     def set_ticks(self, x: Ticks | None, y: Ticks | None) -> None:
         self.x_axis, self.y_axis = (None if ticks is None else Axis(ticks) for ticks in (x, y))
@@ -141,6 +167,17 @@ class Plot:
             self._draw_y_axis(ink, self.titles[1])
             self._draw_x_axis(ink, self.titles[0])
 
+    def _draw_grid_line(self, ink: Ink, line: QRectF) -> None:
+        """With the grid off, its end is left as a tick outside the frame."""
+        if self.theme.style.grid:
+            ink.fill(line, self.theme.ink, GRID_OPACITY)
+        elif line.width() == 1:
+            ink.fill(QRectF(line.left(), line.bottom(), 1, TICK_LENGTH), self.theme.muted, 1)
+        else:
+            ink.fill(
+                QRectF(line.left(), line.top(), -TICK_LENGTH, 1).normalized(), self.theme.muted, 1
+            )
+
     def _draw_y_axis(self, ink: Ink, name: str) -> None:
         area = self.area
         shade = self.theme.muted
@@ -161,7 +198,7 @@ class Plot:
         sizes = [ink.fitted(words, gutter, TICK_SIZE).size / scale for _, words in axis.ticks]
         for value, words in axis.ticks:
             y = int(area.top() + (self.box.top - value) / self.box.height * area.height())
-            ink.fill(QRectF(area.left(), y, area.width(), 1), self.theme.ink, GRID_OPACITY)
+            self._draw_grid_line(ink, QRectF(area.left(), y, area.width(), 1))
             if is_explained:
                 at = (area.left() - 4 * scale, y)
                 ink.text(
@@ -186,7 +223,7 @@ class Plot:
         is_explained = not axis.needs_title or ink.fitted(title, room).is_complete
         for value, words in axis.ticks:
             x = int(area.left() + (value - self.box.left) / self.box.width * area.width())
-            ink.fill(QRectF(x, area.top(), 1, area.height()), self.theme.ink, GRID_OPACITY)
+            self._draw_grid_line(ink, QRectF(x, area.top(), 1, area.height()))
             if is_explained:
                 at = (x, area.bottom() + 10 * scale)
                 ink.text(at, words, shade, anchor=(0.5, 0.5), size=TICK_SIZE, optional=True)

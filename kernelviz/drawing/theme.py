@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QApplication
 
+from kernelviz.drawing.style import AS_IN_WINDOW, Style
 from kernelviz.scene.scene import Scene
 
 TEXT_PIXELS = 12.5
@@ -29,6 +30,7 @@ class Theme:
     good: str = "#087f5b"
     bad: str = "#c0283c"
     scale: float = 1.0  # of text, lines and markers
+    style: Style = AS_IN_WINDOW
 
     @property
     def is_dark(self) -> bool:

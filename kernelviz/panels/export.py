@@ -20,8 +20,10 @@ from kernelviz.drawing.ink import Placed
 from kernelviz.drawing.intents import Focus
 from kernelviz.drawing.page import LAYOUT_DPI, Page
 from kernelviz.drawing.recording import Recording
+from kernelviz.drawing.style import AXES
 from kernelviz.drawing.text import unmarked, wrapped
 from kernelviz.errors import InputError
+from kernelviz.files.render_options import RenderOptions
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 
@@ -48,6 +50,17 @@ class Export:
     panel: str
     scene: Scene
     page: Page
+
+    @classmethod
+    def of(cls, scene: Scene, options: RenderOptions, suffix: str) -> "Export":
+        """What the options ask for, in a file that ends in `suffix`."""
+        panel = options.get("panel", "regions")
+        if panel not in FIGURES:
+            raise InputError(f"There is no plot panel {panel!r}: try {', '.join(FIGURES)}.")
+        figure = FIGURES[panel]
+        if unmet := (AXES - figure.styled - {"grid"}) & options.keys():
+            raise InputError(f"The {panel} figure takes no {' or '.join(sorted(unmet))}.")
+        return cls(panel, scene, Page.of(options, figure.export_size, suffix))
 
     @contextmanager
     def _figure(self) -> Iterator[Figure]:

@@ -9,6 +9,7 @@ from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.sheet import draw_sheet
+from kernelviz.drawing.style import AXES
 from kernelviz.errors import InputError
 from kernelviz.panels.vectors import analysis
 from kernelviz.panels.vectors.diagram import Diagram
@@ -33,9 +34,10 @@ class VectorsFigure(Figure):
     name = "vectors"
     title = "Vectors"
     export_size = (900, 520)
+    styled = AXES
 
     def build(self) -> None:
-        self.plane = self.new_plot()
+        self.plane = self.new_plot(is_main=True)
         self.side = self.new_plot()
         self._view: Box | None = None
         self._framed: object = None  # the vectors that the view was last checked against
@@ -77,9 +79,12 @@ class VectorsFigure(Figure):
         has_side = self._y_circles or scene.vectors.product == "kernel"
         plane, side, self._sheet = lay_out(rect, scene.vectors, has_side, self.theme.scale)
         if self._view:  # what is in view depends on the plane's new shape
-            self.plane.place(plane, self._view, ("", ""), ratio=1, gutter=30)
-        self.plane.place(plane, self._framing(), ("", ""), ratio=1, gutter=30)
+            self._place_plane(plane, self._view)
+        self._place_plane(plane, self._framing())
         self._place_side(side)
+
+    def _place_plane(self, rect: QRectF, view: Box) -> None:
+        self.plane.place(rect, view, ("", ""), ratio=1, gutter=30, keeps_ratio=True)
 
     def _framing(self) -> Box:
         """The view holds still until the construction changes or, between drags, leaves it."""

@@ -1,0 +1,68 @@
+"""The choices for an exported figure, as the dialog, the command line and Python all give them."""
+
+from collections.abc import Callable
+from operator import index
+from typing import Any, TypedDict, cast
+
+from kernelviz.errors import InputError
+
+
+class RenderOptions(TypedDict, total=False):
+    """The keywords of `scene.render`. Each is also an option of `kernelviz render`."""
+
+    panel: str
+    size: tuple[int, int]
+    dpi: float
+    title: str
+    caption: bool
+    transparent: bool
+    xlim: tuple[float, float]
+    ylim: tuple[float, float]
+    xlabel: str
+    ylabel: str
+    marker_size: float
+    rings: bool
+    shading: bool
+    grid: bool
+    legend: bool
+
+
+def _size(given: Any) -> tuple[int, int]:
+    width, height = given
+    return index(width), index(height)
+
+
+def _limits(given: Any) -> tuple[float, float]:
+    low, high = given
+    return float(low), float(high)
+
+
+def _switch(given: Any) -> bool:
+    if given not in (True, False):
+        raise ValueError
+    return bool(given)
+
+
+# For each type of option: how it is read, and what it must be.
+READERS: dict[object, tuple[Callable[[Any], object], str]] = {
+    str: (str, "text"),
+    float: (float, "a number"),
+    int: (index, "a whole number"),
+    bool: (_switch, "True or False"),
+    tuple[int, int]: (_size, "two whole numbers"),
+    tuple[float, float]: (_limits, "two numbers"),
+}
+
+
+def checked(options: RenderOptions) -> RenderOptions:
+    """Each option as its own type, whatever a Python caller passed. None is as good as absent."""
+    found = {}
+    for name, given in options.items():
+        if given is None:
+            continue
+        read, wanted = READERS[RenderOptions.__annotations__[name]]
+        try:
+            found[name] = read(given)
+        except (TypeError, ValueError):
+            raise InputError(f"{name} must be {wanted}, not {given!r}.") from None
+    return cast(RenderOptions, found)
