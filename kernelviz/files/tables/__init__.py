@@ -5,6 +5,7 @@ from kernelviz.files.tables.choosing import choose_columns
 from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.reading import parse_table, read_table
 from kernelviz.files.tables.table import Column, Table
+from kernelviz.files.tables.typed import table_of
 from kernelviz.files.tables.workbooks import SheetNeeded
 from kernelviz.files.tables.writing import write_csv
 
@@ -18,5 +19,6 @@ __all__ = [
     "extract",
     "parse_table",
     "read_table",
+    "table_of",
     "write_csv",
 ]

@@ -5,13 +5,18 @@ import unicodedata
 
 from kernelviz.files.tables.dates import is_date
 from kernelviz.files.tables.numbers import is_number
+from kernelviz.maths.parameters import number_text
 
 _NO_CLASS = frozenset(
     {"", "?", "na", "n/a", "<na>", "nan", "null", "<null>"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 )
 # These can name a class ("none", "-"), but in place of a number they mean that there is none.
-_NO_VALUE = _NO_CLASS | {"none", "missing", "nat", "n.a.", "-", "--", "–", "—", ".", "..", "-nan"}
+_NO_VALUE = (
+    _NO_CLASS
+    | {"none", "missing", "nat", "n.a.", "-nan", "'na"}
+    | {"-", "--", "–", "—", ".", "..", "~"}
+)
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 # A spreadsheet starts a formula with the first six, and a reader starts a comment with the rest.
 _SPECIAL_STARTS = ("=", "+", "-", "@", "\t", "\r", "#", "%", "//")
@@ -36,6 +41,16 @@ def is_word(cell: str) -> bool:
 def escape(text: str) -> str:
     """Put the spreadsheet's "this is text" apostrophe before text that would be taken for more."""
     return f"'{text}" if _needs_escape(text) else text
+
+
+def as_cell(value: object) -> str:
+    """A value that has a type, as text. A format with types has no need of "NA" for a gap."""
+    if isinstance(value, float):
+        return number_text(value)
+    if isinstance(value, bytes):
+        value = value.decode(errors="backslashreplace")
+    text = "" if value is None else str(value).strip()
+    return escape(text) if text.upper() == "NA" else text
 
 
 def as_name(cell: str) -> str:

@@ -44,6 +44,8 @@ def _numbers(table: Table, column: Column) -> Numbers:
 
 def _plain_numbers(table: Table, column: Column) -> Floats | None:
     """The quick way, for a column whose numbers are all written as Python writes floats."""
+    if column.kind == "date":
+        return None
     if table.common_mark == "," and table.mark_of(column) == ",":  # 1.250 is then 1250
         return None
     values = np.empty(table.rows)

@@ -11,10 +11,9 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import quoted
 from kernelviz.files.tables.delimited import split_lines
-from kernelviz.files.tables.table import MAX_COLUMNS, Table, named_columns
+from kernelviz.files.tables.table import MAX_NUMBERS, Table, named_columns, require_size
 
 _ROW = re.compile(r"[-+.,\deE]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)+")
-_MAX_CELLS = 40_000_000
 _BLOCK_ROWS = 2000
 
 
@@ -36,8 +35,7 @@ def read_libsvm(text: str, name: str) -> Table:
         lines.append(np.array([number for number, _ in block]))
     width = max(block.shape[1] for block in blocks)
     height = sum(map(len, lines))
-    if width > MAX_COLUMNS or width * height > _MAX_CELLS:
-        raise InputError(f"{height:,} rows of {width - 1:,} features are too many to hold")
+    require_size(height, width - 1, MAX_NUMBERS)  # index 0 is seldom used
     grid = np.zeros((height, width))
     for start, features in zip(range(0, height, _BLOCK_ROWS), blocks, strict=True):
         grid[start : start + _BLOCK_ROWS, : features.shape[1]] = features.toarray()
@@ -46,7 +44,9 @@ def read_libsvm(text: str, name: str) -> Table:
         [*(f"feature {i}" for i in used), "label"],
         [*(grid[:, i] for i in used), np.concatenate(labels)],
     )
-    return Table(name, columns, np.concatenate(lines), target=len(used), usual_mark=".")
+    return Table(
+        name, columns, np.concatenate(lines), target=len(used), usual_mark=".", omits_zeros=True
+    )
 
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:

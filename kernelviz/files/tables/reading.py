@@ -1,15 +1,16 @@
 """From a file or pasted text to a table. The content decides the format, not the suffix."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.arff import is_arff, read_arff
 from kernelviz.files.tables.choice import Choice
+from kernelviz.files.tables.decoding import decode
 from kernelviz.files.tables.delimited import read_delimited, split_lines
 from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm
@@ -17,14 +18,16 @@ from kernelviz.files.tables.table import Table
 from kernelviz.files.tables.workbooks import SheetNeeded, is_workbook, read_workbook
 from kernelviz.scene.limits import MAX_POINTS, MAX_TABLE_BYTES, MEGABYTE
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BINARY = re.compile(r"[\x01-\x08]|\x00\x00")
 _FIRST_LINES = MAX_POINTS * 5 // 4  # with room for rows that lack a value
 _TOO_LARGE = f"it is larger than the limit of {MAX_TABLE_BYTES // MEGABYTE} MB"
 
 
 def read_table(
-    path: Path, sheet: str | None = None, choose: Callable[[Table], Choice] | None = None
+    path: Path,
+    sheet: str | None = None,
+    choose: Callable[[Table], Choice] | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Read delimited text, a workbook, ARFF, KEEL or LIBSVM.
 
@@ -36,12 +39,15 @@ def read_table(
         data = _read_bytes(path)
     with _reading(name):
         if is_workbook(data):
-            return read_workbook(data, name, sheet)
-        text = _decode(data)
+            return replace(read_workbook(data, name, sheet), path=path.absolute())
+        text, code_page = decode(data, encoding)
         del data  # up to 100 MB
         if choose and text.count("\n") > 2 * _FIRST_LINES:
             _refuse_from_first_lines(text, name, choose)
-        return _read_text(text, name)
+        table = replace(_read_text(text, name), path=path.absolute(), encoding=code_page)
+    if code_page and not encoding:
+        return table.noting(f"Assumed the encoding {code_page}; --encoding names another.")
+    return table
 
 
 def parse_table(text: str, name: str) -> Table:
@@ -85,17 +91,6 @@ def _read_bytes(path: Path) -> bytes:
     if len(data) > MAX_TABLE_BYTES:
         raise InputError(_TOO_LARGE)
     return data
-
-
-def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # The library's own ranking can prefer Windows-1252 for valid UTF-8, which garbles "−".
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None:
-        raise InputError("it is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252")
-    return str(match)
 
 
 def _read_text(text: str, name: str) -> Table:

@@ -1,14 +1,16 @@
-"""A table as it was read. Its cells are still text."""
+"""A table as it was read. Its cells are still text, unless the format has numbers of its own."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
+from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import as_name, lacks_value
 from kernelviz.files.tables.dates import is_date
 from kernelviz.files.tables.numbers import decimal_mark, is_number
@@ -16,13 +18,17 @@ from kernelviz.maths.parameters import number_text
 from kernelviz.scene.columns import Numbers, unique_names
 
 MAX_COLUMNS = 20_000
+MAX_NUMBERS = 40_000_000  # in a table of arrays or a LIBSVM file, at 8 bytes each
+MAX_TEXTS = 20_000_000  # cells in a sheet, JSON or sparse ARFF, at up to 60 bytes each
 BLOCK_CELLS = 20_000  # work done in one C call, so that the window's thread gets its turn
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    cells: NDArray[Any] = field(repr=False)  # text, or floats where the format has only numbers
+    cells: NDArray[Any] = field(repr=False)  # text, or floats
+    declared: Literal["", "quantity", "classes", "text"] = ""  # what the file says that it holds
+    left_out: str = ""  # why it is no input, if the file says so
 
     @property
     def plottable(self) -> bool:
@@ -61,22 +67,40 @@ class Table:
     name: str
     columns: tuple[Column, ...]
     lines: NDArray[np.int64] = field(repr=False)  # where each row is in the file, from 1
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
+    line_word: str = "line"  # what a message calls those places
     target: int | None = None  # the column that the format itself marks as the one to predict
     usual_mark: str | None = None  # the decimal mark that the format implies
+    omits_zeros: bool = False  # a feature that the file never mentions is 0
+    notes: tuple[str, ...] = ()  # a sentence for each thing that was assumed or skipped
+    # Where it was read from, and how.
+    path: Path | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None  # as it was named or assumed; None for Unicode that was found
     converted: dict[Column, Numbers] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def rows(self) -> int:
         return len(self.lines)
 
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *filter(None, notes)))
+
+    def including(self, names: Iterable[str]) -> "Table":
+        """With a column of zeros for each of these features that a LIBSVM file omits."""
+        if not self.omits_zeros:
+            return self
+        own = {column.name for column in self.columns}
+        zeros = np.zeros(self.rows)
+        omitted = (name for name in names if name not in own and name.startswith("feature "))
+        return replace(self, columns=(*self.columns, *(Column(name, zeros) for name in omitted)))
+
     def mark_of(self, column: Column) -> str | None:
         """A column's decimal mark: what its cells prove, or else what its neighbours' do."""
         return column.decimal_mark or self.common_mark
 
     def place(self, row: int) -> str:
-        return f"{self.name}, {'line' if self.sheet is None else 'row'} {self.lines[row]}"
+        return f"{self.name}, {self.line_word} {self.lines[row]}"
 
     @cached_property
     def common_mark(self) -> str | None:
@@ -89,6 +113,16 @@ def named_columns(names: Sequence[str], cells: Sequence[NDArray[Any]]) -> tuple[
     """Columns whose names are never empty and never repeat."""
     unique = unique_names(" ".join(as_name(name).split()) for name in names)
     return tuple(Column(name, values) for name, values in zip(unique, cells, strict=True))
+
+
+def require_size(rows: int, width: int, most_cells: int) -> None:
+    """To call before laying out a table that may be far larger than its file."""
+    if width > MAX_COLUMNS:
+        raise InputError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+    if rows * width > most_cells:
+        raise InputError(
+            f"its {rows:,} rows of {width:,} columns are over the limit of {most_cells:,} cells"
+        )
 
 
 def _as_text(cells: NDArray[Any]) -> list[str]:

@@ -39,7 +39,7 @@ def read_workbook(data: bytes, name: str, sheet: str | None) -> Table:
         raise InputError("it needs more memory than there is") from None
     except Exception as error:  # zipfile, expat, calamine and xlrd raise a dozen kinds on damage
         raise InputError(DAMAGED) from error
-    return replace(find_table(name, rows), sheets=titles, sheet=title)
+    return replace(find_table(name, rows), line_word="row", sheets=titles, sheet=title)
 
 
 def _open(data: bytes) -> Workbook:
