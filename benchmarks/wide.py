@@ -20,6 +20,7 @@ from benchmarks.window import bench
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.request import Notice
+from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.app.dialogs.table import TableDialog
 from kernelviz.drawing.intents import Edit
 from kernelviz.files.report import write_points
@@ -27,7 +28,6 @@ from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
-from kernelviz.panels.tuning.analysis import TuningRequest
 from kernelviz.scene import edits
 from kernelviz.scene.arrays import scene_of_arrays
 from kernelviz.scene.columns import Numbers
