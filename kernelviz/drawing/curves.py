@@ -51,7 +51,8 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, width: float) -> None:
     def graph(x: Floats, y: Floats) -> Floats:
         return np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
 
-    for index, half in reversed(list(enumerate(curve.bands))):
+    bands = curve.bands if theme.style.shading else ()
+    for index, half in reversed(list(enumerate(bands))):
         low, high = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
         opacity = OUTER_BAND_OPACITY if index else BAND_OPACITY
         ink.area(plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
