@@ -37,10 +37,21 @@ class Options:
     """What the panels show of the model. Choices are by name, and choices.py looks them up."""
 
     kernel_layer: bool = False  # k(probe, ·) on the canvas
-    bumps: bool = True
+    bumps: bool = False
     residuals: bool = True
-    samples: Literal["none", "prior", "posterior"] = "none"
+    samples: Literal["none", "prior", "posterior"] = "posterior"
+    slack: bool = False  # a segment from each point that has slack to its margin
+    weight_vector: bool = False  # w and the margin's width, if the kernel is linear
+    score_contours: bool = False  # of a machine's f(x)
+    probabilities: bool = True  # shade by them and draw their contours, if the model has any
+    sample_count: int = 4
+    sample_seed: int = 0  # Draw again counts it up
+    parts: bool = False  # each term of a sum of kernels, as a curve of its own
+    example: str = ""  # the one that the points came from, if it has a true function
+    truth: bool = False  # draw that function
     component: int = 0
+    component_grid: bool = True  # all of a projection's components, in place of that one
+    fourier_features: int = 32  # M, for a kernel whose own φ is infinite
     gram_trio: bool = False  # linear, polynomial and RBF side by side
     gram_by_class: bool = True
     score: tuple[str, ...] = ()  # the class, or two classes, that `dual` and `features` follow
@@ -49,6 +60,9 @@ class Options:
     tilt: float = 0.25
     disagreement: tuple[str, ...] | None = None  # two models, or () for none; None is the first two
     tuned: tuple[str, str] = ("", "")  # the keys of two knobs; the same one twice for a curve
+    # What `tuning` maps. A method that has no likelihood always gets its error.
+    measure: Literal["likelihood", "fit", "complexity", "error"] = "likelihood"
+    locked: tuple[str, ...] = ()  # the keys of the knobs that Maximise leaves alone
 
 
 @dataclass(frozen=True)

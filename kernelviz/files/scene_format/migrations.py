@@ -14,6 +14,8 @@ from kernelviz.scene.knobs import knobs
 from kernelviz.scene.scene import Scene
 
 Plain = dict[str, Any]
+# What version 1 showed where a file was silent, and today's defaults do not.
+VERSION_1_OPTIONS = {"bumps": True, "samples": "none", "component_grid": False}
 
 
 def migrated(saved: Plain) -> Plain:
@@ -78,6 +80,7 @@ def _from_version_1(saved: Plain) -> Plain:
             column["given_name"] = given_name
     scales = zip((x, y), old.scaling.centre, old.scaling.spread, strict=True)
     options = {k: v for k, v in saved.get("options", {}).items() if k not in vars(old.options)}
+    options = VERSION_1_OPTIONS | options
     new = {
         **saved,
         "version": 2,
