@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 
@@ -77,6 +77,16 @@ class Request(Generic[T_co]):
     def final(self, fits: FitCache | None = None) -> T_co | Notice:
         *_, last = self.results(fits or FitCache())
         return last
+
+
+@dataclass(frozen=True)
+class Refusal(Request[NoReturn]):
+    """Stands in for a request that does not apply, and gives the reason."""
+
+    reason: str
+
+    def compute(self, fits: FitCache) -> NoReturn:
+        raise InputError(self.reason)
 
 
 def sample(problem: Problem, most: int) -> Ints:

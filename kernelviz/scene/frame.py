@@ -24,6 +24,7 @@ class Frame:
     inputs: Names
     scaling: Scaling
     target: str | None = None  # a regression's, which is always the vertical axis
+    held: Names = ()  # columns that the model also reads, and that no plane runs along
 
     @cached_property
     def axes(self) -> tuple[str, str] | None:
@@ -42,7 +43,7 @@ class Frame:
     @property
     def is_whole(self) -> bool:
         """Whether the canvas shows all of the input space, so that each point is its own shadow."""
-        return self.inputs == self.shown_inputs
+        return self.inputs == self.shown_inputs and not self.held
 
     @property
     def axis_scales(self) -> tuple[Scale, Scale]:
