@@ -18,7 +18,7 @@ from kernelviz.drawing.markers import (
     draw_points,
     marker_scale,
 )
-from kernelviz.drawing.plot import Plot, Raster, filling, within
+from kernelviz.drawing.plot import Plot, Raster, within
 from kernelviz.drawing.readout import place_readout, point_readout
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.models import expanded
@@ -76,7 +76,7 @@ class Canvas:
             self._measured = self._latest
         is_same_plane = result and result.value.fit.problem.frame.has_shadows_of(scene.frame)
         self.result = result if is_same_plane else None
-        if (picture := self.picture) and picture.pixels is not None:
+        if (picture := self.picture) and picture.pixels is not None and self.theme.style.shading:
             self.image.display(picture.pixels, picture.box)
         else:
             self.image.clear_pixels()
@@ -113,7 +113,7 @@ class Canvas:
 
     def box_for(self, scene: Scene) -> Box:
         """All that it shows of this scene, once any turn has ended."""
-        return filling(scene.view, self.plot.area, aspect(scene))
+        return self.plot.around(scene.view, aspect(scene))
 
     def picture_request(
         self, scene: Scene, setting: Setting, size: tuple[int, int], slot: object = None
@@ -124,6 +124,7 @@ class Canvas:
     def dots_request(self, scene: Scene, size: tuple[int, int]) -> DotsRequest:
         colours = tuple(Marker.of(scene, k, self.theme).colour for k in range(len(scene.classes)))
         radius = (1.5 if len(scene.points) < MANY_DOTS else 0.9) * size[0] / self.plot.area.width()
+        radius *= self.theme.style.marker_size
         if scene.frame.is_whole:
             return DotsRequest(scene.points, colours, self.plot.box, size, radius)
         steps = np.rint(OPACITY_STEPS * self._opacities(scene)).astype(np.uint8)

@@ -10,8 +10,9 @@ import numpy as np
 from kernelviz.analysis.outcomes import outcomes
 from kernelviz.drawing.curves import curve_keys
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, Entry, Marker
+from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, OUTER_BAND, Entry, Marker
 from kernelviz.drawing.placing import FARTHEST_OPACITY
+from kernelviz.drawing.style import Style
 from kernelviz.drawing.text import fitted, named
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.methods import Method
@@ -40,15 +41,20 @@ class Legend:
     @classmethod
     def of(cls, scene: Scene, keys: Sequence[Entry], width: float, theme: Theme) -> "Legend":
         """The scene's classes, and then the `keys` to whatever else is drawn."""
+        if not theme.style.legend:
+            return cls((), theme)
         used = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
         classes = tuple(
             (Marker.of(scene, label, theme), named(scene.classes[label].name))
             for label in ([] if scene.problem.is_regression else used)
         )
-        return cls(_arranged(classes, tuple(keys), width, theme.scale), theme)
+        drawn = tuple(key for key in keys if _is_drawn(key[0], theme.style))
+        return cls(_arranged(classes, drawn, width, theme.scale), theme)
 
     @property
     def height(self) -> float:
+        if not self.theme.style.legend:
+            return 0
         rows = self.spots[-1].row + 1 if self.spots else 1
         return (rows * ROW + 3) * self.theme.scale
 
@@ -61,6 +67,12 @@ class Legend:
             else:
                 marker.draw(ink, (left + x + 7 * scale, y))
                 ink.text((left + x + SWATCH * scale, y), name, room=room)
+
+
+def _is_drawn(marker: Marker | None, style: Style) -> bool:
+    if marker and marker.shape in (BAND, OUTER_BAND):
+        return style.shading
+    return style.rings or not (marker and marker.ringed)
 
 
 @lru_cache(maxsize=16)

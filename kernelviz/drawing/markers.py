@@ -141,6 +141,8 @@ def draw_points(
     opacity: ArrayLike = 1.0,
 ) -> None:
     """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1."""
+    radius *= ink.theme.style.marker_size
+    ringed = np.logical_and(ringed, ink.theme.style.rings)
     steps = np.ceil(4 * np.sqrt(np.asarray(weight))).astype(int)
     shades = np.rint(OPACITY_STEPS * np.asarray(opacity))
     points = scene.points

@@ -16,6 +16,7 @@ from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Legend, canvas_keys
+from kernelviz.drawing.style import AXES, CANVAS
 from kernelviz.panels.regions.components import draw_inset
 from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
@@ -28,6 +29,7 @@ NARROW = 520  # pixels; in less, the sentence on faithfulness takes two lines
 class RegionsFigure(Editor):
     name = "regions"
     title = "Regions"
+    styled = CANVAS | AXES
 
     def build(self) -> None:
         super().build()
