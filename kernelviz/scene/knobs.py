@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.kernels.formula import Typed
+from kernelviz.maths.kernels.letters import FIRST_VALUE, letter_spec
 from kernelviz.maths.notation import subscript
 from kernelviz.maths.parameters import Parameter, Parameterised
 from kernelviz.scene.scene import Scene, Setting
@@ -37,10 +39,14 @@ class Knob:
         return f"{self.symbol} ({self.owner.split('_')[0]})"
 
     def value(self, setting: Setting) -> float:
-        return float(getattr(self._owner_in(setting), self.name))
+        owner = self._owner_in(setting)
+        if isinstance(owner, Kernel):
+            return owner.value_of(self.name)
+        return float(getattr(owner, self.name))
 
     def default(self, setting: Setting) -> float:
-        return float(getattr(type(self._owner_in(setting)), self.name))
+        """A letter, or the length of one column, has none of its own."""
+        return float(getattr(type(self._owner_in(setting)), self.name, FIRST_VALUE))
 
     def _owner_in(self, setting: Setting) -> Parameterised:
         return setting.method if self.part is None else [*setting.kernel.parts()][self.part]
@@ -51,6 +57,22 @@ class Knob:
         parts: list[Kernel] = [*setting.kernel.parts()]
         parts[self.part] = parts[self.part].with_value(self.name, value)
         return replace(setting, kernel=setting.kernel.with_parts(iter(parts)))
+
+
+@dataclass(frozen=True)
+class LetterKnob(Knob):
+    """A free letter, in all the parts of the kernel that have it. `part` is the first of them."""
+
+    @property
+    def label(self) -> str:
+        return self.symbol
+
+    def value(self, setting: Setting) -> float:
+        return setting.kernel.letters[self.name]
+
+    def turned(self, setting: Setting, value: float) -> Setting:
+        replace(self.spec, choices=()).check(self.name, value)  # only its slider keeps to them
+        return replace(setting, kernel=setting.kernel.with_letters({self.name: value}))
 
 
 def knobs(setting: Setting, columns: int = 2) -> tuple[Knob, ...]:
@@ -74,17 +96,34 @@ def length_column(scene: Scene) -> str | None:
 
 def _parameters(setting: Setting, columns: int) -> list[Knob]:
     owners = [*enumerate(setting.kernel.parts()), (None, setting.method)]
-    totals = Counter(spec.symbol for _, owner in owners for spec in owner.specs().values())
+    letters = _letter_knobs(setting.kernel)
+    totals = Counter(spec.symbol for _, owner in owners for spec in _specs(owner).values())
+    totals.update(letter.symbol for letter in letters)  # it keeps its symbol; others are numbered
     seen: Counter[str] = Counter()
     found: list[Knob] = []
     for part, owner in owners:
-        for name, spec in owner.specs().items():
+        found += [letter for letter in letters if letter.part == part]
+        for name, spec in _specs(owner).items():
             if spec.is_step or name in owner.unused:
                 continue
             seen[spec.symbol] += 1
             number = seen[spec.symbol] if totals[spec.symbol] > 1 else None
             repeat = 1 + sum(knob.owner == owner.name and knob.name == name for knob in found)
             found.append(Knob(part, owner.name, name, spec.suited(columns), number, repeat))
+    return found
+
+
+def _specs(owner: Parameterised) -> dict[str, Parameter]:
+    return owner.sliders() if isinstance(owner, Kernel) else owner.specs()
+
+
+def _letter_knobs(kernel: Kernel) -> list[LetterKnob]:
+    parts = [*kernel.parts()]
+    trees = [part.tree for part in parts if isinstance(part, Typed)]
+    found = []
+    for letter, value in kernel.letters.items():
+        first = next(index for index, part in enumerate(parts) if letter in part.letters)
+        found.append(LetterKnob(first, "formula", letter, letter_spec(letter, value, trees)))
     return found
 
 

@@ -13,7 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import CACHED_NUMBERS, chunks
 from kernelviz.maths.numerics.wide import Wide
-from kernelviz.maths.parameters import Parameterised
+from kernelviz.maths.parameters import Parameter, Parameterised
 
 MANY_COLUMNS = 24  # past this, a matrix product is quicker than subtracting
 CANCELLED = 0.02  # a smaller share of ‖x‖² + ‖y‖² has lost over two digits
@@ -46,6 +46,27 @@ class Kernel(Parameterised):
     @property
     def template(self) -> str:
         return self.formula
+
+    def sliders(self) -> dict[str, Parameter]:
+        """Its own parameters. Free letters are apart, since several parts may share one."""
+        return self.specs()
+
+    def value_of(self, name: str) -> float:
+        return float(getattr(self, name))
+
+    @property
+    def letters(self) -> Mapping[str, float]:
+        """The free letters of its typed formulas, with their values."""
+        return {}
+
+    def with_letters(self, letters: Mapping[str, float]) -> "Kernel":
+        """With new values for any of these letters that it has."""
+        return self
+
+    @property
+    def expression(self) -> str:
+        """Its text form without the values of its letters."""
+        return str(self)
 
     def terms(self) -> list["Kernel"]:
         """The kernels that this one is the sum of."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels.base import Kernel, Symmetry, require_listable
+from kernelviz.maths.kernels.letters import Letters, where_clause
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, number_text, parameter
 
@@ -77,6 +78,16 @@ class Combination(Kernel):
     def with_parts(self, parts: Iterator[Kernel]) -> Kernel:
         return replace(self, left=self.left.with_parts(parts), right=self.right.with_parts(parts))
 
+    @property
+    def letters(self) -> Letters:
+        return {**self.left.letters, **self.right.letters}
+
+    def with_letters(self, letters: Letters) -> Kernel:
+        return self.with_parts(part.with_letters(letters) for part in self.parts())
+
+    def __str__(self) -> str:
+        return self.expression + where_clause(self.letters)
+
 
 @dataclass(frozen=True)
 class Sum(Combination):
@@ -113,9 +124,9 @@ class Sum(Combination):
     def terms(self) -> list[Kernel]:
         return self.left.terms() + self.right.terms()
 
-    def __str__(self) -> str:
-        right = f"({self.right})" if self.right.is_sum else self.right
-        return f"{self.left} + {right}"
+    @property
+    def expression(self) -> str:
+        return f"{self.left.expression} + {_bracketed(self.right, self.right.is_sum)}"
 
 
 @dataclass(frozen=True)
@@ -161,7 +172,12 @@ class Product(Combination):
             rf"\left({k.latex()}\right)" if k.is_sum else k.latex() for k in factors
         )
 
-    def __str__(self) -> str:
-        left = f"({self.left})" if self.left.is_sum else self.left
-        is_atom = not self.right.is_sum and not isinstance(self.right, Product)
-        return f"{left}*{self.right}" if is_atom else f"{left}*({self.right})"
+    @property
+    def expression(self) -> str:
+        left = _bracketed(self.left, self.left.is_sum)
+        right = _bracketed(self.right, self.right.is_sum or isinstance(self.right, Product))
+        return f"{left}*{right}"
+
+
+def _bracketed(kernel: Kernel, is_needed: bool) -> str:
+    return f"({kernel.expression})" if is_needed else kernel.expression

@@ -16,11 +16,14 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels.base import MANY_COLUMNS, Kernel, Symmetry, distances
+from kernelviz.maths.kernels.composite import WEIGHT, Constant
 from kernelviz.maths.kernels.formula_latex import to_latex
+from kernelviz.maths.kernels.letters import FIRST_VALUE, Letters, letters_in, where_clause
 from kernelviz.maths.kernels.named import KERNELS, named_kernel
 from kernelviz.maths.kernels.vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, WITHOUT_UNDERFLOW
 from kernelviz.maths.notation import counted
 from kernelviz.maths.numerics.wide import Wide
+from kernelviz.maths.parameters import Parameter
 from kernelviz.maths.syntax import mistake, name_of
 
 Term = Callable[[Floats, Floats], Wide]
@@ -41,19 +44,57 @@ SHORTCUTS: dict[str, Callable[[Floats, Floats], Floats]] = {
 
 
 @dataclass(frozen=True)
-class Formula(Kernel):
+class Typed(Kernel):
+    """What is kept of a typed formula, so that it can be shown, saved and given new values."""
+
+    source: str
+    assigned: tuple[tuple[str, float], ...]  # each free letter with its value
+    tree: ast.expr = field(compare=False, repr=False)
+
+    @property
+    def letters(self) -> Letters:
+        return dict(self.assigned)
+
+    def with_letters(self, letters: Letters) -> Kernel:
+        return formula_of(self.tree, {**self.letters, **letters})
+
+    def sliders(self) -> dict[str, Parameter]:
+        return {}
+
+    @property
+    def is_sum(self) -> bool:
+        return isinstance(self.tree, ast.BinOp) and not isinstance(self.tree.op, ast.Pow)
+
+    @property
+    def template(self) -> str:
+        return to_latex(self.tree)
+
+    @property
+    def expression(self) -> str:
+        return self.source
+
+    def __str__(self) -> str:
+        return self.source + where_clause(self.letters)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return formula_of, (self.tree, self.letters)
+
+
+@dataclass(frozen=True)
+class Coefficient(Constant, Typed):
+    """A formula with no x or y, such as 1 − a, while it is fit to be a kernel's weight."""
+
+    name = "formula"
+
+    __str__ = Typed.__str__
+
+
+@dataclass(frozen=True)
+class Formula(Typed):
     name = "formula"
     title = "Formula"
 
-    source: str
-    tree: ast.expr = field(compare=False, repr=False)
     term: Term = field(compare=False, repr=False)
-
-    @classmethod
-    def of(cls, tree: ast.expr) -> "Formula":
-        term = _translate(tree)
-        text = ast.unparse(tree).replace(" ** ", "^").replace(" - ", "-").replace(" * ", "*")
-        return cls(text, tree, term)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
         is_quick = X.shape[1] > MANY_COLUMNS and not _has_vectors(self.tree)
@@ -77,19 +118,25 @@ class Formula(Kernel):
     def symmetry(self) -> Symmetry:
         return _symmetry(self.tree)
 
-    @property
-    def is_sum(self) -> bool:
-        return isinstance(self.tree, ast.BinOp) and not isinstance(self.tree.op, ast.Pow)
 
-    @property
-    def template(self) -> str:
-        return to_latex(self.tree)
+def formula_of(tree: ast.expr, letters: Letters) -> Kernel:
+    """`letters` gives the values of its free letters. Any that it leaves out start at 1."""
+    assigned = {use.id: float(letters.get(use.id, FIRST_VALUE)) for use in letters_in(tree)}
+    term = _translate(tree, assigned)
+    source = ast.unparse(tree).replace(" ** ", "^").replace(" - ", "-").replace(" * ", "*")
+    if not _has_points(tree) and 0 <= (weight := _value(term)) <= WEIGHT.allowed[1]:
+        return Coefficient(source, (*assigned.items(),), tree, weight)
+    return Formula(source, (*assigned.items(),), tree, term)
 
-    def __str__(self) -> str:
-        return self.source
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Formula.of, (self.tree,)
+def _has_points(node: ast.AST) -> bool:
+    return any(name_of(inner) in VARIABLES or name_of(inner) in KERNELS for inner in ast.walk(node))
+
+
+def _value(term: Term) -> float:
+    """Of a term that is free of x and y."""
+    with np.errstate(all="ignore"):
+        return float(term(np.empty(0), np.empty(0)).plain())
 
 
 def _symmetry(node: ast.AST) -> Symmetry:
@@ -115,21 +162,20 @@ def _has_vectors(node: ast.AST) -> bool:
     return name_of(node) in ("x", "y") or any(map(_has_vectors, ast.iter_child_nodes(node)))
 
 
-def _translate(node: ast.expr) -> Term:
+def _translate(node: ast.expr, letters: Letters) -> Term:
     """The function that `node` stands for, with every part free of x and y worked out now."""
-    term = _term(node)
+    term = _term(node, letters)
     if shortcut := SHORTCUTS.get(ast.unparse(node)):
         return lambda X, Y: Wide(shortcut(X, Y)[None]) if X.shape[1] > MANY_COLUMNS else term(X, Y)
-    if any(name_of(n) in {*VARIABLES, *KERNELS} for n in ast.walk(node)):
+    if _has_points(node):
         return term
-    with np.errstate(all="ignore"):
-        value = float(term(np.empty(0), np.empty(0)).plain())
-    if not abs(value) < 1e100:
+    value = _value(term)
+    if not abs(value) < 1e100 and not letters_in(node):  # a slider may pass through such a value
         raise mistake(node, "This part of the formula is undefined or too large.")
     return lambda X, Y: Wide(value)
 
 
-def _term(node: ast.expr) -> Term:
+def _term(node: ast.expr, letters: Letters) -> Term:
     name = name_of(node)
     if name and name in KERNELS:
         kernel = named_kernel(node)
@@ -139,24 +185,26 @@ def _term(node: ast.expr) -> Term:
             return lambda X, Y: Wide(float(str(value)))  # a huge int becomes inf, not an error
         case ast.Name(id=word) if word in CONSTANTS:
             return lambda X, Y: Wide(CONSTANTS[word])
+        case ast.Name(id=word) if word in letters:
+            return lambda X, Y: Wide(letters[word])
         case ast.Name(id=word) if word in VARIABLES:
             return lambda X, Y: Wide(_variable(word, X, Y))
         case ast.UnaryOp(op=ast.UAdd(), operand=operand):
-            return _translate(operand)
+            return _translate(operand, letters)
         case ast.UnaryOp(op=ast.USub(), operand=operand):
-            inner = _translate(operand)
+            inner = _translate(operand, letters)
             return lambda X, Y: -inner(X, Y)
         case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
-            a = _translate(left)
-            b = _translate(right)
+            a = _translate(left, letters)
+            b = _translate(right, letters)
             apply = OPERATORS[type(op)]
-            if isinstance(op, ast.Pow):
+            if isinstance(op, ast.Pow) and not letters_in(right):
                 _refuse_huge_power(right, b)
             return lambda X, Y: apply(a(X, Y), b(X, Y))
         case ast.Call(args=arguments, keywords=[]) if name in WITHOUT_UNDERFLOW:
             if len(arguments) != 1:
                 raise mistake(node, f"{name} takes 1 argument.")
-            inner = _translate(arguments[0])
+            inner = _translate(arguments[0], letters)
             return lambda X, Y: WITHOUT_UNDERFLOW[name](inner(X, Y))
         case ast.Call(args=arguments, keywords=[]) if name in FUNCTIONS:
             function, fewest, most = FUNCTIONS[name]
@@ -165,7 +213,7 @@ def _term(node: ast.expr) -> Term:
                 if fewest < most:
                     wanted = f"{fewest} to {wanted}"
                 raise mistake(node, f"{name} takes {wanted}.")
-            terms = [_translate(argument) for argument in arguments]
+            terms = [_translate(argument, letters) for argument in arguments]
             return lambda X, Y: _wide(function(*(term(X, Y).plain() for term in terms)))
         case ast.Name():
             raise mistake(node, f"{name} needs its argument in brackets: {name}(…).")

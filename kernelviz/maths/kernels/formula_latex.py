@@ -2,6 +2,7 @@
 
 import ast
 
+from kernelviz.maths.kernels.letters import is_letter, letter_latex
 from kernelviz.maths.kernels.named import KERNELS, named_kernel
 from kernelviz.maths.syntax import name_of
 
@@ -28,7 +29,7 @@ def _form(node: ast.expr) -> tuple[str, int]:
     name = name_of(node) or ""
     if name in KERNELS:
         kernel = named_kernel(node)  # it has no sliders here, so it shows its numbers
-        numbers = {key: _number(getattr(kernel, key)) for key in kernel.specs()}
+        numbers = {key: _number(kernel.value_of(key)) for key in kernel.sliders()}
         return kernel.latex(numbers), PRODUCT
     upright = rf"\mathrm{{{name}}}"
     match node:
@@ -50,6 +51,8 @@ def _form(node: ast.expr) -> tuple[str, int]:
             inside = [to_latex(argument) for argument in arguments]
             opening, closing = FENCES.get(name, (rf"{upright}\left(", r"\right)"))
             return opening + ", ".join(inside) + closing, ATOM
+        case ast.Name() if is_letter(name):
+            return letter_latex(name), ATOM
         case ast.Name() if name[-1].isdigit():
             return f"{name[0]}_{name[1]}", ATOM
         case ast.Name():

@@ -110,10 +110,15 @@ class Matern(Stationary):
         return Wide(-shortfall)
 
     @property
+    def profile(self) -> str:
+        """LaTeX for k as a function of the scaled distance r."""
+        polynomial = {0.5: "", 1.5: "(1+r)", 2.5: "(1+r+r^2/3)"}[self.nu]
+        return rf"{polynomial}\,e^{{-r}}"
+
+    @property
     def template(self) -> str:
         r = r"\frac{\sqrt{2 $nu}\,\|x-y\|}{$length}"
-        polynomial = {0.5: "", 1.5: "(1+r)", 2.5: "(1+r+r^2/3)"}[self.nu]
-        return rf"{polynomial}\,e^{{-r}}\big|_{{\,r={r}}}"
+        return rf"{self.profile}\big|_{{\,r={r}}}"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from kernelviz.drawing.intents import Edit
 from kernelviz.errors import InputError
-from kernelviz.maths.kernels import Kernel, as_kernel
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.kernels.text import edited_kernel
 from kernelviz.maths.syntax import TextError
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Document
@@ -17,7 +18,8 @@ from kernelviz.workbench.widgets import described, plain_label
 
 TIP = (
     "Type a kernel: a name such as rbf(gamma=2), a sum or product of them, or a formula in x and y "
-    "using + - * / ^, dot, norm, x1, x2, y1, y2, exp, log, sqrt, abs, sin, tanh, min, max"
+    "using + - * / ^, dot, norm, x1, x2, y1, y2, exp, log, sqrt, abs, sin, tanh, min, max. "
+    "Any other letter, such as a or sigma, gets a slider"
 )
 PAUSE_MS = 350
 RED = "#e0364c"  # reads on light and dark alike
@@ -28,7 +30,9 @@ class KernelText(QWidget):
         super().__init__()
         self._document = document
         self._kernel: Kernel | None = None
+        self._letters: dict[str, float] = {}  # the last value of each, in case it is typed again
         self._gesture = object()
+        document.replaced.connect(self._forget_letters)
         self.line = QLineEdit()
         self.complaint = plain_label(wrap=True)
         described(self.line, "Kernel text", TIP)
@@ -45,12 +49,16 @@ class KernelText(QWidget):
         self.line.installEventFilter(self)
 
     def display(self, scene: Scene) -> None:
+        self._letters.update(scene.kernel.letters)
         if scene.kernel != self._kernel:
             self._kernel = scene.kernel
             self._pause.stop()
             self.line.setText(scene.kernel.short_text)
             self.line.setCursorPosition(0)
             self._point_at(None)
+
+    def _forget_letters(self) -> None:
+        self._letters = dict(self._document.scene.kernel.letters)
 
     def _finish(self) -> None:
         if self._pause.isActive():
@@ -61,7 +69,7 @@ class KernelText(QWidget):
         self._pause.stop()
         problem = self._document.scene.problem
         try:
-            kernel = as_kernel(self.line.text())
+            kernel = edited_kernel(self.line.text(), self._letters)
             kernel.gram(problem.X[:30] if len(problem.X) else problem.scaled_at(np.ones((1, 2))))
         except InputError as error:
             self._point_at(error)
