@@ -10,6 +10,7 @@ from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Entry, Legend
 from kernelviz.drawing.markers import Marker, draw_points, marker_scale
+from kernelviz.drawing.style import POINTS
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
 from kernelviz.panels.features.analysis import Embedding, EmbeddingRequest, upright_frame
@@ -58,6 +59,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
 
     name = "features"
     title = "Feature space"
+    styled = POINTS
 
     def build(self) -> None:
         super().build()
