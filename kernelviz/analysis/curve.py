@@ -1,73 +1,126 @@
-"""A regression's curve, with the bumps that add up to it and the band around it."""
+"""A regression's curve, with the bands around it and the thin curves that explain it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit
+from kernelviz.analysis.samples import deviations, places_along
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.capabilities import Bayesian
-from kernelviz.maths.models import Expanded, Regressor
+from kernelviz.maths.capabilities import Bayesian, Smoother
+from kernelviz.maths.models import Expanded, Model, Regressor
+from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.scene.box import Box
-from kernelviz.scene.scene import Options, Position
+from kernelviz.scene.scene import Options, Position, Problem
 
+# The options that change a curve, and are not only a matter of drawing it.
+CURVE_OPTIONS = ("bumps", "parts", "samples", "sample_count", "sample_seed")
 MAX_BUMPS = 60
-SAMPLES = 4
-SKETCH_PLACES = 300  # enough for a thin curve to look smooth
+MAX_SAMPLES = 20
+BUMP_PLACES = 300  # enough for a bump to look smooth
+PARTS_TOLERANCE = 1e-4  # of the curve's size; parts that add up less well than this are not shown
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """All in the file's units. The many thin curves lie on the coarser `sketch_x`."""
+    """All in the file's units. Bumps and parts rise from the height that the kernel sees as 0."""
 
     x: Floats
     mean: Floats
     bands: list[Floats]  # their half-widths, from the innermost
     is_prior: bool  # the mean, bands and draws are from before the model has seen any point
-    sketch_x: Floats
-    bumps: Floats  # each aₙ k(·, xₙ), from the baseline; none if there are too many to read
-    draws: Floats
+    draws: list[Floats]
+    parts: list[Floats]  # what each term of the kernel adds to the mean
+    sketch_x: Floats  # a coarser x, for the many bumps
+    bumps: Floats  # each aₙ k(·, xₙ); none if there are too many to read
     layer: Floats | None  # k(probe, ·)
+    weights: Floats | None  # of the training points at the probe, if the curve is a weighted mean
+    refusals: list[str]  # why something that was asked for is not there
+
+
+def has_only_a_prior(problem: Problem) -> bool:
+    return problem.method.is_bayesian and len(problem.training) == 0
+
+
+def shows_prior(problem: Problem, options: Options) -> bool:
+    return has_only_a_prior(problem) or (problem.method.is_bayesian and options.samples == "prior")
+
+
+def has_bumps(problem: Problem) -> bool:
+    return problem.method.has_expansion and len(problem.training) <= MAX_BUMPS
+
+
+def has_parts(problem: Problem) -> bool:
+    return problem.method.has_expansion and len(problem.kernel.terms()) > 1
+
+
+def prior_fit(problem: Problem) -> Fit:
+    return Fit(problem, problem.method.prior(problem.kernel, len(problem.inputs)))
 
 
 def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position | None) -> Curve:
     problem = fitted.problem
-    model = fitted.model
     scale = problem.target_scale
     x, sketch_x = (
         _where_defined(fitted, np.linspace(box.left, box.right, count))
-        for count in (width + 1, SKETCH_PLACES)
+        for count in (width + 1, BUMP_PLACES)
     )
-    P, sketch = (problem.scaled_at(_on_x_axis(values)) for values in (x, sketch_x))
-
+    P, sketch = (places_along(problem, values) for values in (x, sketch_x))
+    is_prior = shows_prior(problem, options)
+    model = prior_fit(problem).model if is_prior else fitted.model
     assert isinstance(model, Regressor)
-    draws: Floats = np.empty((0, len(sketch)))
-    is_prior = False
-    if isinstance(model, Bayesian) and options.samples != "none":
-        is_prior = options.samples == "prior"
-        model = model.prior() if is_prior else model
-        draws = model.samples(sketch, SAMPLES)
+    mean = model.predict(P)
+
+    refusals = []
+    draws: list[Floats] = []
+    if isinstance(model, Bayesian) and options.samples != "none" and len(x) > 1:
+        count = min(max(options.sample_count, 1), MAX_SAMPLES)
+        try:
+            draws = list(mean + deviations(problem, model, x, count, options.sample_seed))
+        except InputError as error:
+            refusals.append(f"No samples. {error}")
+    parts: list[Floats] = []
+    if isinstance(model, Expanded) and options.parts and has_parts(problem):
+        try:
+            parts = _parts(model, P, mean)
+        except InputError as error:
+            refusals.append(f"No parts. {error}")
     bumps = _bumps(model, sketch) if options.bumps else np.empty((0, len(sketch)))
-    layer = problem.kernel.gram(P, problem.scaled_at(np.array([probe])))[:, 0] if probe else None
+    layer = weights = None
+    if probe:
+        place = problem.scaled_at(np.array([probe]))
+        layer = scale.back(problem.kernel.gram(P, place)[:, 0])
+        weights = model.weights_at(place)[0] if isinstance(model, Smoother) else None
     return Curve(
-        x,
-        scale.back(model.predict(P)),
-        [half_width * scale.spread for half_width in model.bands(P)],
-        is_prior,
-        sketch_x,
-        scale.back(bumps),
-        scale.back(draws),
-        None if layer is None else scale.back(layer),
+        x=x,
+        mean=scale.back(mean),
+        bands=[half_width * scale.spread for half_width in model.bands(P)],
+        is_prior=is_prior,
+        draws=[scale.back(draw) for draw in draws],
+        parts=[scale.back(part) for part in parts],
+        sketch_x=sketch_x,
+        bumps=scale.back(bumps),
+        layer=layer,
+        weights=weights,
+        refusals=refusals,
     )
 
 
-def _on_x_axis(x: Floats) -> Floats:
-    """Places on the canvas. Their height does not matter, since that is the target."""
-    return np.column_stack([x, np.zeros(len(x))])
+def _parts(model: Expanded, P: Floats, mean: Floats) -> list[Floats]:
+    """Σ aₙ kⱼ(x, xₙ) for each term kⱼ. The first also takes any intercept, so that they add up."""
+    expansion = model.expansion.pruned()
+    parts = [
+        Expansion.of(term, expansion.centres, expansion.weights)(P)[0]
+        for term in model.kernel.terms()
+    ]
+    parts[0] += expansion.bias.plain()[0]
+    if not np.abs(sum(parts) - mean).max() <= PARTS_TOLERANCE * max(np.abs(mean).max(), 1):
+        raise InputError("They cancel in too many digits: regularise more.")
+    return parts
 
 
-def _bumps(model: Regressor, P: Floats) -> Floats:
+def _bumps(model: Model, P: Floats) -> Floats:
     if not isinstance(model, Expanded) or len(model.points) > MAX_BUMPS:
         return np.empty((0, len(P)))
     terms = (
@@ -78,9 +131,16 @@ def _bumps(model: Regressor, P: Floats) -> Floats:
 
 def _where_defined(fitted: Fit, x: Floats) -> Floats:
     """A typed kernel, such as sqrt(x*y), may have no value in part of the view."""
-    if fitted.problem.kernel.is_mercer:
+    problem = fitted.problem
+    if problem.kernel.is_mercer:
         return x
-    defined = np.isfinite(fitted.predict_at(_on_x_axis(x)))
+    P = places_along(problem, x)
+    if has_only_a_prior(problem):  # there is no point to pair with, so the last place stands in
+        with np.errstate(all="ignore"):
+            values = problem.kernel.values(P, P[-1:]).plain()[:, 0]
+    else:
+        values = fitted.model.predict(P)
+    defined = np.isfinite(values)
     if not defined.any():
-        raise InputError(f"The kernel {fitted.problem.kernel} is undefined in all of this view.")
+        raise InputError(f"The kernel {problem.kernel} is undefined in all of this view.")
     return np.compress(defined, x)

@@ -1,16 +1,18 @@
 """A regression on the canvas: its curve, bands and residuals, with their keys and readout."""
 
 from collections.abc import Iterator
+from itertools import cycle
 
 import numpy as np
 
-from kernelviz.analysis.curve import MAX_BUMPS, Curve
+from kernelviz.analysis.curve import Curve, has_bumps, has_parts, shows_prior
 from kernelviz.analysis.picture import Picture
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.lines import draw_lines
 from kernelviz.drawing.markers import (
     BAND,
     BAND_OPACITY,
+    DASHES,
     LINE,
     OUTER_BAND,
     OUTER_BAND_OPACITY,
@@ -20,13 +22,20 @@ from kernelviz.drawing.markers import (
 from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Floats
+from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import fixed
+from kernelviz.scene.examples import true_function
 from kernelviz.scene.points import Points
-from kernelviz.scene.scene import Scene
+from kernelviz.scene.scene import Scene, Setting
 
 MAX_RESIDUALS = 1000
 CROWD = 200  # points that would hide a curve, which is then drawn over them
+MAX_DISCS = 200
+WHOLE_WEIGHT_RADIUS = 30  # pixels, of the disc of a point that has all the weight
+LEAST_NAMED_WEIGHT = 0.05
+REMARK_LINE = 20
+INVITATION = "This is the prior. Click to place a point and pin it down."
 
 
 def draw_under_points(ink: Ink, plot: Plot, picture: Picture, scene: Scene, points: Points) -> None:
@@ -35,16 +44,27 @@ def draw_under_points(ink: Ink, plot: Plot, picture: Picture, scene: Scene, poin
         return
     if scene.options.residuals and not picture.curve.is_prior:
         _draw_residuals(ink, plot, picture, points)
+    if picture.curve.weights is not None:
+        _draw_weights(ink, plot, picture, picture.curve.weights, points)
     if len(points) <= CROWD:
-        _draw_curve(ink, plot, picture.curve, width=2.3)
+        _draw_curve(ink, plot, picture.curve, scene, width=2.3)
 
 
 def draw_over_points(ink: Ink, plot: Plot, picture: Picture, scene: Scene) -> None:
-    if picture.curve and len(scene.points) > CROWD:
-        _draw_curve(ink, plot, picture.curve, width=1.5)
+    if picture.curve is None:
+        return
+    if len(scene.points) > CROWD:
+        _draw_curve(ink, plot, picture.curve, scene, width=1.5)
+    remarks = picture.curve.refusals
+    if len(scene.points) == 0 and not ink.still:
+        remarks = [INVITATION, *remarks]
+    for row, words in enumerate(remarks, 1):
+        at = (plot.area.center().x(), plot.area.top() + row * REMARK_LINE * plot.theme.scale)
+        room = plot.area.width() - 16
+        ink.text(at, words, plot.theme.muted, anchor=(0.5, 0.5), room=room, chip=True)
 
 
-def _draw_curve(ink: Ink, plot: Plot, curve: Curve, width: float) -> None:
+def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) -> None:
     box = plot.box
     theme = plot.theme
 
@@ -58,11 +78,39 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, width: float) -> None:
         ink.area(plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
     bumps = [graph(curve.sketch_x, y) for y in curve.bumps]
     draw_lines(ink, plot, bumps, ink.pen(theme.second, 1, 0.6 if len(bumps) < 10 else 0.35))
-    draws = [graph(curve.sketch_x, y) for y in curve.draws]
-    draw_lines(ink, plot, draws, ink.pen(theme.third, 1, 0.7))
+    draws = [graph(curve.x, y) for y in curve.draws]
+    draw_lines(ink, plot, draws, ink.pen(theme.third, 1, 0.7 if len(draws) < 10 else 0.45))
+    for part, shade in zip(curve.parts, cycle(_part_shades(theme)), strict=False):
+        draw_lines(ink, plot, [graph(curve.x, part)], ink.pen(shade, 1.4))
     if curve.layer is not None:
         draw_lines(ink, plot, [graph(curve.x, curve.layer)], ink.pen(theme.good, 1.6))
     draw_lines(ink, plot, [graph(curve.x, curve.mean)], ink.pen(theme.first, width))
+    if scene.options.truth and (truth := true_function(scene)):
+        x = np.linspace(box.left, box.right, len(curve.x))
+        draw_lines(ink, plot, [graph(x, truth(x))], ink.pen(theme.ink, 1.3, 0.8, dashed=True))
+
+
+def _part_shades(theme: Theme) -> tuple[str, ...]:
+    return theme.second, theme.good, theme.bad, theme.ink, theme.muted
+
+
+def _draw_weights(ink: Ink, plot: Plot, picture: Picture, weights: Floats, points: Points) -> None:
+    """A disc on each point with its weight as area, and the largest weights in figures."""
+    problem = picture.fit.problem
+    shade = plot.theme.good
+    every = np.zeros(len(problem.points))
+    every[problem.training] = weights
+    shares = points.matched(problem.points, every, 0)
+    heaviest = np.argsort(-np.abs(shares))[:MAX_DISCS]
+    radii = WHOLE_WEIGHT_RADIUS * np.sqrt(np.minimum(np.abs(shares[heaviest]), 1))
+    places = plot.pixels(points.xy[heaviest])
+    for at, radius in zip(places[radii > 1], radii[radii > 1], strict=True):
+        ink.disc(at, radius, shade, 0.2, shade, 0.8)
+    for at, radius, share in zip(places, radii, shares[heaviest], strict=True):
+        if abs(share) >= LEAST_NAMED_WEIGHT:
+            above = at - (0, (radius + 1) * plot.theme.scale)
+            words = f"{share:.0%}".replace("-", "−")
+            ink.text(above, words, shade, anchor=(0.5, 1), size=0.85, bold=True, optional=True)
 
 
 def _draw_residuals(ink: Ink, plot: Plot, picture: Picture, points: Points) -> None:
@@ -86,18 +134,29 @@ def curve_readout(picture: Picture, curve: Curve, xy: Floats) -> str:
 
 def curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
     options = scene.options
-    prior = "prior " if method.is_bayesian and options.samples == "prior" else ""
-    yield Marker(LINE, theme.first), prior + method.curve_name
-    for index, name in enumerate(method.band_names):
-        yield Marker(OUTER_BAND if index else BAND, theme.first), prior + name
-    if (
-        options.bumps
-        and method.has_expansion
-        and len(scene.problem.training) <= MAX_BUMPS
-        and not prior
-    ):
+    problem = scene.problem_with(Setting(scene.kernel, method))
+    is_prior = shows_prior(problem, options)
+    yield Marker(LINE, theme.first), "prior mean" if is_prior else method.curve_name
+    if theme.style.shading:
+        for index, name in enumerate(method.band_names):
+            yield Marker(OUTER_BAND if index else BAND, theme.first), name
+    if options.bumps and has_bumps(problem) and not is_prior:
         yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
     if method.is_bayesian and options.samples != "none":
-        yield Marker(LINE, theme.third), f"{options.samples} samples"
+        yield Marker(LINE, theme.third), "prior samples" if is_prior else "posterior samples"
+    if options.parts and has_parts(problem) and not is_prior:
+        for name, shade in zip(_part_names(scene.kernel), cycle(_part_shades(theme)), strict=False):
+            yield Marker(LINE, shade), name
+    if options.truth and true_function(scene):
+        yield Marker(DASHES, theme.ink), "true function"
     if options.kernel_layer:
         yield Marker(LINE, theme.good), "k(probe, ·)"
+        if method.is_smoother:
+            yield Marker(0, theme.good, 6, opacity=0.3), "weight at the probe, as area"
+
+
+def _part_names(kernel: Kernel) -> Iterator[str]:
+    """Such as "part 2: rbf × periodic". They name no value, so the legend is still in a drag."""
+    for number, term in enumerate(kernel.terms(), 1):
+        factors = [part.name.replace("_", " ") for part in term.parts() if part.name != "constant"]
+        yield f"part {number}: {' × '.join(factors) or 'constant'}"

@@ -14,6 +14,7 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import CURVE_AXES, Scene
 
+Function = Callable[[Floats], Floats]
 Generator = Callable[[RandomState, int, float], tuple[Floats, Ints | None]]
 
 
@@ -75,14 +76,20 @@ def _cloud(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
     return xy, (xy[:, 0] > 0).astype(int)
 
 
-def _curve(truth: Callable[[Floats], Floats], outlier: float = 0) -> Generator:
-    def generate(random: RandomState, size: int, noise: float) -> tuple[Floats, None]:
+@dataclass(frozen=True)
+class NoisyCurve:
+    truth: Function
+    outlier: float = 0  # how far one point is lifted
+
+    def __call__(self, random: RandomState, size: int, noise: float) -> tuple[Floats, None]:
         x = np.linspace(-3, 3, size) + random.uniform(-2, 2, size) / size
-        t = truth(x) + noise * random.randn(size)
-        t[size * 2 // 5] += outlier
+        t = self.truth(x) + noise * random.randn(size)
+        t[size * 2 // 5] += self.outlier
         return np.column_stack([x, t]), None
 
-    return generate
+
+def _trend_and_season(x: Floats) -> Floats:
+    return 0.45 * x + 0.08 * x**2 + 0.35 * np.sin(2 * np.pi * x) + 0.15 * np.sin(4 * np.pi * x)
 
 
 @dataclass(frozen=True)
@@ -93,12 +100,17 @@ class Example:
     noise: float
     kernel: str = "rbf(gamma=0.5)"  # one that suits it
 
+    @property
+    def name(self) -> str:
+        return self.title.lower().replace(" ", "-")
+
     def scene(self, size: int | None = None, noise: float | None = None) -> Scene:
         noise = self.noise if noise is None else noise
         xy, labels = self.generate(RandomState(42), size or self.size, noise)
         scene = edits.use_text(Scene(), self.kernel, None)
         if labels is None:
             scene = edits.with_data(scene, Points.of(xy), [], (*CURVE_AXES, ""), "none")
+            scene = edits.set_options(scene, example=self.name)
         else:
             names = ascii_uppercase[: max(2, labels.max() + 1)]
             scene = edits.with_data(scene, Points.of(xy, labels), names, scene.columns, "none")
@@ -117,12 +129,12 @@ class Example:
             method=current.method if suits else own.method,
             pinned=current.pinned,
             vectors=current.vectors,
-            options=current.options,
+            options=replace(current.options, example=own.options.example),
         )
 
 
 EXAMPLES = {
-    example.title.lower().replace(" ", "-"): example
+    example.name: example
     for example in (
         Example("Two blobs", _two_blobs, 40, 1),
         Example("Moons", _moons, 120, 0.25, "rbf(gamma=2)"),
@@ -132,9 +144,16 @@ EXAMPLES = {
         Example("Checkerboard", _checkerboard, 400, 0.05, "rbf(gamma=4)"),
         Example("Several blobs", _several_blobs, 125, 0.55),
         Example("Cloud", _cloud, 20, 1),
-        Example("Noisy sine", _curve(lambda x: np.sin(1.5 * x)), 20, 0.2, "rbf(gamma=1)"),
-        Example("Step", _curve(np.sign), 30, 0.08, "rbf(gamma=2)"),
-        Example("Outlier", _curve(lambda x: 0.4 * x, outlier=2.5), 20, 0.1, "rbf(gamma=1)"),
+        Example("Noisy sine", NoisyCurve(lambda x: np.sin(1.5 * x)), 20, 0.2, "rbf(gamma=1)"),
+        Example("Step", NoisyCurve(np.sign), 30, 0.08, "rbf(gamma=2)"),
+        Example("Outlier", NoisyCurve(lambda x: 0.4 * x, outlier=2.5), 20, 0.1, "rbf(gamma=1)"),
+        Example(
+            "Trend and season",
+            NoisyCurve(_trend_and_season),
+            80,
+            0.1,
+            "4*rbf(gamma=0.02) + 0.1*periodic(period=1, length=1)",
+        ),
     )
 }
 
@@ -144,3 +163,17 @@ def example(name: str) -> Example:
     if key not in EXAMPLES:
         raise InputError(f"There is no example {name!r}: try {', '.join(EXAMPLES)}.")
     return EXAMPLES[key]
+
+
+def true_function(scene: Scene) -> Function | None:
+    """What the targets are before noise, if the scene is a regression on an example's points."""
+    source = EXAMPLES.get(scene.options.example)
+    is_as_made = scene.problem.is_regression and scene.frame.axes == CURVE_AXES
+    if (
+        source
+        and is_as_made
+        and not scene.is_from_table
+        and isinstance(source.generate, NoisyCurve)
+    ):
+        return source.generate.truth
+    return None

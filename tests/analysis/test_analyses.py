@@ -74,7 +74,7 @@ def test_margins_lie_where_the_score_is_one(kernel):
 
 
 def test_the_bumps_add_up_to_the_curve():
-    scene = edits.rescale(scene_of("noisy-sine"), "standard")
+    scene = edits.set_options(edits.rescale(scene_of("noisy-sine"), "standard"), bumps=True)
     curve = PictureRequest.of(scene, scene.setting, scene.view, (299, 200)).final().curve
     baseline = scene.problem.target_scale.centre
     np.testing.assert_allclose((curve.bumps - baseline).sum(axis=0) + baseline, curve.mean)

@@ -54,8 +54,8 @@ def test_the_bands_are_named(panel):
     names = ["mean", "95% band of f", "95% band of a new observation"]
     assert set(names) <= set(words_of(panel, SCENE))
     words = words_of(panel, edits.set_options(SCENE, samples="prior"))
-    assert {f"prior {name}" for name in [*names, "samples"]} <= set(words)
-    assert not {*names, "aₙ k(·, xₙ)"} & set(words)
+    assert {"prior mean", "prior samples", *names[1:]} <= set(words)
+    assert not {"mean", "aₙ k(·, xₙ)"} & set(words)
 
 
 def test_the_prior_shows_nothing_of_the_posterior():

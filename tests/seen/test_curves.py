@@ -4,8 +4,14 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from kernelviz.drawing.page import Page as Paper
+from kernelviz.panels.export import Export
+from kernelviz.panels.export import render as render_file
+from kernelviz.scene import edits
+from kernelviz.scene.examples import example
 from tests.seen import checks
-from tests.seen.scenes import WAVE
+from tests.seen.page import Page
+from tests.seen.scenes import WAVE, Scene
 from tests.seen.truth import fitted
 
 X = np.linspace(WAVE.view[0] + 0.1, WAVE.view[1] - 0.1, 60)
@@ -100,3 +106,42 @@ def test_samples_scatter_as_their_distribution_does(render, kind):
     assert len(samples) > 1
     assert np.abs(deviations).max() < 4.5
     assert np.sqrt(np.mean(deviations**2)) == approx(1, abs=0.4)
+
+
+def test_with_no_points_there_is_the_prior(render):
+    scene = Scene.of(np.empty((0, 2)), kernel="0.64*rbf(gamma=1)", method="gp(noise=0.6)")
+    page = render(scene.showing(samples="posterior", sample_count=3))
+    x = np.linspace(-2.9, 3.4, 20)
+    for height in (0, 1.96 * 0.8, -1.96 * 0.8, 1.96, -1.96):
+        assert page.plot.through(np.column_stack([x, np.full(20, height)]))
+    assert len(lines_named(page, "prior samples")) == 3
+
+
+@pytest.mark.parametrize("method", ["gp(noise=0.3)", "ridge_regression(lam=0.09)"])
+def test_each_part_is_its_own_kernel_with_the_shared_weights(render, method):
+    scene = WAVE.but(kernel="rbf(gamma=2) + 0.5*linear", method=method)
+    page = render(scene.showing(parts=True))
+    x, t = ((scene.xy[scene.training] - scene.centre) / scene.spread).T
+    places = (X[:, None] - scene.centre[0]) / scene.spread[0]
+    terms = {
+        "part 1: rbf": lambda u: np.exp(-2 * (u - x) ** 2),
+        "part 2: linear": lambda u: 0.5 * u * x,
+    }
+    a = np.linalg.solve(sum(k(x[:, None]) for k in terms.values()) + 0.09 * np.eye(len(x)), t)
+    for name, k in terms.items():
+        part = scene.centre[1] + scene.spread[1] * k(places) @ a
+        assert page.plot.through(graph(part)) == lines_named(page, name) != []
+
+
+def test_an_example_shows_its_true_function_and_other_data_does_not(qapp, tmp_path):
+    def page_of(scene):
+        render_file(Export("regions", scene, Paper((800, 600))), tmp_path / "figure.svg")
+        return Page((tmp_path / "figure.svg").read_bytes())
+
+    sine = example("noisy-sine").under(edits.set_options(example("step").scene(), truth=True))
+    page = page_of(sine)
+    x = np.linspace(-3.9, 3.9, 40)
+    assert page.plot.through(np.column_stack([x, np.sin(1.5 * x)]))
+    assert "true function" in page.words
+    other = edits.with_dataset(sine, sine.dataset, sine.roles, "none")
+    assert "true function" not in page_of(other).words

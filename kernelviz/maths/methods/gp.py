@@ -1,6 +1,7 @@
 """Gaussian process regression: f ~ GP(0, k), observed with noise of standard deviation σ."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from math import log, pi
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from kernelviz.maths.methods.base import Method
 from kernelviz.maths.models import KernelRegressor, Statistic
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
-from kernelviz.maths.numerics.posterior import Posterior, Prior, draws
+from kernelviz.maths.numerics.posterior import Posterior
 from kernelviz.maths.numerics.ridge import require_precise_std, solve_ridge
 from kernelviz.maths.parameters import Parameter, parameter
 
@@ -24,24 +25,38 @@ Z_95 = 1.959964  # standard deviations either side of the mean that hold 95% of 
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class ProcessModel(KernelRegressor, Bayesian):
+class Process(Bayesian):
     noise: float
+
+    def bands(self, P: Floats) -> list[Floats]:
+        std = self.std(P)
+        return [Z_95 * std, Z_95 * np.hypot(std, self.noise)]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class PriorProcess(Process):
+    """With no points the mean is 0, and the covariance is the kernel itself."""
+
+    def scores(self, P: ArrayLike) -> Floats:
+        return np.zeros((len(self.as_inputs(P)), 1))
+
+    def std(self, P: ArrayLike) -> Floats:
+        return np.sqrt(np.maximum(self.kernel.diag(self.as_inputs(P)), 0))
+
+    def covariance(self, P: Floats) -> Floats:
+        return self.kernel.gram(P)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class ProcessModel(KernelRegressor, Process):
     posterior: Posterior
 
     def std(self, P: ArrayLike) -> Floats:
         """√(k(x, x) − kᵀ(K + σ²I)⁻¹k)."""
         return np.sqrt(np.maximum(self.posterior.variance(self.as_inputs(P)), 0))
 
-    def bands(self, P: Floats) -> list[Floats]:
-        std = self.std(P)
-        return [Z_95 * std, Z_95 * np.hypot(std, self.noise)]
-
-    def samples(self, P: Floats, count: int) -> Floats:
-        return self.predict(P) + draws(self.posterior.covariance(P), count)
-
-    def prior(self) -> "ProcessModel":
-        nothing = self.expansion.times(0)
-        return replace(self, expansion=nothing, rewritten=None, posterior=Prior(self.kernel))
+    def covariance(self, P: Floats) -> Floats:
+        return self.posterior.covariance(P)
 
     def statistics(self) -> list[Statistic]:
         value = self.log_marginal_likelihood
@@ -59,6 +74,7 @@ class GaussianProcess(Method):
     limit = 10_000  # a fitted one keeps its factor
     has_closed_form = True
     is_bayesian = True
+    has_likelihood = True
     curve_name = "mean"
     band_names = ("95% band of f", "95% band of a new observation")
 
@@ -72,14 +88,21 @@ class GaussianProcess(Method):
         """log p(t) = −½ tᵀ(K + σ²I)⁻¹t − ½ log|K + σ²I| − (N/2) log 2π."""
         solution = solve_ridge(kernel, X, y[:, None], self.ridge_penalty)
         require_precise_std(solution, kernel, X, y)
-        evidence = -(solution.misfit[0] + solution.log_determinant + len(X) * np.log(2 * np.pi)) / 2
+        data_fit = -float(solution.misfit[0]) / 2
+        complexity = -float(solution.log_determinant) / 2
         return ProcessModel(
             expansion=Expansion.of(kernel, X, solution.weights),
             rewritten=solution.scores,
             noise=self.noise,
             posterior=solution.posterior,
-            log_marginal_likelihood=float(evidence),
+            log_marginal_likelihood=data_fit + complexity - len(X) * log(2 * pi) / 2,
+            data_fit=data_fit,
+            complexity=complexity,
         )
+
+    def prior(self, kernel: Kernel, columns: int) -> PriorProcess:
+        none = np.empty((0, columns))
+        return PriorProcess(kernel=kernel, points=none, noise=self.noise, log_marginal_likelihood=0)
 
     def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
         return work.ridge(y[:, None], self.ridge_penalty)

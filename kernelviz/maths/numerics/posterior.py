@@ -24,22 +24,6 @@ class Posterior(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Prior:
-    """With no points, the covariance is the kernel itself."""
-
-    kernel: Kernel
-
-    def variance(self, P: Floats) -> Floats:
-        return self.kernel.diag(P)
-
-    def covariance(self, P: Floats) -> Floats:
-        return self.kernel.gram(P)
-
-    def variance_error(self, P: Floats) -> Floats:
-        return np.zeros(len(P))
-
-
-@dataclass(frozen=True, eq=False)
 class DualPosterior:
     """k(x, x) − kᵀ(K + λI)⁻¹k."""
 

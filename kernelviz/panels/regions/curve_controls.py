@@ -1,19 +1,60 @@
 """The controls of a regression's curve."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from kernelviz.analysis.curve import MAX_BUMPS, MAX_SAMPLES, has_bumps, has_parts
+from kernelviz.scene import edits
+from kernelviz.scene.examples import true_function
+from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Panel
 from kernelviz.workbench.widgets import row
 
 SAMPLES = [("none", "No samples"), ("prior", "Prior samples"), ("posterior", "Posterior samples")]
+SAMPLE_COUNTS = (1, 2, 3, 4, 5, 10, MAX_SAMPLES)
 
 
 def curve_controls(panel: Panel) -> QWidget:
-    samples = panel.option_choice("Samples", "samples", lambda scene: SAMPLES)
-    controls = row(
-        panel.option_toggle("Bumps", "Draw each term aₙ k(·, xₙ), for up to 60 of them", "bumps"),
+    holder = QWidget()
+    column = QVBoxLayout(holder)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(5)
+    column.addWidget(_layer_controls(panel))
+    column.addWidget(panel.only_if(lambda scene: scene.method.is_bayesian, _sample_controls(panel)))
+    return panel.only_if(lambda scene: scene.problem.is_regression, holder)
+
+
+def _layer_controls(panel: Panel) -> QWidget:
+    bumps = panel.option_toggle(
+        "Bumps", f"Draw each term aₙ k(·, xₙ), for up to {MAX_BUMPS} of them", "bumps"
+    )
+    parts = panel.option_toggle("Parts", "Draw what each term of the kernel adds", "parts")
+    truth = panel.option_toggle("True function", "Draw the curve that made the example", "truth")
+    weights = panel.option_toggle(
+        "Weights", "Show how much each point counts at the probe", "kernel_layer"
+    )
+    return row(
         panel.option_toggle("Residuals", "Join each point to the curve", "residuals"),
-        panel.only_if(lambda scene: scene.method.is_bayesian, samples),
+        panel.only_if(lambda scene: has_bumps(scene.problem), bumps),
+        panel.only_if(lambda scene: has_parts(scene.problem), parts),
+        panel.only_if(lambda scene: scene.method.is_smoother, weights),
+        panel.only_if(true_function, truth),
         None,
     )
-    return panel.only_if(lambda scene: scene.problem.is_regression, controls)
+
+
+def _sample_controls(panel: Panel) -> QWidget:
+    kind = panel.option_choice("Samples", "samples", lambda scene: SAMPLES)
+    count = panel.option_choice("Sample count", "sample_count", _counts)
+    again = panel.button(
+        "Draw again", "Draw other random functions", lambda: panel.edit("Draw again", _drawn_again)
+    )
+    drawing = panel.only_if(lambda scene: scene.options.samples != "none", row(count, again))
+    return row(kind, drawing, None)
+
+
+def _counts(scene: Scene) -> list[tuple[int, str]]:
+    return [(count, str(count)) for count in sorted({*SAMPLE_COUNTS, scene.options.sample_count})]
+
+
+def _drawn_again(scene: Scene) -> Scene:
+    return edits.set_options(scene, sample_seed=scene.options.sample_seed + 1)
