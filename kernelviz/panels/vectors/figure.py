@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from kernelviz.analysis import inner_product
 from kernelviz.drawing.axis import tick_text
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import ARROWS, Drag
@@ -69,7 +70,7 @@ class VectorsFigure(Figure):
         self._wave: Wave | None = None
         self._refusal = ""
         try:
-            analysis.checked_axioms(scene)
+            inner_product.checked_axioms(scene)
             if self._y_circles:
                 self._wave = Wave.of(scene, self.diagram)
             elif scene.vectors.product == "kernel":
@@ -149,7 +150,7 @@ class VectorsFigure(Figure):
         nearest = round(degrees / SNAP_DEGREES) * SNAP_DEGREES
         degrees = nearest if snap and abs(degrees - nearest) < SNAP_REACH else degrees
         scene = self.diagram.scene
-        length = analysis.geometry(scene).norm_y or 1
+        length = inner_product.geometry(scene).norm_y or 1
         tip = length * analysis.unit_circle(scene, np.radians([degrees]))[0]
         self._set("y", (float(tip[0]), float(tip[1])), gesture)
 
