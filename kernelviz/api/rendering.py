@@ -3,22 +3,17 @@
 from pathlib import Path
 
 from kernelviz.api.threads import suitable_threads
-from kernelviz.files.render_options import RenderOptions, checked
+from kernelviz.files.render_options import RenderOptions, check_format, checked
 from kernelviz.files.sources import Source
 
 __all__ = ["RenderOptions", "render"]
 
 
 def render(source: Source, path: Path, options: RenderOptions) -> None:
-    from kernelviz.drawing.recording import check_format
     from kernelviz.drawing.theme import application
-    from kernelviz.panels import export
+    from kernelviz.exports.writing import planned, write
 
-    suffix = check_format(path)
-    options = checked(options)
-    if source.lesson:
-        options.setdefault("panel", source.lesson.steps[0].panels[0])
-    figure = export.Export.of(source.scene, options, suffix)
+    job = planned(source, checked(options), check_format(path))
     application()
     with suitable_threads(source.scene):
-        export.render(figure, path)
+        write(job, path)

@@ -9,6 +9,7 @@ from typing import cast
 from kernelviz.api.rendering import RenderOptions, render
 from kernelviz.cli.arguments import Parser, common_parser, open_options
 from kernelviz.cli.terminal import showing_progress
+from kernelviz.files.render_options import check_format
 from kernelviz.files.sources import open_source
 
 SWITCHES = {
@@ -27,14 +28,26 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def _parser() -> Parser:
-    parser = common_parser("render", "Write a panel's figure as PNG, SVG or PDF.")
+    parser = common_parser(
+        "render", "Write a panel's figure as a picture, or its motion as a film."
+    )
     add = parser.add_argument
-    add("-o", "--output", metavar="OUT", type=Path, required=True, help=".png, .svg or .pdf")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        type=Path,
+        required=True,
+        help=".png, .svg, .pdf, .gif, .mp4 or .html",
+    )
     add("--panel", metavar="NAME", help="regions, or a lesson's own figure, if not given")
     add("--size", metavar="WxH", type=_size, help="the layout size at 96 dpi")
-    add("--dpi", metavar="N", type=float, help="96 for PNG and 288 for SVG and PDF if not given")
+    add("--dpi", metavar="N", type=float, help="96, 192 or 288 if not given, by the format")
     add("--title", metavar="TEXT", help="a title above the figure")
     add("--transparent", action="store_true", help="no white background")
+    add = parser.add_argument_group("motion").add_argument
+    add("--sweep", metavar="NAME=FROM:TO", help="a parameter, step, lift, turn or fixed column")
+    add("--frames", metavar="N", type=int, help="how many frames a sweep has; 60 if not given")
     add = parser.add_argument_group("axes and marks").add_argument
     for axis in "xy":
         add(f"--{axis}lim", metavar=("FROM", "TO"), type=float, nargs=2, help="the axis's limits")
@@ -56,8 +69,6 @@ def _render_options(arguments: argparse.Namespace) -> RenderOptions:
 def run(words: list[str]) -> None:
     arguments = _parser().parse_args(words)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"  # this process will never open a window
-    from kernelviz.drawing.recording import check_format
-
     check_format(arguments.output)  # before a long read
     with showing_progress():
         source = open_source(arguments.file, open_options(arguments), every_column=False)

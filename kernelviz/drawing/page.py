@@ -9,22 +9,26 @@ from PySide6.QtCore import QSize
 from kernelviz.drawing.style import AS_IN_WINDOW, Style
 from kernelviz.drawing.theme import LIGHT, Theme
 from kernelviz.errors import InputError
-from kernelviz.files.render_options import RenderOptions
+from kernelviz.files.render_options import FILM_FORMATS, RenderOptions
 
 LAYOUT_DPI = 96
 SIDES = (160, 8000)
 DPIS = (24, 2400)
 MAX_PIXELS = 64e6
-VECTOR_FORMATS = (".svg", ".pdf")
-VECTOR_DPI = 288  # of the images in them
+LONGEST_FILM_SIDE = 4096  # pixels; many players take no larger video
+# In SVG and PDF it is the images' dpi. A video or a web page often fills a screen.
+USUAL_DPIS = {".png": 96, ".svg": 288, ".pdf": 288, ".gif": 96, ".mp4": 192, ".html": 192}
 SLIDE_SCALE = 1.15
 SLIDE_SIDE = 450  # pixels; a smaller figure has no room for larger text
 
 
-def _sharpest_dpi(size: tuple[int, int]) -> float:
-    """Less than usual only for a page so large that it would pass the limit on pixels."""
-    room = 0.99 * sqrt(MAX_PIXELS / max(1, size[0] * size[1]))
-    return min(VECTOR_DPI, LAYOUT_DPI * room)
+def usual_dpi(size: tuple[int, int], suffix: str) -> float:
+    """Less for a page so large that it would pass a limit on pixels."""
+    if suffix in FILM_FORMATS:
+        room = LONGEST_FILM_SIDE / max(1, *size)
+    else:
+        room = 0.99 * sqrt(MAX_PIXELS / max(1, size[0] * size[1]))
+    return min(USUAL_DPIS[suffix], LAYOUT_DPI * max(1, room))
 
 
 @dataclass(frozen=True)
@@ -39,17 +43,28 @@ class Page:
     @classmethod
     def of(cls, options: RenderOptions, usual_size: tuple[int, int], suffix: str) -> "Page":
         size = options.get("size", usual_size)
-        dpi = _sharpest_dpi(size) if suffix in VECTOR_FORMATS else LAYOUT_DPI
         chosen: dict[str, Any] = dict(options)
         style = {field.name: chosen[field.name] for field in fields(Style) if field.name in chosen}
-        return cls(
+        page = cls(
             size,
-            options.get("dpi", dpi),
+            options.get("dpi", usual_dpi(size, suffix)),
             options.get("title", ""),
             options.get("caption", True),
             options.get("transparent", False),
             Style(**style),
         )
+        if suffix in FILM_FORMATS:
+            page._check_for_film(suffix[1:].upper())
+        return page
+
+    def _check_for_film(self, kind: str) -> None:
+        if self.transparent:
+            raise InputError(f"The background of {kind} cannot be transparent.")
+        if (side := max(self.pixels.width(), self.pixels.height())) > LONGEST_FILM_SIDE:
+            raise InputError(
+                f"This size and dpi make a side of {side:,} pixels: "
+                f"the limit for {kind} is {LONGEST_FILM_SIDE:,}."
+            )
 
     def __post_init__(self) -> None:
         least, most = SIDES

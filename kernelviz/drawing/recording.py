@@ -1,5 +1,6 @@
 """A painted figure, and how it becomes a PNG, SVG or PDF file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,6 @@ from PySide6.QtGui import (
     QColor,
     QImage,
     QPageSize,
-    QPaintDevice,
     QPainter,
     QPdfWriter,
     QPicture,
@@ -17,18 +17,10 @@ from PySide6.QtSvg import QSvgGenerator
 
 from kernelviz.drawing.ink import Placed, as_image
 from kernelviz.drawing.page import LAYOUT_DPI, Page
-from kernelviz.errors import InputError
 from kernelviz.files.atomic import replacing
 
-FORMATS = (".png", ".svg", ".pdf")
 METRES_PER_INCH = 0.0254
 PNG_QUALITY = 60  # Qt's word for how little to compress: more would be slow for a small gain
-
-
-def check_format(path: Path) -> str:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(f"Cannot tell the format of {path.name}: end it in .png, .svg or .pdf.")
-    return path.suffix.lower()
 
 
 @dataclass(frozen=True)
@@ -42,29 +34,31 @@ class Recording:
     title: str
     description: str
 
-    def _play(self, device: QPaintDevice, size: QSizeF) -> None:
+    def play(self, target: QPainter, size: QSizeF) -> None:
         page = QRectF(0, 0, *self.page.size)
-        with QPainter(device) as target:
-            target.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering
-            )
-            target.scale(size.width() / page.width(), size.height() / page.height())
-            if not self.page.transparent:
-                target.fillRect(page, QColor("white"))
-            for rect, pixels in self.images:
-                target.drawImage(rect, as_image(pixels))
-            self.vectors.play(target)
+        target.save()
+        target.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering
+        )
+        target.scale(size.width() / page.width(), size.height() / page.height())
+        if not self.page.transparent:
+            target.fillRect(page, QColor("white"))
+        for rect, pixels in self.images:
+            target.drawImage(rect, as_image(pixels))
+        self.vectors.play(target)
+        target.restore()
 
     def image(self) -> QImage:
         image = QImage(self.page.pixels, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
         _set_dpi(image, self.text_dpi)
-        self._play(image, QSizeF(image.size()))
+        with QPainter(image) as painter:
+            self.play(painter, QSizeF(image.size()))
         _set_dpi(image, self.page.dpi)
         return image
 
     def write(self, path: Path) -> None:
-        suffix = check_format(path)
+        suffix = path.suffix.lower()
         buffer = QBuffer()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         {".png": self._as_png, ".svg": self._as_svg, ".pdf": self._as_pdf}[suffix](buffer)
@@ -83,18 +77,30 @@ class Recording:
         svg.setViewBox(QRectF(0, 0, *self.page.size))
         svg.setTitle(self.title)
         svg.setDescription(self.description)
-        self._play(svg, size)
+        with QPainter(svg) as painter:
+            self.play(painter, size)
 
     def _as_pdf(self, buffer: QBuffer) -> None:
-        pdf = QPdfWriter(buffer)
-        inches = QSizeF(*self.page.size) / LAYOUT_DPI
-        pdf.setResolution(self.text_dpi)
-        pdf.setPageSize(
-            QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-        )
-        pdf.setPageMargins(QMarginsF())
-        pdf.setTitle(self.title)
-        self._play(pdf, inches * self.text_dpi)
+        write_pages(iter([self]), self.title, buffer)
+
+
+def write_pages(recordings: Iterator[Recording], title: str, device: QIODevice) -> None:
+    """A PDF with a page for each. All are as large as the first."""
+    first = next(recordings)
+    inches = QSizeF(*first.page.size) / LAYOUT_DPI
+    size = inches * first.text_dpi
+    pdf = QPdfWriter(device)
+    pdf.setResolution(first.text_dpi)
+    pdf.setPageSize(
+        QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    pdf.setPageMargins(QMarginsF())
+    pdf.setTitle(title)
+    with QPainter(pdf) as painter:
+        first.play(painter, size)
+        for recording in recordings:
+            pdf.newPage()
+            recording.play(painter, size)
 
 
 def _set_dpi(image: QImage, dpi: float) -> None:

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from operator import index
+from pathlib import Path
 from typing import Any, TypedDict, cast
 
 from kernelviz.errors import InputError
+
+STILL_FORMATS = (".png", ".svg", ".pdf")
+FILM_FORMATS = (".gif", ".mp4", ".html")  # these hold only many frames; a PDF holds one or many
 
 
 class RenderOptions(TypedDict, total=False):
@@ -25,6 +29,17 @@ class RenderOptions(TypedDict, total=False):
     shading: bool
     grid: bool
     legend: bool
+    sweep: str  # NAME=FROM:TO
+    frames: int
+
+
+def check_format(path: Path) -> str:
+    if path.suffix.lower() not in STILL_FORMATS + FILM_FORMATS:
+        raise InputError(
+            f"Cannot tell the format of {path.name}: end it in .png, .svg or .pdf, "
+            "or for motion in .gif, .mp4 or .html."
+        )
+    return path.suffix.lower()
 
 
 def _size(given: Any) -> tuple[int, int]:

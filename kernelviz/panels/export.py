@@ -1,11 +1,11 @@
 """A figure as PNG, SVG or PDF: laid out afresh, and computed at the export's own resolution."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
     QGuiApplication,
     QPainter,
@@ -15,8 +15,10 @@ from PySide6.QtGui import (
 from kernelviz.analysis.faithfulness import with_plane_found
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Notice, Request
+from kernelviz.analysis.typeset import typeset
 from kernelviz.drawing.figure import CAPTION_SIZE, Figure
-from kernelviz.drawing.ink import Placed
+from kernelviz.drawing.gauge import GAUGE_HEIGHT, Gauge
+from kernelviz.drawing.ink import Ink, Placed
 from kernelviz.drawing.intents import Focus
 from kernelviz.drawing.page import LAYOUT_DPI, Page
 from kernelviz.drawing.recording import Recording
@@ -50,6 +52,8 @@ class Export:
     panel: str
     scene: Scene
     page: Page
+    gauge: Gauge | None = None  # for a frame of a sweep
+    caption_lines: int = 0  # if they must be as many as other frames have
 
     @classmethod
     def of(cls, scene: Scene, options: RenderOptions, suffix: str) -> "Export":
@@ -62,25 +66,42 @@ class Export:
             raise InputError(f"The {panel} figure takes no {' or '.join(sorted(unmet))}.")
         return cls(panel, scene, Page.of(options, figure.export_size, suffix))
 
+    @property
+    def _figure_size(self) -> tuple[int, int]:
+        width, height = self.page.size
+        return width, height - GAUGE_HEIGHT if self.gauge else height
+
     @contextmanager
     def _figure(self) -> Iterator[Figure]:
         figure = FIGURES[self.panel](self.page.theme, still=True)
         try:
             figure.resolution = self.page.dpi / LAYOUT_DPI
             figure.heading = self.page.title
+            figure.caption_lines = self.caption_lines or self._lines_needed(figure, self.scene)
             figure.current = self.scene
-            if self.page.caption:
-                room = int(CAPTION_SHARE * self.page.size[0])
-                lines = wrapped(figure.longest_caption(), room, CAPTION_SIZE * figure.theme.scale)
-                figure.caption_lines = min(MOST_CAPTION_LINES, len(lines))
             figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            figure.setFixedSize(*self.page.size)
+            figure.setFixedSize(*self._figure_size)
             figure.show()  # a widget never shown has no layout
             figure.present(self.scene, Focus())
             yield figure
         finally:
             figure.hide()
             figure.deleteLater()
+            # Without an event loop, Qt would keep every frame's figure to the end.
+            QGuiApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)
+
+    def _lines_needed(self, figure: Figure, scene: Scene) -> int:
+        if not self.page.caption:
+            return 0
+        figure.current = scene
+        room = int(CAPTION_SHARE * self.page.size[0])
+        lines = wrapped(figure.longest_caption(), room, CAPTION_SIZE * figure.theme.scale)
+        return min(MOST_CAPTION_LINES, len(lines))
+
+    def caption_lines_for(self, scenes: Iterable[Scene]) -> int:
+        """Enough for the caption of any of these."""
+        with self._figure() as figure:
+            return max(self._lines_needed(figure, scene) for scene in scenes)
 
     def request(self) -> Batch:
         with self._figure() as figure:
@@ -94,6 +115,9 @@ class Export:
             images: list[Placed] = []
             with QPainter(vectors) as painter:
                 figure.paint(painter, images)
+                if self.gauge:
+                    strip = QRectF(0, figure.height(), figure.width(), GAUGE_HEIGHT)
+                    self.gauge.draw(Ink(painter, figure.theme, strip, typeset, images), strip)
             text_dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
             title = self.page.title or figure.title
             return Recording(

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBo
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.base import Button, Dialog
 from kernelviz.drawing.page import DPIS, LAYOUT_DPI, SIDES, Page
-from kernelviz.drawing.recording import FORMATS
 from kernelviz.errors import InputError
+from kernelviz.files.render_options import STILL_FORMATS as FORMATS
 from kernelviz.panels.export import Answers, Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene

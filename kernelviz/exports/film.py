@@ -1,0 +1,47 @@
+"""A film: the frames of a sweep or the pages of a lesson, each drawn just before it is written."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernelviz.drawing.recording import Recording
+
+T = TypeVar("T")
+
+
+class OnGui(Protocol):
+    """Calls a function on the GUI thread, where figures are made, and returns its result."""
+
+    def __call__(self, function: Callable[[], T], /) -> T: ...
+
+
+def directly(function: Callable[[], T], /) -> T:
+    """For work that is on the GUI thread already."""
+    return function()
+
+
+class Slide(NamedTuple):
+    recording: Recording
+    label: str  # such as "γ = 0.5"
+
+    def pixels(self) -> NDArray[np.uint32]:
+        """Rows of 0xRRGGBB."""
+        image = self.recording.image()
+        words = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+        return words & np.uint32(0xFFFFFF)
+
+
+@dataclass(frozen=True)
+class Film:
+    title: str
+    slides: Iterator[Slide]
+    milliseconds: int  # for each slide; a multiple of 10, which is what a GIF counts in
+    loops: bool = False  # the last slide leads on to the first
+
+
+def channels(pixels: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """Words of 0xRRGGBB, with a last axis for blue, green, red and a spare byte."""
+    return pixels.astype("<u4", copy=False)[..., None].view(np.uint8)
