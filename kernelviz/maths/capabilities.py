@@ -81,13 +81,22 @@ class Probabilistic(Classifier):
         return probabilities.T.reshape(-1, len(ys), len(xs))
 
 
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class UncertainScores(Classifier):
+    """Each score is the mean of a Gaussian."""
+
+    def score_std(self, P: ArrayLike) -> Floats:
+        """The standard deviation of each score, as (n, S)."""
+        raise NotImplementedError
+
+
 class Step(NamedTuple):
     """What a method that learns step by step has just done."""
 
     caption: str  # such as "mistake 7 of 31, in pass 2"
     points: Ints  # the training points that it was about: one mistaken, or all that changed cluster
-    members: Ints | None = None  # for a clustering, each training point's cluster
-    means: Floats | None = None  # (clusters, d): the mean of each one's inputs; NaN if it is empty
+    members: Ints | None = None  # for a clustering, each training point's cluster, or −1
+    means: Floats | None = None  # (clusters, d): the mean of each one's inputs
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

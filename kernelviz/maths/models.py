@@ -27,12 +27,13 @@ GAVE_UP = "The solver gave up before it converged. Standardise the points or low
 
 
 class Statistic(NamedTuple):
-    """A number that sums a model up. An int counts training points."""
+    """A number that sums a model up. A count is an int."""
 
     name: str  # as `kernelviz fit` prints it
     title: str  # as the model panel shows it
     value: float
     in_caption: str = ""  # how a figure's caption says it, if it does
+    counts_points: bool = True  # if it is a count, it is of training points
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -54,6 +55,9 @@ class Model:
 
     def require_precise(self) -> None:
         """Raise OutOfReach if rounding decides the answer in a way that the solver cannot see."""
+
+    def was_fitted_to(self, kernel: Kernel, X: Floats) -> bool:
+        return self.kernel == kernel and np.array_equal(self.points, X)
 
     def as_inputs(self, P: ArrayLike) -> Floats:
         """P as rows with as many columns as the training points."""
@@ -198,12 +202,16 @@ class KernelClassifier(Expanded, Classifier):
     far_contest: Expansion | None = None  # the same again, for places far from the points
 
     @cached_property
-    def decision(self) -> Decision:
+    def decision(self) -> PlainDecision | Decision:
+        return self.by_scores
+
+    @cached_property
+    def by_scores(self) -> Decision:
         scores = self.precise  # which refuses, if the solver gave up
         return Decision.of(
             self.contest or scores, len(self.classes), self.pairwise, self.far_contest
         )
 
     def require_precise(self) -> None:
-        if not is_primal(self.decision.expansion):  # whose solvers check it themselves
-            require_decidable(self.decision, self.kernel, self.points)
+        if not is_primal(self.by_scores.expansion):  # whose solvers check it themselves
+            require_decidable(self.by_scores, self.kernel, self.points)

@@ -4,8 +4,13 @@ from kernelviz.errors import InputError
 from kernelviz.maths.methods.base import Group, Method, encode
 from kernelviz.maths.methods.centroid import Centroid
 from kernelviz.maths.methods.gp import GaussianProcess
+from kernelviz.maths.methods.gp_classifier import GPClassifier
+from kernelviz.maths.methods.kmeans import KMeans
+from kernelviz.maths.methods.logistic import Logistic
+from kernelviz.maths.methods.nadaraya_watson import NadarayaWatson
 from kernelviz.maths.methods.one_class import OneClass
 from kernelviz.maths.methods.pca import PCA
+from kernelviz.maths.methods.perceptron import Perceptron
 from kernelviz.maths.methods.ridge import Ridge, RidgeRegression
 from kernelviz.maths.methods.svm import SVM
 from kernelviz.maths.methods.svr import SVR
@@ -15,7 +20,19 @@ from kernelviz.maths.syntax import construct, mistake, name_of, parse
 __all__ = ["METHODS", "Group", "Method", "as_method", "encode"]
 
 METHODS = Registry[Method](
-    Centroid, Ridge, SVM, OneClass, PCA, RidgeRegression, SVR, GaussianProcess
+    Centroid,
+    Ridge,
+    SVM,
+    Perceptron,
+    Logistic,
+    GPClassifier,
+    OneClass,
+    KMeans,
+    PCA,
+    RidgeRegression,
+    NadarayaWatson,
+    SVR,
+    GaussianProcess,
 )
 
 

@@ -6,12 +6,12 @@ so the nearest centroid has the largest score (2/N_k) Σᵢ k(x, xᵢ) − ‖c_
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
@@ -25,6 +25,34 @@ from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class CentroidModel(KernelClassifier, NearestMean):
     norms: CentroidNorms  # measured from the origin that `precise` uses
+
+    @classmethod
+    def of(
+        cls,
+        kernel: Kernel,
+        X: Floats,
+        members: Ints,
+        classes: NDArray[Any],
+        earlier: Model | None = None,
+        **further_fields: Any,
+    ) -> Self:
+        """`members` are indexes into `classes`. A point with −1 belongs to none."""
+        belongs = np.asfortranarray(members[:, None] == np.arange(len(classes)))
+        weights = 2 * belongs / belongs.sum(axis=0)
+
+        stable = centred(kernel, X)
+        known = earlier.norms if isinstance(earlier, CentroidModel) else None
+        norms = CentroidNorms.of(stable, [X[column] for column in belongs.T], known)
+        scores = Expansion(stable, X, weights, -norms.above_least())
+        return cls(
+            expansion=dual_form(kernel, X, weights, scores),
+            rewritten=scores,
+            contest=magnified(scores),
+            far_contest=far_form(scores),
+            classes=classes,
+            norms=norms,
+            **further_fields,
+        )
 
     @cached_property
     def squared_norms(self) -> Floats:
@@ -63,22 +91,7 @@ class Centroid(Method):
         self, kernel: Kernel, X: Floats, y: NDArray[Any], earlier: Model | None
     ) -> CentroidModel:
         classes, members = encode(y)
-        groups = [X[members == k] for k in range(len(classes))]
-        weights = np.zeros((len(X), len(classes)), order="F")
-        weights[np.arange(len(X)), members] = 2 / np.bincount(members)[members]
-
-        stable = centred(kernel, X)
-        known = earlier.norms if isinstance(earlier, CentroidModel) else None
-        norms = CentroidNorms.of(stable, groups, known)
-        scores = Expansion(stable, X, weights, -norms.above_least())
-        return CentroidModel(
-            expansion=dual_form(kernel, X, weights, scores),
-            rewritten=scores,
-            contest=magnified(scores),
-            far_contest=far_form(scores),
-            classes=classes,
-            norms=norms,
-        )
+        return CentroidModel.of(kernel, X, members, classes, earlier)
 
     def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
         return work.centroid(y)

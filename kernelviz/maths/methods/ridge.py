@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
+from kernelviz.maths.methods.one_against_rest import one_against_rest
 from kernelviz.maths.models import KernelClassifier, KernelRegressor
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
@@ -20,11 +20,6 @@ LAMBDA = Parameter(
     "λ", "A larger λ smooths the fit; a small one chases every point.", (1e-6, 100), (0, 1e12)
 )
 FORMULA = r"y(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \lambda I)^{-1} t"
-
-
-def one_against_rest(members: Ints, classes: int) -> Floats:
-    """Targets (N, classes): +1 for a point's own class and −1 for the others."""
-    return np.where(members[:, None] == np.arange(classes), 1.0, -1.0)
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ class Ridge(Method):
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> KernelClassifier:
         classes, members = encode(y)
-        T = one_against_rest(members, len(classes))
+        T = one_against_rest(members)
         solution = solve_ridge(kernel, X, T, self.lam)
         near, far = contests(solution, kernel, X, T, self.lam)
         return KernelClassifier(
@@ -56,7 +51,7 @@ class Ridge(Method):
         )
 
     def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
-        return work.ridge_contest(one_against_rest(y, y.max() + 1), self.lam)
+        return work.ridge_contest(one_against_rest(y), self.lam)
 
 
 @dataclass(frozen=True)

@@ -76,10 +76,16 @@ class Cholesky:
             self._panels.append((rows, left, triangle))
             self.log_determinant += 2 * float(np.log(triangle.diagonal()).sum())
 
-    def solve(self, B: Floats) -> Floats:
+    def forward(self, B: Floats) -> Floats:
+        """L⁻¹B."""
         Z = np.array(B, dtype=float)
         for rows, left, triangle in self._panels:
+            checkpoint()
             Z[rows] = np.linalg.solve(triangle, Z[rows] - left @ Z[: rows.start])
+        return Z
+
+    def solve(self, B: Floats) -> Floats:
+        Z = self.forward(B)
         for rows, left, triangle in reversed(self._panels):
             Z[rows] = np.linalg.solve(triangle.T, Z[rows])
             Z[: rows.start] -= left.T @ Z[rows]

@@ -1,0 +1,75 @@
+"""Kernel logistic regression: the f with the least Σ log(1 + e^(−t·f)) + (λ/2)‖f‖².
+
+There is no intercept. Each class is set against the rest, and p = σ(f) is scaled to sum to 1.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.capabilities import Probabilistic
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.methods.base import Method, encode
+from kernelviz.maths.methods.one_against_rest import for_each_class, targets_to_solve
+from kernelviz.maths.models import KernelClassifier, Statistic
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.logistic import solve_logistic
+from kernelviz.maths.numerics.logistic_loss import log_sigmoid
+from kernelviz.maths.parameters import Parameter, parameter
+
+LAMBDA = Parameter(
+    "λ", "A larger λ smooths the fit and draws the probabilities together.", (1e-4, 100)
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class LogOddsModel(KernelClassifier, Probabilistic):
+    def log_odds(self, P: Floats) -> Floats:
+        """(n, classes): of each class against the rest."""
+        return self.scores(P)
+
+    def predict_proba(self, P: ArrayLike) -> Floats:
+        points = self.as_inputs(P)
+        log_p = log_sigmoid(self.log_odds(points))
+        p = np.exp(log_p - log_p.max(axis=1, keepdims=True))
+        p /= p.sum(axis=1, keepdims=True)
+        # Far away a lead is too small for a probability to hold, so it gets the last digit.
+        level = np.flatnonzero((p == p.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+        if len(level):
+            winner, margin = self.decide(points[level])
+            leaders: tuple[Ints, Ints] = level[margin > 0], winner[margin > 0]
+            p[leaders] = np.nextafter(p[leaders], 1)
+        return np.asarray(p)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class LogisticModel(LogOddsModel):
+    objective: float
+
+    def statistics(self) -> list[Statistic]:
+        return [Statistic("objective", "Loss + (λ/2)‖f‖²", self.objective)]
+
+
+@dataclass(frozen=True)
+class Logistic(Method):
+    name = "logistic"
+    title = "Logistic regression"
+    task = "classification"
+    formula = r"p(x) = \sigma(f(x)),\quad f(x) = \sum_n a_n\, k(x, x_n)"
+    has_probabilities = True
+    is_against_rest = True
+
+    lam: float = parameter(1, LAMBDA)
+
+    def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> LogisticModel:
+        classes, members = encode(y)
+        solution = solve_logistic(kernel, X, targets_to_solve(members), self.lam)
+        return LogisticModel(
+            expansion=for_each_class(Expansion.of(kernel, X, solution.weights)),
+            rewritten=for_each_class(solution.scores),
+            classes=classes,
+            objective=solution.objective,
+        )

@@ -1,0 +1,20 @@
+"""The refusal of methods that have no meaning unless the kernel is an inner product."""
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.linear_system import is_symmetric
+
+CHECKED_POINTS = 500  # their eigenvalues take about a frame
+ROUNDING = 1e-10  # of the largest eigenvalue: a negative one this small may be a true 0
+
+
+def require_inner_product(kernel: Kernel, X: Floats, consequence: str) -> None:
+    if kernel.is_mercer:
+        return
+    K = kernel.gram(X[:: 1 + (len(X) - 1) // CHECKED_POINTS])
+    eigenvalues = np.linalg.eigvalsh(K)
+    if not is_symmetric(K) or eigenvalues[0] < -ROUNDING * np.abs(eigenvalues).max():
+        raise InputError(f"{kernel} is not an inner product on these points, so {consequence}.")
