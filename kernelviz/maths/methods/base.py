@@ -36,6 +36,7 @@ class Method(Parameterised):
     formula: ClassVar[str]  # LaTeX
     limit: ClassVar[int] = 20_000  # points
 
+    has_kernel: ClassVar[bool] = True  # not so a user's own model, which ignores the scene's
     has_expansion: ClassVar[bool] = True  # its model is `Expanded`
     has_closed_form: ClassVar[bool] = False  # it has `leave_one_out`
     has_support_vectors: ClassVar[bool] = False  # only some of the points get any weight
@@ -55,6 +56,11 @@ class Method(Parameterised):
     def groups(self) -> tuple[Group, ...]:
         """The classes of its model, in order, if it is unsupervised and its model classifies."""
         return ()
+
+    @property
+    def held_columns(self) -> dict[str, str]:
+        """Columns that it reads besides the inputs, with the value that each has on a plane."""
+        return {}
 
     @property
     def ridge_penalty(self) -> float | None:
