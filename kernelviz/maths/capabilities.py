@@ -31,12 +31,8 @@ class Bayesian(Regressor, HasLikelihood):
         """The uncertainty of f itself at each row of P, without any noise."""
         raise NotImplementedError
 
-    def samples(self, P: Floats, count: int) -> Floats:
-        """(count, n) functions drawn from it."""
-        raise NotImplementedError
-
-    def prior(self) -> "Bayesian":
-        """The same model before it has seen any point."""
+    def covariance(self, P: Floats) -> Floats:
+        """(n, n): of f at the rows of P."""
         raise NotImplementedError
 
 

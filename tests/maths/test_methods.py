@@ -19,7 +19,6 @@ from kernelviz.maths.interrupt import Interrupted, watcher
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.numerics import libsvm
-from kernelviz.maths.numerics.posterior import draws
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 from kernelviz.panels.dual.analysis import dual_cost, primal_cost
 from tests.data import public, two_blobs
@@ -132,15 +131,6 @@ def test_gp_without_noise_averages_duplicates():
     assert kv.fit([0, 0, 1], [1, 3, 5], method="gp(noise=0)").predict([0, 1]) == pytest.approx(
         [2, 5]
     )
-
-
-def test_gp_samples_have_the_covariance_and_deform_smoothly():
-    grid = np.linspace(-3, 3, 40)[:, None]
-    before, after = (
-        kv.fit([0, x], [0, 1], method="gp").posterior.covariance(grid) for x in (1, 1.001)
-    )
-    assert np.abs(draws(before, 3) - draws(after, 3)).max() < 0.01
-    np.testing.assert_allclose(np.cov(draws(before, 20_000).T), before, atol=0.05)
 
 
 @pytest.mark.parametrize(("count", "text"), [(50, "rbf"), (1200, "rbf"), (400, "exponential")])

@@ -104,6 +104,10 @@ class Method(Parameterised):
     ) -> Model:
         return self.solve(kernel, X, y)
 
+    def prior(self, kernel: Kernel, columns: int) -> Model:
+        """A Bayesian method's model before it has seen any point."""
+        raise NotImplementedError
+
     def leave_one_out(self, work: LeaveOneOut, y: NDArray[Any]) -> Estimates:
         """Each point's scores from all the other points."""
         raise NotImplementedError
