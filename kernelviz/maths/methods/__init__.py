@@ -1,8 +1,9 @@
 """The methods. Code outside this package knows them only by name and by what they declare."""
 
 from kernelviz.errors import InputError
-from kernelviz.maths.methods.base import Group, Method, encode
+from kernelviz.maths.methods.base import Group, Method, Task, encode
 from kernelviz.maths.methods.centroid import Centroid
+from kernelviz.maths.methods.counterparts import counterpart
 from kernelviz.maths.methods.gp import GaussianProcess
 from kernelviz.maths.methods.gp_classifier import GPClassifier
 from kernelviz.maths.methods.kmeans import KMeans
@@ -17,7 +18,7 @@ from kernelviz.maths.methods.svr import SVR
 from kernelviz.maths.registry import Registry
 from kernelviz.maths.syntax import construct, mistake, name_of, parse
 
-__all__ = ["METHODS", "Group", "Method", "as_method", "encode"]
+__all__ = ["METHODS", "Group", "Method", "Task", "as_method", "counterpart", "encode"]
 
 METHODS = Registry[Method](
     Centroid,

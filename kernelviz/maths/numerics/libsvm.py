@@ -4,9 +4,6 @@ LIBSVM cannot be interrupted. So when someone is watching, it first gets a fract
 here, and a fit that needs more starts again in a process of its own, which can be killed.
 """
 
-import threading
-import warnings
-from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +19,7 @@ from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.linear_system import dense_gram
 from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
 from kernelviz.maths.numerics.primal import FeatureMap
+from kernelviz.maths.numerics.quiet import QUIET
 
 MAX_ITERATIONS = 10_000_000  # LIBSVM's own limit
 QUICK_WORK = 5e7  # iterations × points that take a fraction of a second
@@ -73,36 +71,6 @@ class _Solution(NamedTuple):
         return Machines(weights, Expansion.of(kernel, X, weights, self.intercepts), self.converged)
 
 
-class _Quiet:
-    """Hides the warnings whose news a solution carries anyway.
-
-    All threads share Python's warning filters, so the first fit to begin sets them and the last to
-    end puts them back.
-    """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._fits = 0
-        self._filters = ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if self._fits == 0:
-                self._filters.enter_context(warnings.catch_warnings())
-                warnings.filterwarnings("ignore", "Solver terminated early")
-                warnings.filterwarnings("ignore", "The number of unique classes")
-            self._fits += 1
-
-    def __exit__(self, *error: object) -> None:
-        with self._lock:
-            self._fits -= 1
-            if self._fits == 0:
-                self._filters.close()
-
-
-_QUIET = _Quiet()
-
-
 def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: Any) -> _Solution:
     """Fit the class of that name in sklearn.svm."""
     arguments = (estimator, kernel, X, y, settings)
@@ -130,7 +98,7 @@ def _run(
     checkpoint()
     solver = getattr(svm, estimator)(**kernel_settings, **settings, max_iter=iterations)
     try:
-        with _QUIET:
+        with QUIET:  # a solution carries the warnings' news anyway
             solver.fit(data, y)
     except ValueError as error:
         raise InputError(f"The solver overflowed with {kernel}: scale the points.") from error
