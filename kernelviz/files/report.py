@@ -9,6 +9,7 @@ import numpy as np
 
 from kernelviz.analysis.fitting import fit
 from kernelviz.analysis.outcomes import outcomes
+from kernelviz.analysis.point_numbers import point_numbers
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.tables.roles import SOURCE_ROW
@@ -42,6 +43,10 @@ def write_points(scene: Scene, path: Path) -> None:
             known = outcomes(scene.method, scene.classes)
             words = np.array([*(outcome.name for outcome in known), "tie"], dtype=object)
             columns.append(("predicted", words[fitted.predictions.astype(int)]))
+        columns += [
+            (each.title(scene), np.where(np.isnan(each.values), "", each.values.astype(object)))
+            for each in point_numbers(fitted)
+        ]
     if records.held_out.any():
         columns.append(("split", np.where(records.held_out, "test", "train")))
     columns.append((SOURCE_ROW, records.ids))

@@ -1,16 +1,22 @@
 """The `points` panel: the exact way to edit, linked to the canvas's selection."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QVBoxLayout, QWidget
 
+from kernelviz.analysis.point_numbers import Column, PointNumbersRequest, has_point_numbers
+from kernelviz.analysis.request import Notice
+from kernelviz.drawing.feed import Feed
 from kernelviz.maths.arrays import Ints
 from kernelviz.panels.points.table_model import PointsModel
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Panel
-from kernelviz.workbench.widgets import row
+from kernelviz.workbench.scheduler import Task
+from kernelviz.workbench.widgets import on, row
 
 MAX_RANGES = 1000  # of selected rows that are shown as such; Qt is slow with more
 WIDEST_NAME = 12  # in heights of a line of text
@@ -29,7 +35,9 @@ class _Table(QTableView):
         self._refit = QTimer(self, singleShot=True, interval=0)
         self._refit.timeout.connect(self.fit_columns)
         points.lengthened.connect(self._refit.start)
-        points.modelReset.connect(self.fit_columns)
+        for signal in (points.modelReset, points.columnsInserted, points.columnsRemoved):
+            on(signal, self.fit_columns)
+        on(points.headerDataChanged, self._refit.start)
 
     def fit_columns(self) -> None:
         """Three columns take a third each, and more take what their names need.
@@ -39,16 +47,18 @@ class _Table(QTableView):
         names = self._points.names
         metrics = self.fontMetrics()
         line = metrics.height()
-        for column, name in enumerate(names):
-            if name is None and column == len(names) - 1:
+        count = self._points.columnCount()
+        for column in range(count):
+            is_class = column < len(names) and names[column] is None
+            if is_class and column == count - 1:
                 width = CLASS_WIDTH * line  # from which it stretches
-            elif len(names) == 3:
+            elif count == 3:
                 width = self.viewport().width() // 3
             else:
                 title = self._points.headerData(column, Qt.Orientation.Horizontal)
-                words = [title] if name else [title, *self._points.class_names]
+                words = [title, *self._points.class_names] if is_class else [title]
                 longest = max(map(metrics.horizontalAdvance, words))
-                width = min(longest + (line if name else 3 * line), WIDEST_NAME * line)
+                width = min(longest + (3 * line if is_class else line), WIDEST_NAME * line)
             digits = metrics.horizontalAdvance("0") * self._points.lengths.get(column, 0)
             self.setColumnWidth(column, max(width, digits))
 
@@ -68,6 +78,10 @@ class _Table(QTableView):
             if text.isalnum():  # typing starts an edit here, and is no shortcut
                 event.accept()
         return super().event(event)
+
+
+def _numbers_request(scene: Scene) -> PointNumbersRequest | None:
+    return PointNumbersRequest(scene.problem) if has_point_numbers(scene.method) else None
 
 
 class PointsPanel(Panel):
@@ -90,7 +104,11 @@ class PointsPanel(Panel):
         table.horizontalHeader().setSectionsClickable(False)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         table.selectionModel().selectionChanged.connect(self._share_selection)
+        self._numbers: Feed[list[Column]] = Feed(_numbers_request)
+        self._task = Task(self.scheduler)
+        self.document.replaced.connect(self.rest)
         self.follow(self._display)
+        self.follow(self._ask)
         body = QWidget()
         column = QVBoxLayout(body)
         column.setContentsMargins(6, 6, 6, 6)
@@ -103,6 +121,33 @@ class PointsPanel(Panel):
     def take_focus(self) -> None:
         self.ensure_built()
         self.table.setFocus()
+
+    def rest(self) -> None:
+        self._task.cancel()
+        self._numbers.clear()
+        self._show_numbers()
+
+    def _ask(self, scene: Scene) -> None:
+        if (request := self._numbers.request_for(scene)) is None:
+            self._task.cancel()
+            self._numbers.clear()
+        else:
+            self._task.submit(request, partial(self._receive, scene))
+        self._show_numbers()
+
+    def _receive(self, scene: Scene, answer: list[Column] | Notice) -> None:
+        self._numbers.accept(answer, scene)
+        self._show_numbers()
+
+    def _show_numbers(self) -> None:
+        self._numbers.restyle(self.document.scene)
+        columns = self.model.columnCount()
+        self._is_following = True
+        self.model.display_numbers(self._numbers.result)
+        self._is_following = False
+        if self.model.columnCount() > columns:  # a selected row must reach across the new ones
+            self._forget_selection()
+            self._display(self.document.scene)
 
     def _display(self, scene: Scene) -> None:
         self._is_following = True

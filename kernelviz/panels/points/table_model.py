@@ -1,13 +1,17 @@
 """The scene's points as a Qt table model."""
 
+from html import escape
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
+from kernelviz.analysis.point_numbers import Column
+from kernelviz.drawing.feed import Result
 from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.markers import Marker, sprite
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.notation import fixed
 from kernelviz.maths.parameters import number_text
 from kernelviz.scene import edits
 from kernelviz.scene.points import default_colour
@@ -18,10 +22,12 @@ from kernelviz.workbench.number_text import USUAL_SPAN, read_number, shown_numbe
 
 Index = QModelIndex | QPersistentModelIndex
 # Plain ints: Qt asks for seven roles a cell, and looking up an enum is slow.
-DISPLAY, DECORATION, EDIT, ALIGNMENT = 0, 1, 2, 7
-EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+DISPLAY, DECORATION, EDIT, TIP, ALIGNMENT = 0, 1, 2, 3, 7
+READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 DIGITS = 6
+DECIMALS = 4  # of the model's numbers
 
 
 def _column_names(scene: Scene) -> list[str | None]:
@@ -46,6 +52,8 @@ class PointsModel(QAbstractTableModel):
         self._places: dict[str, int] = {}  # of each name among the records' columns
         self.lengths: dict[int, int] = {}  # of the longest number shown so far, by column
         self._spans: dict[int, float] = {}  # of the columns shown so far
+        self._numbers: Result[list[Column]] | None = None  # the model's, after the named columns
+        self._number_rows: Ints = np.empty(0, int)  # each row's place in them, or −1
 
     def display(self, scene: Scene) -> None:
         old = self._scene
@@ -63,13 +71,39 @@ class PointsModel(QAbstractTableModel):
             return
         self._take(scene)
         if rows := self.rowCount():
-            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, len(names) - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, self.columnCount() - 1))
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, rows - 1)
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(names) - 1)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
 
     def _take(self, scene: Scene) -> None:
         self._scene = scene
         self._places = {name: index for index, name in enumerate(scene.records.names)}
+        if self._numbers:
+            older = self._numbers.scene.points
+            self._number_rows = scene.points.matched(older, np.arange(len(older)), -1)
+
+    def display_numbers(self, numbers: Result[list[Column]] | None) -> None:
+        """They may be of earlier points. Columns come and go with no reset, to keep any edit."""
+        before = self.columnCount()
+        after = len(self.names) + (len(numbers.value) if numbers else 0)
+        if after > before:
+            self.beginInsertColumns(QModelIndex(), before, after - 1)
+        elif after < before:
+            self.beginRemoveColumns(QModelIndex(), after, before - 1)
+        self._numbers = numbers
+        self._take(self._scene)
+        if after > before:
+            self.endInsertColumns()
+        elif after < before:
+            self.endRemoveColumns()
+        if after > len(self.names):
+            first, last = len(self.names), after - 1
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, first, last)
+            self.dataChanged.emit(self.index(0, first), self.index(self.rowCount() - 1, last))
+
+    def _number_column(self, column: int) -> Column | None:
+        place = column - len(self.names)
+        return self._numbers.value[place] if self._numbers and place >= 0 else None
 
     @property
     def class_names(self) -> list[str]:
@@ -79,15 +113,21 @@ class PointsModel(QAbstractTableModel):
         return len(self._scene.records)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.names)
+        return len(self.names) + (len(self._numbers.value) if self._numbers else 0)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return EDITABLE
+        return EDITABLE if index.column() < len(self.names) else READ_ONLY
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        is_across = orientation == Qt.Orientation.Horizontal
+        if is_across and self._numbers and (numbers := self._number_column(section)):
+            scene = self._numbers.scene
+            return {DISPLAY: numbers.title(scene), TIP: f"<p>{escape(numbers.tip(scene))}</p>"}.get(
+                role
+            )
         if role != DISPLAY:
             return None
-        if orientation == Qt.Orientation.Horizontal:
+        if is_across:
             name = self.names[section] or self._scene.roles.label
             return self._scene.dataset[name].title or "class"
         return int(self._scene.records.ids[section])
@@ -97,6 +137,11 @@ class PointsModel(QAbstractTableModel):
             return None
         records = self._scene.records
         row = index.row()
+        if numbers := self._number_column(index.column()):
+            place = self._number_rows[row]
+            if role == DISPLAY and place >= 0 and not np.isnan(value := numbers.values[place]):
+                return self._measured(fixed(value, DECIMALS), index.column())
+            return RIGHT if role == ALIGNMENT else None
         if (name := self.names[index.column()]) is not None:
             values = records.values[:, self._places[name]]
             if role == DISPLAY:
@@ -114,7 +159,10 @@ class PointsModel(QAbstractTableModel):
     def _text(self, values: Floats, row: int, column: int) -> str:
         if column not in self._spans:
             self._spans[column] = min(USUAL_SPAN, float(np.ptp(values)) or USUAL_SPAN)
-        text = shown_number(float(values[row]), DIGITS, self._spans[column]) + "  "
+        return self._measured(shown_number(float(values[row]), DIGITS, self._spans[column]), column)
+
+    def _measured(self, number: str, column: int) -> str:
+        text = number + "  "
         if len(text) > self.lengths.get(column, 0):
             self.lengths[column] = len(text)
             self.lengthened.emit()
