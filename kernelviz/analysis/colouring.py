@@ -13,6 +13,8 @@ Pixels = NDArray[np.uint32]
 SHADES = 256
 FAINT = 0.13  # a region's opacity at its boundary
 STRONG = 0.44  # and at the full margin
+UNDECIDED = 0.04  # the same where all classes are as probable
+CERTAIN = 0.6  # and where one is certain
 # A scale of errors stops where the median is still this far up it, and nine in ten errors this far.
 MEDIAN_HEIGHT = 1 / 6
 NINTH_DECILE_HEIGHT = 3 / 4
@@ -31,9 +33,12 @@ def pack(colours: Floats, opacity: Floats | float = 1.0) -> Pixels:
 
 
 @lru_cache(maxsize=8)
-def _region_table(colours: tuple[str, ...]) -> Pixels:
-    evidence = 1 - (1 - np.linspace(0, 1, SHADES)) ** 2
-    opacity = FAINT + (STRONG - FAINT) * evidence
+def _region_table(colours: tuple[str, ...], is_probability: bool) -> Pixels:
+    along = np.linspace(0, 1, SHADES)
+    if is_probability:
+        opacity = UNDECIDED + (CERTAIN - UNDECIDED) * along
+    else:
+        opacity = FAINT + (STRONG - FAINT) * (1 - (1 - along) ** 2)
     rows = [pack(rgb(colour), opacity) if colour else np.zeros(SHADES) for colour in colours]
     return np.concatenate([*rows, np.zeros(SHADES)]).astype(np.uint32)  # a tie, −1, is left clear
 
@@ -42,9 +47,17 @@ def shade_regions(
     labels: Ints, margin: Floats, colours: tuple[str, ...], full_margin: float
 ) -> Pixels:
     """Each class in its colour ("" for none), strongest from a margin of `full_margin`."""
+    return _shaded(labels, margin, _region_table(colours, False), full_margin)
+
+
+def shade_probabilities(labels: Ints, certainty: Floats, colours: tuple[str, ...]) -> Pixels:
+    """Each class in its colour, whose strength is in step with a `certainty` from 0 to 1."""
+    return _shaded(labels, certainty, _region_table(colours, True), 1)
+
+
+def _shaded(labels: Ints, margin: Floats, table: Pixels, full_margin: float) -> Pixels:
     labels = labels[::-1]  # an image's first row is its top
     margin = margin[::-1]
-    table = _region_table(colours)
     pixels = np.empty(labels.shape, np.uint32)
     gain = np.float32((SHADES - 1) / min(max(full_margin, 1e-12), 1e30))
     with np.errstate(all="ignore"):

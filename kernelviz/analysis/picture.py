@@ -6,14 +6,19 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from kernelviz.analysis.colouring import ColourScale, Pixels, shade_regions
+from kernelviz.analysis.anatomy import ANATOMY_OPTIONS, Anatomy, anatomy
+from kernelviz.analysis.colouring import ColourScale, Pixels, shade_probabilities, shade_regions
 from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
-from kernelviz.analysis.curve import Curve, curve
+from kernelviz.analysis.curve import CURVE_OPTIONS, Curve, curve, has_only_a_prior, prior_fit
 from kernelviz.analysis.faithfulness import Faithfulness, faithfulness
 from kernelviz.analysis.fitting import Fit, FitCache
-from kernelviz.analysis.outcomes import group_colours
+from kernelviz.analysis.levels import Level, LevelLabel, label_places, score_levels
+from kernelviz.analysis.outcomes import outcomes
+from kernelviz.analysis.probability import probability_field
+from kernelviz.analysis.progress import Progress, progress
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.capabilities import Iterative, MaximumMargin, Probabilistic
 from kernelviz.maths.models import Classifier, Expanded, expanded, terms
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate_grid
@@ -23,6 +28,8 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
+# A change of any other option needs no new picture.
+PICTURE_OPTIONS = ("component", "probabilities", "score_contours", *ANATOMY_OPTIONS, *CURVE_OPTIONS)
 FRAME_WORK = 4e6  # kernel values that take about a frame
 LONG_WORK = 2e8  # and those that take about a second
 ROUGH_NODES = 80  # a kernel that needs more interpolation nodes is evaluated term by term
@@ -52,9 +59,13 @@ class Picture:
     boundary: Lines = field(default_factory=list)
     margins: Lines = field(default_factory=list)
     contours: Lines = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)  # contours that carry their values
+    level_labels: list[LevelLabel] = field(default_factory=list)
+    progress: Progress | None = None
     curve: Curve | None = None
     statistics: dict[str, float] | None = None  # once present, fit.predictions costs nothing
     faithfulness: Faithfulness | None = None  # comes with them, unless the canvas shows all inputs
+    anatomy: Anatomy | None = None  # comes with them too
 
 
 @dataclass(frozen=True)
@@ -65,7 +76,7 @@ class PictureRequest(Request[Picture]):
     plane: Plane  # the problem's, which it does not compare
     box: Box
     size: tuple[int, int]  # pixels across and up
-    colours: tuple[str, ...]
+    colours: tuple[str, ...]  # of the method's outcomes
     options: Options
     probe: Position | None  # given when k(probe, ·) is to be shown
     slot: object = None
@@ -82,14 +93,17 @@ class PictureRequest(Request[Picture]):
         slot: object = None,
     ) -> "PictureRequest":
         shown = scene.options
-        options = Options(bumps=shown.bumps, samples=shown.samples, component=shown.component)
+        options = Options(**{name: getattr(shown, name) for name in PICTURE_OPTIONS})
         probe = scene.probe if shown.kernel_layer else None
-        colours = colours or tuple(category.colour for category in scene.classes)
+        colours = colours or tuple(each.colour for each in outcomes(setting.method, scene.classes))
         return cls(
             scene.problem_with(setting), scene.plane, box, size, colours, options, probe, slot
         )
 
     def stages(self, fits: FitCache) -> Iterator[Picture]:
+        if has_only_a_prior(self.problem):
+            yield self._picture(prior_fit(self.problem))
+            return
         fitted = fits.fit(self.problem, self.slot)
         counting = len(self.problem.points) * terms(fitted.model)  # the work of the numbers
         if (step := self._draft_step(fitted)) > 1:
@@ -108,6 +122,8 @@ class PictureRequest(Request[Picture]):
         fitted = picture.fit
         is_whole = self.problem.frame.is_whole
         faithful = None if is_whole else faithfulness(fitted, self.options.component)
+        if isinstance(model := fitted.model, MaximumMargin):
+            picture = replace(picture, anatomy=anatomy(fitted, model, self.box, self.options))
         return replace(picture, statistics=fitted.statistics(), faithfulness=faithful)
 
     def _draft_step(self, fitted: Fit) -> int:
@@ -147,35 +163,54 @@ class PictureRequest(Request[Picture]):
             return picture
         probe = self.problem.scaled_at(np.array([self.probe]))
         layer = self._field(fitted, Expansion.of(self.problem.kernel, probe, np.ones(1)))
-        return replace(picture, pixels=layer.pixels, contours=layer.contours)
+        return replace(
+            picture, pixels=layer.pixels, contours=layer.contours, levels=[], level_labels=[]
+        )
 
     def _regions(self, fitted: Fit, model: Classifier) -> Picture:
         xs, ys = self.box.pixel_centres(*self.size)
         x_scale, y_scale = self.problem.axis_scales
         shown = fitted.on_plane
         grid = shown.pixel_grid(x_scale.forward(xs), y_scale.forward(ys), self.is_draft)
-        if fitted.classifies:
-            colours = tuple(self.colours[c] for c in model.classes)
-        else:
-            colours = group_colours(self.problem.method.groups, len(self.colours))
-        # Measured at the points, so that panning does not change the shading.
-        typical = shown.decision(shown.shadows[:: 1 + len(shown.shadows) // SHADING_POINTS]).margin
-        full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * FULL_SHADE
-        pixels = shade_regions(grid.labels, grid.margin, colours, full_margin)
+        pixels, levels = self._shading(fitted, model, grid, xs, ys)
         every = slice(None, None, self._outline_step(grid, model))
         outlined = grid[every, every]
         xs, ys = xs[every], ys[every]
-        has_margins = self.problem.method.has_margins and not (self.is_draft and grid.was_traced)
+        boundary = boundaries(outlined, xs, ys)
+        margins = []
+        if self.problem.method.has_margins and not (self.is_draft and grid.was_traced):
+            margins = margin_lines(outlined, shown.decision, shown.shadows, xs, ys)
+            levels = score_levels(shown, outlined, xs, ys) if self.options.score_contours else []
+        points = self.problem.points.xy
         return Picture(
             fitted,
             self.box,
             pixels=pixels,
             labels=grid.labels,
-            boundary=boundaries(outlined, xs, ys),
-            margins=margin_lines(outlined, shown.decision, shown.shadows, xs, ys)
-            if has_margins
-            else [],
+            boundary=boundary,
+            margins=margins,
+            levels=levels,
+            level_labels=label_places(levels, points, boundary + margins, self.box, self.size),
+            progress=progress(fitted, model, self.box, self.size)
+            if isinstance(model, Iterative)
+            else None,
         )
+
+    def _shading(
+        self, fitted: Fit, model: Classifier, grid: PixelGrid, xs: Floats, ys: Floats
+    ) -> tuple[Pixels, list[Level]]:
+        """By probability, with its contours, or else by the winner's lead."""
+        colours = self.colours
+        if fitted.classifies:
+            colours = tuple(colours[c] for c in model.classes)
+        if isinstance(model, Probabilistic) and self.options.probabilities:
+            certainty, levels = probability_field(fitted, model, xs, ys)
+            return shade_probabilities(grid.labels, certainty, colours), levels
+        shown = fitted.on_plane
+        # Measured at the points, so that panning does not change the shading.
+        typical = shown.decision(shown.shadows[:: 1 + len(shown.shadows) // SHADING_POINTS]).margin
+        full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * FULL_SHADE
+        return shade_regions(grid.labels, grid.margin, colours, full_margin), []
 
     def _outline_step(self, grid: PixelGrid, model: Classifier) -> int:
         """Pixels between the boundary's vertices: more if it can have no corner or small loop."""

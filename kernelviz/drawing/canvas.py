@@ -1,6 +1,7 @@
 """One model's picture with the points on it. `regions` has one of these, and `compare` several."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -8,20 +9,22 @@ from PySide6.QtCore import QPointF, QRectF
 from kernelviz.analysis.dots import OPACITY_STEPS, Dots, DotsRequest
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
-from kernelviz.drawing import curves, placing
+from kernelviz.drawing import anatomy, curves, placing, roles
 from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.intents import Focus
+from kernelviz.drawing.levels import draw_levels
 from kernelviz.drawing.lines import draw_lines
 from kernelviz.drawing.markers import (
     Marker,
     draw_points,
     marker_scale,
+    outcome_colours,
 )
 from kernelviz.drawing.plot import Plot, Raster, within
-from kernelviz.drawing.readout import place_readout, point_readout
-from kernelviz.maths.arrays import Bools, Floats, Ints
-from kernelviz.maths.models import expanded
+from kernelviz.drawing.progress import draw_earlier_boundary, draw_step
+from kernelviz.drawing.readout import machine_readout, place_readout, point_readout
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import steering
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
@@ -97,14 +100,15 @@ class Canvas:
         self._held = None
 
     def display_dots(self, dots: Dots | None, scene: Scene, size: tuple[int, int]) -> None:
-        """With many inputs they go with the picture, so they are made here and now."""
+        """With many inputs or clusters they go with the picture, so they are made here and now."""
         if self.has_markers(scene):
             dots = None
-        elif not scene.frame.is_whole:
+        elif not scene.frame.is_whole or roles.clusters(self._latest, self.points) is not None:
             colours = self.theme.colours(scene)
             key = scene.points, self.picture, self._measured, self.plot.box, size, colours
             if self._own_dots is None or self._own_dots[0] != key:
-                self._own_dots = key, self.dots_request(scene, size).compute(FitCache())
+                request = self._in_clusters(self.dots_request(scene, size), scene)
+                self._own_dots = key, request.compute(FitCache())
             dots = self._own_dots[1]
         if dots:
             self.dots.display(dots.pixels, dots.box)
@@ -118,7 +122,7 @@ class Canvas:
     def picture_request(
         self, scene: Scene, setting: Setting, size: tuple[int, int], slot: object = None
     ) -> PictureRequest:
-        colours = self.theme.colours(scene)
+        colours = outcome_colours(scene, setting.method, self.theme)
         return PictureRequest.of(scene, setting, self.box_for(scene), size, colours, slot)
 
     def dots_request(self, scene: Scene, size: tuple[int, int]) -> DotsRequest:
@@ -129,6 +133,13 @@ class Canvas:
             return DotsRequest(scene.points, colours, self.plot.box, size, radius)
         steps = np.rint(OPACITY_STEPS * self._opacities(scene)).astype(np.uint8)
         return DotsRequest(self.points, colours, self.plot.box, size, radius, steps.tobytes())
+
+    def _in_clusters(self, dots: DotsRequest, scene: Scene) -> DotsRequest:
+        """The same dots in the colours of their clusters, if there are any."""
+        if (clusters := roles.clusters(self._latest, self.points)) is None:
+            return dots
+        colours = (*self._cluster_colours(scene), self.theme.muted)  # the last for NO_CLUSTER
+        return replace(dots, points=replace(dots.points, labels=clusters), colours=colours)
 
     def point_at(self, scene: Scene, at: QPointF) -> int | None:
         if len(self.points) == 0:
@@ -154,6 +165,13 @@ class Canvas:
         index = self.point_at(scene, at)
         return "" if index is None else point_readout(*self.result, scene, index)
 
+    def machine_readout(self, scene: Scene, at: QPointF) -> str:
+        """The α and ξ of the point there, if it has any."""
+        if self.result is None or self.result.value.anatomy is None:
+            return ""
+        index = self.point_at(scene, at)
+        return "" if index is None else machine_readout(*self.result, int(scene.points.ids[index]))
+
     def draw(
         self, ink: Ink, scene: Scene, focus: Focus, inset: Callable[[Ink], None] | None = None
     ) -> None:
@@ -165,18 +183,15 @@ class Canvas:
         self.plot.draw_axes(ink)
         with ink.clipped(self.plot.area):
             if picture := self.picture:
-                shade = self.theme.ink
-                width = 1.5 if len(scene.classes) < MANY_CLASSES else 1
-                draw_lines(ink, self.plot, picture.contours, ink.pen(shade, 0.7, 0.35))
-                draw_lines(ink, self.plot, picture.margins, ink.pen(shade, 1, 0.7, dashed=True))
-                draw_lines(ink, self.plot, picture.boundary, ink.pen(shade, width))
+                self._draw_lines(ink, picture, scene)
             if inset:
                 inset(ink)
             if picture:
                 curves.draw_under_points(ink, self.plot, picture, scene, self.points)
+                anatomy.draw_slack(ink, self.plot, picture, scene, self.points)
             self._points(ink, scene)
             if picture:
-                curves.draw_over_points(ink, self.plot, picture, scene)
+                self._draw_over_points(ink, picture, scene)
             if not ink.still:
                 self.halo(ink, scene, focus.selection, self.theme.ink)
                 self.halo(ink, scene, focus.marked, self.theme.third)
@@ -202,40 +217,67 @@ class Canvas:
             return
         at = self.plot.pixels(self.points.xy)
         seen = np.flatnonzero(within(self.plot.area.adjusted(-12, -12, 12, 12), at))
-        wrong, weight = self._roles(scene)
-        size = self._size(scene)
-        if scene.frame.is_whole:
-            draw_points(ink, scene, seen, at[seen], size, wrong[seen], weight[seen])
-            return
-        opacity = self._opacities(scene)
-        seen = seen[np.argsort(opacity[seen], kind="stable")]  # the nearest lie on top
-        is_counted = steering.in_pair(scene)
-        roles = (wrong & is_counted, weight * is_counted, self._misplaced() & is_counted, opacity)
-        draw_points(ink, scene, seen, at[seen], size, *(role[seen] for role in roles))
+        wrong = roles.wrong(self._latest, self.points)
+        weight = roles.weights(self._latest, self.points)
+        misplaced = roles.misplaced(self.picture, self.points)
+        opacity = np.ones(len(at))
+        if not scene.frame.is_whole:
+            opacity = self._opacities(scene)
+            seen = seen[np.argsort(opacity[seen], kind="stable")]  # the nearest lie on top
+            is_counted = steering.in_pair(scene)
+            wrong, weight, misplaced = (each * is_counted for each in (wrong, weight, misplaced))
+        clusters = roles.clusters(self._latest, self.points)
+        draw_points(
+            ink,
+            scene,
+            seen,
+            at[seen],
+            self._size(scene),
+            ringed=wrong[seen],
+            weight=weight[seen],
+            framed=misplaced[seen],
+            opacity=opacity[seen],
+            at_bound=roles.at_bound(self._measured, self.points)[seen],
+            cluster=roles.NO_CLUSTER if clusters is None else clusters[seen],
+            cluster_colours=() if clusters is None else self._cluster_colours(scene),
+        )
 
     def _opacities(self, scene: Scene) -> Floats:
         """A partial residual already allows for its distance from the curve's line."""
         return placing.opacities(None if scene.problem.is_regression else self._measured, scene)
 
-    def _misplaced(self) -> Bools:
-        if (picture := self.picture) is None or picture.faithfulness is None:
-            return np.zeros(len(self.points), bool)
-        older = picture.fit.problem.points
-        return self.points.matched(older, picture.faithfulness.misplaced, False)
+    def _cluster_colours(self, scene: Scene) -> tuple[str, ...]:
+        return (
+            outcome_colours(scene, self._latest.fit.problem.method, self.theme)
+            if self._latest
+            else ()
+        )
 
-    def _roles(self, scene: Scene) -> tuple[Bools, Floats]:
-        """Which of the scene's points the picture's fit got wrong, and their weights in it."""
-        wrong = np.zeros(len(scene.points), bool)
-        weight = np.zeros(len(scene.points))
-        if (picture := self._latest) is None:
-            return wrong, weight
-        fitted = picture.fit
-        older = fitted.problem.points
-        if fitted.classifies and picture.statistics:
-            wrong = scene.points.matched(older, fitted.wrong, False)
-        if fitted.problem.method.has_support_vectors:
-            sizes = expanded(fitted.model).expansion.weight_sizes
-            older_weight = np.zeros(len(older))
-            older_weight[fitted.problem.training] = sizes / (sizes.max() or 1)
-            weight = scene.points.matched(older, older_weight, 0)
-        return wrong, weight
+    def _draw_lines(self, ink: Ink, picture: Picture, scene: Scene) -> None:
+        shade = self.theme.ink
+        width = 1.5 if len(scene.classes) < MANY_CLASSES else 1
+        draw_lines(ink, self.plot, picture.contours, ink.pen(shade, 0.7, 0.35))
+        if picture.levels:
+            draw_levels(ink, self.plot, picture, self._obstacles(scene))
+        if picture.progress:
+            draw_earlier_boundary(ink, self.plot, picture.progress)
+        draw_lines(ink, self.plot, picture.margins, ink.pen(shade, 1, 0.7, dashed=True))
+        draw_lines(ink, self.plot, picture.boundary, ink.pen(shade, width))
+
+    def _draw_over_points(self, ink: Ink, picture: Picture, scene: Scene) -> None:
+        curves.draw_over_points(ink, self.plot, picture, scene)
+        note = anatomy.slack_note(picture)
+        if progress := picture.progress:
+            ids = picture.fit.problem.points.ids[progress.points]
+            at = self.plot.pixels(self.points.xy[self.points.indexes_of(ids)])
+            draw_step(ink, self.plot, progress, at, self._cluster_colours(scene))
+            note = progress.caption[:1].upper() + progress.caption[1:]
+        area = self.plot.area
+        corner = (area.left() + 9, area.top() + 6)
+        ink.text(corner, note, anchor=(0, 0), room=area.width() - 18, chip=True)
+        if picture.anatomy and picture.anatomy.normals:
+            anatomy.draw_normals(ink, self.plot, picture, self._obstacles(scene))
+
+    def _obstacles(self, scene: Scene) -> Floats:
+        """The pixels of the markers, which labels keep off."""
+        return self.plot.pixels(self.points.xy) if self.has_markers(scene) else np.empty((0, 2))

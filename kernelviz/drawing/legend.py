@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.outcomes import outcomes
+from kernelviz.analysis.outcomes import is_clustering
+from kernelviz.drawing.anatomy import machine_keys
 from kernelviz.drawing.curves import curve_keys
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.markers import BAND, DASHES, HEAVIEST, OUTER_BAND, Entry, Marker
+from kernelviz.drawing.markers import BAND, LEVEL, OUTER_BAND, Entry, Marker, outcome_colours
 from kernelviz.drawing.placing import FARTHEST_OPACITY
+from kernelviz.drawing.progress import step_keys
 from kernelviz.drawing.style import Style
 from kernelviz.drawing.text import fitted, named
 from kernelviz.drawing.theme import Theme
@@ -39,8 +41,18 @@ class Legend:
     theme: Theme
 
     @classmethod
-    def of(cls, scene: Scene, keys: Sequence[Entry], width: float, theme: Theme) -> "Legend":
-        """The scene's classes, and then the `keys` to whatever else is drawn."""
+    def of(
+        cls,
+        scene: Scene,
+        keys: Sequence[Entry],
+        width: float,
+        theme: Theme,
+        methods: Sequence[Method] = (),
+    ) -> "Legend":
+        """The scene's classes, and then the `keys` to whatever else is drawn.
+
+        If the `methods` on its canvases all cluster, a class is shown only by its shape.
+        """
         if not theme.style.legend:
             return cls((), theme)
         used = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
@@ -48,6 +60,9 @@ class Legend:
             (Marker.of(scene, label, theme), named(scene.classes[label].name))
             for label in ([] if scene.problem.is_regression else used)
         )
+        if methods and all(map(is_clustering, methods)):
+            shapes = tuple((replace(marker, colour=theme.muted), name) for marker, name in classes)
+            classes = shapes if len(shapes) > 1 else ()
         drawn = tuple(key for key in keys if _is_drawn(key[0], theme.style))
         return cls(_arranged(classes, drawn, width, theme.scale), theme)
 
@@ -112,13 +127,16 @@ def canvas_keys(
         if method.task == "regression":
             keys += curve_keys(scene, method, theme)
         if method.groups:
-            coloured = (group for group in outcomes(method, scene.classes) if group.colour)
-            keys += [(Marker(BAND, group.colour), group.name) for group in coloured]
-        if method.has_margins:
-            keys.append((Marker(DASHES, theme.ink), "margin"))
-        if method.has_support_vectors and has_markers:
-            heaviest = replace(point, radius=HEAVIEST * point.radius, outlined=True)
-            keys.append((heaviest, "support vector"))
+            groups = zip(method.groups, outcome_colours(scene, method, theme), strict=True)
+            keys += [(Marker(BAND, colour), group.name) for group, colour in groups if colour]
+        if (
+            method.has_probabilities
+            and scene.options.probabilities
+            and not scene.options.kernel_layer
+        ):
+            keys.append((Marker(LEVEL, theme.ink), _probability_name(scene)))
+        keys += machine_keys(scene, method, theme, point if has_markers else None)
+        keys += step_keys(method, theme)
         if method.task == "classification" and has_markers:
             keys.append((replace(point, radius=3.4, ringed=1), "misclassified"))
     if not scene.frame.is_whole:
@@ -126,6 +144,12 @@ def canvas_keys(
     if scene.points.held_out.any():
         keys.append((replace(point, hollow=True), "held out"))
     return list(dict.fromkeys(keys))
+
+
+def _probability_name(scene: Scene) -> str:
+    used = np.flatnonzero(np.bincount(scene.problem.y.astype(int)))
+    whose = named(scene.classes[used[1]].name) if len(used) == 2 else "the likeliest class"
+    return f"probability of {whose}"
 
 
 def _plane_keys(

@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from shiboken6 import Shiboken
 
+from kernelviz.analysis.outcomes import outcomes
 from kernelviz.drawing.ink import Ink, bounded, colour
 from kernelviz.drawing.theme import Theme, marker_path
 from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.methods import Method
 from kernelviz.scene.scene import Scene
 
 SHEET_COLUMNS = 16
@@ -22,10 +24,17 @@ LINE = -1
 DASHES = -2
 BAND = -3
 OUTER_BAND = -4
+LEVEL = -5
+# Marks that are not points.
+RING = -6
+CROSS = -7
+LEVEL_OPACITY = 0.5
 BAND_OPACITY = 0.17
 OUTER_BAND_OPACITY = 0.09
 MANY_RINGS = 150  # from this many they are faint, or they would be a blot
 OPACITY_STEPS = 8  # few, so that the sprites are few
+PIP = 0.36  # the radius of the dot in a marker whose α is C, against the marker's
+LIGHTEST = 0.8  # the size of a point with no weight, where others have some
 HEAVIEST = 1.25  # the size of the support vector with the most weight, beside a plain marker
 
 
@@ -37,6 +46,7 @@ class Marker:
     hollow: bool = False  # held out
     ringed: float = 0  # misclassified; the ring's opacity
     outlined: bool = False  # a support vector
+    at_bound: bool = False  # a support vector whose α is C
     framed: float = 0  # misplaced by the plane; the frame's opacity
     opacity: float = 1
 
@@ -50,6 +60,9 @@ class Marker:
         """Centred on the painter's origin."""
         radius = self.radius * theme.scale
         fill = QColor(self.colour)
+        if self.shape in (RING, CROSS):
+            self._paint_mark(painter, theme)
+            return
         if self.shape < 0:
             self._paint_sample(painter, theme.scale)
             return
@@ -70,6 +83,10 @@ class Marker:
         painter.setPen(pen)
         painter.setBrush(fill)
         painter.drawPath(marker_path(self.shape, radius))
+        if self.at_bound:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour(theme.background, self.opacity))
+            painter.drawEllipse(QPointF(), PIP * radius, PIP * radius)
         if self.ringed:
             painter.setPen(
                 QPen(colour(theme.bad, self.ringed), min(1.3, self.radius / 3) * theme.scale)
@@ -83,11 +100,25 @@ class Marker:
             half = 1.4 * self.radius * theme.scale + 2
             painter.drawRect(QRectF(-half, -half, 2 * half, 2 * half))
 
+    def _paint_mark(self, painter: QPainter, theme: Theme) -> None:
+        radius = self.radius * theme.scale
+        if self.shape == RING:
+            painter.setPen(QPen(colour(self.colour), self.radius / 6 * theme.scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(), radius, radius)
+            return
+        reach = 0.7 * radius
+        strokes = [QLineF(-reach, -reach, reach, reach), QLineF(-reach, reach, reach, -reach)]
+        for shade, width in ((theme.background, 1), (theme.ink, 0.68), (self.colour, 0.36)):
+            painter.setPen(QPen(colour(shade), width * radius, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLines(strokes)
+
     def _paint_sample(self, painter: QPainter, scale: float) -> None:
         """A short piece of a line or a band."""
         height, opacity = {
             LINE: (2.2, 1),
             DASHES: (1.2, 0.7),
+            LEVEL: (0.9, LEVEL_OPACITY),
             BAND: (9, BAND_OPACITY + OUTER_BAND_OPACITY),
             OUTER_BAND: (9, OUTER_BAND_OPACITY),
         }[self.shape]
@@ -124,6 +155,12 @@ def sprite(marker: Marker, theme: Theme, ratio: float) -> QPixmap:
     return pixmap
 
 
+def outcome_colours(scene: Scene, method: Method, theme: Theme) -> tuple[str, ...]:
+    """Of the classes, or of the groups that the method makes up. A background has none."""
+    own = (outcome.colour for outcome in outcomes(method, scene.classes))
+    return tuple(shade and theme.readable(shade) for shade in own)
+
+
 def swatch(label: int, shade: str, theme: Theme, hollow: bool = False) -> QPixmap:
     """A class's marker as an icon."""
     return sprite(Marker(label, theme.readable(shade), 8, hollow), replace(theme, scale=1), 3)
@@ -139,34 +176,52 @@ def draw_points(
     weight: ArrayLike = 0.0,
     framed: ArrayLike = False,
     opacity: ArrayLike = 1.0,
+    at_bound: ArrayLike = False,
+    cluster: ArrayLike = -1,
+    cluster_colours: tuple[str, ...] = (),
 ) -> None:
-    """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1."""
+    """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1.
+
+    A point that is in a `cluster` takes its colour, and keeps its own class's shape.
+    """
     radius *= ink.theme.style.marker_size
     ringed = np.logical_and(ringed, ink.theme.style.rings)
     steps = np.ceil(4 * np.sqrt(np.asarray(weight))).astype(int)
     shades = np.rint(OPACITY_STEPS * np.asarray(opacity))
     points = scene.points
-    roles = (points.labels[indexes], points.held_out[indexes], ringed, steps, framed, shades)
-    shape = (len(scene.classes), 2, 2, 5, 2, OPACITY_STEPS + 1)
+    labels = points.labels[indexes]
+    colours = (None, *cluster_colours)
+    roles = (
+        labels,
+        points.held_out[indexes],
+        ringed,
+        steps,
+        framed,
+        shades,
+        at_bound,
+        np.add(cluster, 1),
+    )
+    shape = (len(scene.classes), 2, 2, 5, 2, OPACITY_STEPS + 1, 2, len(colours))
     codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)
     used, kinds = np.unique(codes, return_inverse=True)
-    shrink = 0.8 if np.any(steps) else 1
+    shrink = LIGHTEST if np.any(steps) else 1
     ring_opacity, frame_opacity = (
         1 if np.count_nonzero(marked) < MANY_RINGS else 0.35 for marked in (ringed, framed)
     )
     markers = []
     for role in np.transpose(np.unravel_index(used, shape)).tolist():
-        label, hollow, ring, step, frame, shade = role
+        label, hollow, ring, step, frame, shade, bound, group = role
         marker = Marker.of(scene, label, ink.theme)
         size = round(marker.radius * radius * (HEAVIEST - 0.1 * (4 - step) if step else shrink), 1)
         markers.append(
             Marker(
                 marker.shape,
-                marker.colour,
+                colours[group] or marker.colour,
                 size,
                 hollow,
                 ringed=ring * ring_opacity,
                 outlined=step > 0,
+                at_bound=bool(bound and step),
                 framed=frame * frame_opacity,
                 opacity=shade / OPACITY_STEPS,
             )

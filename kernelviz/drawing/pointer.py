@@ -48,6 +48,8 @@ class Pointer:
                 words = of_point
             elif answer := canvas.readout(xy):
                 words += f"   {named(answer)}"
+            if of_machine := canvas.machine_readout(scene, at):
+                words += f"   {of_machine}"
         room = area.width() - 18
         bottom = area.bottom() - 6
         if at.y() > area.bottom() - READOUT_CLEARANCE and at.x() < area.center().x():

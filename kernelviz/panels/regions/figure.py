@@ -62,7 +62,9 @@ class RegionsFigure(Editor):
         scene = self.drawn = self.scene_to_draw(result.scene if result else None)
         theme = self.theme
         keys = canvas_keys(scene, [scene.method], theme, self.canvas.has_markers(scene))
-        self._legend = Legend.of(scene, keys, rect.width() - GUTTER * theme.scale, theme)
+        self._legend = Legend.of(
+            scene, keys, rect.width() - GUTTER * theme.scale, theme, [scene.method]
+        )
         above = self._plane_lines(rect) * LINE * theme.scale + self._legend.height
         x_title, y_title = plane_words.axis_titles(scene)
         if scene.problem.is_regression and not scene.frame.is_whole and not self.picture.notice:

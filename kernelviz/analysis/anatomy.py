@@ -1,0 +1,103 @@
+"""What the canvas shows of a support vector machine besides its regions and margins."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.fitting import Fit
+from kernelviz.analysis.slack import Slack, slack_segments
+from kernelviz.maths.anatomy import Machine, PointKind
+from kernelviz.maths.arrays import Bools, Floats
+from kernelviz.maths.capabilities import MaximumMargin
+from kernelviz.scene.box import Box
+from kernelviz.scene.scene import Options
+
+ANATOMY_OPTIONS = ("slack", "weight_vector")  # those of a scene's options that reach `anatomy`
+BOUNDARY_PLACES = 400  # at which a straight boundary is tried for room for the marks
+# How far along the boundary the marks stand. Its middle is where the points crowd.
+WIDTH_PLACE = 0.12
+ARROW_PLACE = 0.88
+LEAST_SHARE = 1e-6  # of w that must lie in a plane for the plane to cross the boundary
+
+
+class Normal(NamedTuple):
+    """w and the margin of one linear machine. Places and steps are in the canvas's units."""
+
+    foot: Floats  # on the boundary, where w starts
+    w: Floats  # or its shadow
+    crossing: Floats  # (2, 2): from one margin straight across to the other
+    norm: float  # ‖w‖, in the kernel's units
+    share: float  # the length of w's shadow, against its own
+
+
+@dataclass(frozen=True, eq=False)
+class Anatomy:
+    at_bound: Bools  # for each of the problem's points, whether α = C in any machine
+    slack: Slack | None
+    is_linear: bool  # it has margins, and they are straight
+    normals: list[Normal]
+
+
+def anatomy(fitted: Fit, model: MaximumMargin, box: Box, options: Options) -> Anatomy:
+    problem = fitted.problem
+    at_bound = np.zeros(len(problem.points), bool)
+    for machine in model.machines:
+        at_bound[problem.training[machine.points]] |= machine.kinds == PointKind.AT_BOUND
+    slack = slack_segments(fitted, model) if options.slack else None
+    is_linear = problem.method.has_margins and model.machines[0].w is not None
+    normals = []
+    if is_linear and options.weight_vector:
+        normals = [normal for each in model.machines if (normal := _normal(fitted, each, box))]
+    return Anatomy(at_bound, slack, is_linear, normals)
+
+
+def _normal(fitted: Fit, machine: Machine, box: Box) -> Normal | None:
+    """None unless the machine is linear, and its boundary parts two regions in view."""
+    if machine.w is None or machine.classes is None:
+        return None
+    problem = fitted.problem
+    w, b = machine.w, machine.b
+    if not problem.frame.is_whole:
+        plane = problem.frame.subspace
+        w, b = plane.basis @ w, b + plane.origin @ w
+    length = float(np.linalg.norm(w))
+    if length <= LEAST_SHARE * machine.norm:
+        return None
+    scales = problem.axis_scales
+    centres, spreads = np.array([(scale.centre, scale.spread) for scale in scales]).T
+    low, high = (np.reshape(box, (2, 2)).T - centres) / spreads
+    to_margin = w / length**2
+    middle = (low + high) / 2
+    along = np.array([-w[1], w[0]]) / length
+    along *= 1 if along[1] >= 0 else -1  # so that the marks keep their ends if w turns round
+    steps = np.linspace(-0.5, 0.5, BOUNDARY_PLACES) * np.linalg.norm(high - low)
+    Z = middle - (middle @ w + b) * to_margin + steps[:, None] * along
+
+    def is_seen(places: Floats) -> Bools:
+        return np.asarray(((low < places) & (places < high)).all(axis=1))
+
+    def is_between_its_classes(share: float) -> Bools:
+        """Whether they win at this share of the way to each margin, and by this machine's score."""
+        sides = [fitted.on_plane.decide(Z + sign * share * to_margin) for sign in (-1, 1)]
+        own = [
+            (side.winner == label) & np.isclose(side.margin, share, rtol=1e-3)
+            for side, label in zip(sides, machine.classes or (), strict=True)
+        ]
+        return np.asarray(own[0] & own[1])
+
+    on_boundary = is_seen(Z) & is_between_its_classes(0.01)
+    if not on_boundary.any():
+        return None
+    has_room = on_boundary & is_between_its_classes(1)
+    has_room &= is_seen(Z - to_margin) & is_seen(Z + to_margin)
+    feet = Z[has_room if has_room.any() else on_boundary]
+    crossed, foot = (feet[int(place * len(feet))] for place in (WIDTH_PLACE, ARROW_PLACE))
+    crossing = crossed + np.outer((-1, 1), to_margin)
+    return Normal(
+        foot * spreads + centres,
+        w * spreads,
+        crossing * spreads + centres,
+        machine.norm,
+        length / machine.norm,
+    )

@@ -1,0 +1,65 @@
+"""A classifier's probabilities on the plane: the winner's at each pixel, and their contours."""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.contours import contour
+from kernelviz.analysis.fitting import Fit
+from kernelviz.analysis.levels import Level
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.capabilities import Probabilistic
+from kernelviz.maths.models import Expanded
+
+LEVELS_OF_TWO = (0.1, 0.25, 0.4, 0.6, 0.75, 0.9)  # of the second class; 0.5 is the boundary
+LEVELS_OF_MANY = (0.4, 0.6, 0.75, 0.9)  # of the likeliest class
+NODE_STEP = 4  # pixels between the places where probabilities are computed
+MOST_NODES = 320  # along a side, so that a large export costs no more than a large window
+MOST_PLAIN_NODES = 100  # the same for a model that can only be asked row by row
+CERTAIN = 1e-12  # a probability is kept this far from 0 and 1, where its log odds are infinite
+
+
+class ProbabilityField(NamedTuple):
+    certainty: (
+        Floats  # at each pixel, from 0 where all classes are as likely to 1 where one is sure
+    )
+    levels: list[Level]
+
+
+def probability_field(
+    fitted: Fit, model: Probabilistic, xs: Floats, ys: Floats
+) -> ProbabilityField:
+    """For the pixels at these evenly spaced positions on the canvas."""
+    problem = fitted.problem
+    most = MOST_NODES if isinstance(model, Expanded) else MOST_PLAIN_NODES
+    step = max(NODE_STEP, ceil(max(len(xs), len(ys)) / most))
+    across, up = (np.linspace(each[0], each[-1], len(each) // step + 2) for each in (xs, ys))
+    x_scale, y_scale = problem.axis_scales
+    plane = None if problem.frame.is_whole else problem.frame.subspace
+    p = model.probability_grid(x_scale.forward(across), y_scale.forward(up), plane)
+
+    likeliest = p.max(axis=0)
+    chance = 1 / len(p)
+    certainty = np.nan_to_num((likeliest - chance) / (1 - chance)).astype(np.float32)
+    outlined, values = (p[1], LEVELS_OF_TWO) if len(p) == 2 else (likeliest, LEVELS_OF_MANY)
+    # Where a probability is steep its log odds are still nearly linear between the nodes.
+    odds = _log_odds(outlined)
+    levels = [Level(v, contour(odds, across, up, float(_log_odds(np.array(v))))) for v in values]
+    return ProbabilityField(_stretched(_stretched(certainty.T, len(xs)).T, len(ys)), levels)
+
+
+def _log_odds(p: Floats) -> Floats:
+    p = np.clip(p, CERTAIN, 1 - CERTAIN)
+    return np.asarray(np.log(p / (1 - p)))
+
+
+def _stretched(values: Floats, count: int) -> Floats:
+    """`count` rows from the first of these to the last, by linear interpolation."""
+    values = np.ascontiguousarray(values)
+    places = np.linspace(0, len(values) - 1, count)
+    before = np.minimum(places.astype(int), len(values) - 2)
+    rows = np.diff(values, axis=0)[before]
+    rows *= (places - before).astype(values.dtype)[:, None]
+    rows += values[before]
+    return rows

@@ -1,0 +1,137 @@
+"""A support vector machine on the canvas: slack, w and the margin's width, with their keys."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from kernelviz.analysis.anatomy import Normal
+from kernelviz.analysis.picture import Picture
+from kernelviz.analysis.slack import MAX_SEGMENTS, Slack
+from kernelviz.drawing.axis import tick_text
+from kernelviz.drawing.ink import Ink, bounded
+from kernelviz.drawing.labels import Label, Labels
+from kernelviz.drawing.lines import draw_lines
+from kernelviz.drawing.markers import DASHES, HEAVIEST, LEVEL, LIGHTEST, LINE, Entry, Marker
+from kernelviz.drawing.plot import Plot
+from kernelviz.drawing.theme import Theme
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.methods import Method
+from kernelviz.maths.notation import counted
+from kernelviz.scene import steering
+from kernelviz.scene.points import Points
+from kernelviz.scene.scene import Scene
+
+MANY_SEGMENTS = 100  # from this many they are drawn thinner
+SHORTEST_ARROW = 24  # pixels
+LONGEST_ARROW = 0.3  # of the plot's shorter side
+WHOLE_SHARE = 0.9995  # a shadow this long is w itself, to the digits shown
+MOST_AVOIDED = 400  # points that a label tries to stay off
+DIGITS = 3
+
+
+def draw_slack(ink: Ink, plot: Plot, picture: Picture, scene: Scene, points: Points) -> None:
+    """`points` are the scene's, where they are drawn. The picture may be of earlier ones."""
+    if picture.anatomy is None or (slack := picture.anatomy.slack) is None:
+        return
+    older = picture.fit.problem.points
+    ends = np.full((len(older), 2), np.nan)
+    ends[slack.points] = slack.ends
+    ends = points.matched(older, ends, np.nan) + points.xy - scene.points.xy
+    is_drawn = ~np.isnan(ends[:, 0]) & steering.in_pair(scene)
+    segments = list(np.stack([points.xy, ends], axis=1)[is_drawn])
+    is_crowded = len(segments) >= MANY_SEGMENTS
+    shade = ink.theme.third
+    draw_lines(ink, plot, segments, ink.pen(shade, 0.8, 0.7) if is_crowded else ink.pen(shade, 1.5))
+
+
+def slack_note(picture: Picture) -> str:
+    """Why some of the points that have slack have no segment."""
+    slack: Slack | None = picture.anatomy.slack if picture.anatomy else None
+    if slack is None or slack.count == len(slack.points):
+        return ""
+    if slack.count > MAX_SEGMENTS:
+        return f"{slack.count:,} points have slack: too many to draw."
+    start = f"No segment for {slack.count - len(slack.points):,} of {counted(slack.count, 'slack')}"
+    if picture.fit.problem.frame.is_whole:
+        return f"{start}: f does not reach that margin."
+    return f"{start}: this plane does not show them."
+
+
+def draw_normals(ink: Ink, plot: Plot, picture: Picture, points: Floats) -> None:
+    """Their labels stay off the `points`, which are in pixels."""
+    if picture.anatomy is None or not picture.anatomy.normals:
+        return
+    labels = Labels(ink)
+    for line in (*picture.boundary, *picture.margins):
+        labels.avoid(plot.pixels(line[:: max(1, len(line) // 8)]))
+    for at in points[:MOST_AVOIDED]:
+        labels.avoid([at - 4, at + 4])
+    for normal in picture.anatomy.normals:
+        _draw_w(ink, plot, normal, labels)
+        _draw_width(ink, plot, normal, labels)
+    labels.draw()
+
+
+def _draw_w(ink: Ink, plot: Plot, normal: Normal, labels: Labels) -> None:
+    foot = plot.pixels(normal.foot)
+    step = normal.w / plot.unit * (1, -1)
+    length = float(np.linalg.norm(step))
+    direction = step / length
+    longest = LONGEST_ARROW * min(plot.area.width(), plot.area.height())
+    drawn = max(
+        min(length, longest, _room(plot, foot, direction)), SHORTEST_ARROW * ink.theme.scale
+    )
+    tip = foot + drawn * direction
+    ink.arrow(foot, tip, ink.theme.ink, 1.8)
+    words = "w" if normal.share >= WHOLE_SHARE else "w's shadow"
+    words += "" if drawn == length else ", not to scale"
+    labels.avoid([foot, tip])
+    labels.add(Label(words, ink.theme.ink, tip, direction, bold=drawn == length))
+
+
+def _room(plot: Plot, start: Floats, direction: Floats) -> float:
+    """How far it is from a pixel to the plot's edge, in that direction."""
+    area = plot.area.adjusted(4, 4, -4, -4)
+    edges = np.where(direction > 0, area.bottomRight().toTuple(), area.topLeft().toTuple())
+    is_moving = direction != 0
+    return float(((edges - start)[is_moving] / direction[is_moving]).min())
+
+
+def _draw_width(ink: Ink, plot: Plot, normal: Normal, labels: Labels) -> None:
+    ends = bounded(plot.pixels(normal.crossing))
+    across = ends[1] - ends[0]
+    side = across[::-1] * (1, -1) / (np.linalg.norm(across) or 1)
+    shade = ink.theme.ink
+    middle = plot.pixels(normal.crossing.mean(axis=0))
+    for end in ends:
+        ink.arrow(middle, end, shade, 1.1)
+    words = f"2/‖w‖ = {tick_text(2 / normal.norm, DIGITS)}"
+    if normal.share < WHOLE_SHARE:
+        words += f", cut aslant as {tick_text(2 / normal.norm / normal.share, DIGITS)}"
+    labels.avoid(ends)
+    outwards = side if side @ (middle - plot.area.center().toTuple()) > 0 else -side
+    labels.add(Label(words, shade, middle, outwards))
+
+
+def machine_keys(
+    scene: Scene, method: Method, theme: Theme, point: Marker | None
+) -> Iterator[Entry]:
+    """`point` is a plain marker, or None if the points are only dots."""
+    if method.has_margins:
+        yield Marker(DASHES, theme.ink), "margin"
+        if scene.options.score_contours and not scene.options.kernel_layer:
+            has_two = len(np.unique(scene.problem.y)) == 2
+            yield Marker(LEVEL, theme.ink), "f(x)" if has_two else "weakest score of the winner"
+    if method.has_slack and scene.options.slack:
+        is_true = scene.frame.is_whole or scene.problem.is_regression
+        yield Marker(LINE, theme.third), "slack ξ" if is_true else "slack of the shadow"
+    if point is None or not method.has_support_vectors:
+        return
+    heaviest = replace(point, radius=HEAVIEST * point.radius, outlined=True)
+    if not method.has_slack:
+        yield heaviest, "has a term" if method.is_iterative else "support vector"
+        return
+    yield replace(point, radius=LIGHTEST * point.radius), "α = 0"
+    yield heaviest, "support vector, 0 < α < C"
+    yield replace(heaviest, at_bound=True), "support vector, α = C"
