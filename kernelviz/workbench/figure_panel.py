@@ -3,7 +3,7 @@
 from functools import partial
 from typing import ClassVar, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from kernelviz.analysis.request import Lane, Notice
@@ -24,6 +24,8 @@ class FigurePanel(Panel):
 
     figure_type: ClassVar[type[Figure]]
     figure: Figure
+
+    answered = Signal()  # the figure has taken a result, which a control may depend on
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -92,6 +94,7 @@ class FigurePanel(Panel):
     def receive(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
         self.figure.waiting = ""
         self.figure.accept(feed, scene, answer)
+        self.answered.emit()
 
     def forget(self) -> None:
         """Drop the results and the unfinished work, so that no stale picture is ever shown."""
