@@ -79,6 +79,7 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(self._show_title)
         self.document.refused.connect(self.toast.warn)
         self.document.noted.connect(self.toast.tell)
+        self.document.lesson_opened.connect(lambda lesson: self.workspace.lesson.start(lesson.name))
         self.scheduler.failed.connect(self.report)
         self._activity_timer = QTimer(self, interval=ACTIVITY_CHECK_MS)
         self._activity_timer.timeout.connect(self._show_activity)

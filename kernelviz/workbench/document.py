@@ -58,6 +58,7 @@ class Work:
 class Document(QObject):
     changed = Signal()  # the scene or the focus
     replaced = Signal()  # by another scene altogether; `changed` follows
+    lesson_opened = Signal(object)  # a Lesson, for the stage to show
     refused = Signal(str)
     noted = Signal(str)
 
