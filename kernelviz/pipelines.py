@@ -1,0 +1,135 @@
+"""A scene's model as an unfitted scikit-learn pipeline."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone, is_regressor
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
+
+from kernelviz.analysis.request import sample
+from kernelviz.errors import InputError
+from kernelviz.estimator import ESTIMATORS, KernelNearestCentroid
+from kernelviz.files.scene_file import has_text_form
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.methods import Method, counterpart
+from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.quiet import QUIET
+from kernelviz.scene.scaling import UNSCALED, Scale, Scaling
+from kernelviz.scene.scene import Problem, Scene
+
+TRIAL_ROWS = 600  # on which scikit-learn's class must agree with ours; it takes a fraction of 1 s
+CLOSE_CALL = 0.01  # of a margin: solvers that stop at LIBSVM's tolerance may differ within it
+SAME_CURVE = 1e-6  # of the targets' spread
+SAME_SCALE = 1e-12  # of a spread
+
+
+def to_sklearn(scene: Scene) -> Pipeline:
+    """Fitted to the scene's training rows, in the file's units, it predicts what the scene does."""
+    problem = scene.problem
+    if not problem.method.has_kernel:
+        raise InputError(
+            f"The scene shows your own {problem.method}, so there is no other pipeline to make."
+        )
+    model = _agreeing_counterpart(problem)
+    if model is None:
+        model = _ours(problem)
+    if problem.is_regression:
+        model = _with_scaled_target(model, problem)
+    scaler = _scaler(problem.scaling, problem.inputs, problem.rows[problem.training])
+    steps = [("scale", scaler), ("model", model)]
+    return Pipeline([(name, step) for name, step in steps if step is not None])
+
+
+def _ours(problem: Problem) -> Any:
+    kernel = str(problem.kernel) if has_text_form(problem.kernel) else problem.kernel
+    if str(problem.method) == KernelNearestCentroid.method:
+        return KernelNearestCentroid(kernel)
+    return _kind_for(problem.method)(kernel, str(problem.method))
+
+
+def _kind_for(method: Method) -> Any:
+    for kind in ESTIMATORS:
+        if kind.suits(method):
+            return kind
+    raise InputError(f"{method.name} is of no kind that scikit-learn knows.")
+
+
+def _agreeing_counterpart(problem: Problem) -> Any:
+    """scikit-learn's own class, if it has one that gives our answers on a sample of the rows.
+
+    It may not: it works with the plain Gram matrix, which loses the digits that matter for some
+    kernels and scales, and it refuses some kernels that are no inner products.
+    """
+    theirs = counterpart(problem.method, problem.kernel, len(problem.inputs))
+    if theirs is None:
+        return None
+    rows = sample(problem, TRIAL_ROWS)
+    X = problem.X[rows]
+    y = problem.y[rows]
+    P = np.vstack([X, (X + X[::-1]) / 2])  # the points, and places between them
+    try:
+        ours = problem.method.fit(problem.kernel, X, y)
+        expected = ours.predict(P)
+        with QUIET, np.errstate(all="ignore"):
+            found = _with_iterations_limited(clone(theirs)).fit(X, y).predict(P)
+    except (ValueError, np.linalg.LinAlgError):
+        return None
+    if isinstance(ours, Classifier):
+        agrees = (found == expected) | (ours.decide(P).margin < CLOSE_CALL)
+    else:
+        tolerance = CLOSE_CALL if problem.method.has_support_vectors else SAME_CURVE
+        agrees = np.abs(found - expected) <= tolerance * (y.std() or 1)
+    return theirs if agrees.all() else None
+
+
+def _with_iterations_limited(estimator: Any) -> Any:
+    """On a problem that is out of its reach, LIBSVM would otherwise never stop."""
+    has_limit = "max_iter" in estimator.get_params(deep=False)
+    return estimator.set_params(max_iter=TRIAL_ROWS**2) if has_limit else estimator
+
+
+def _with_scaled_target(model: Any, problem: Problem) -> Any:
+    assert is_regressor(model)
+    targets = problem.targets[problem.training, None]
+    scaler = _scaler(problem.scaling, [problem.roles.target], targets)
+    if scaler is None:
+        return model
+    if isinstance(scaler, StandardScaler) and hasattr(model, "normalize_y"):
+        return model.set_params(normalize_y=True)  # which keeps predict(return_std=True) working
+    return TransformedTargetRegressor(model, transformer=scaler)
+
+
+def _scaler(scaling: Scaling, names: Sequence[str], rows: Floats) -> Any:
+    """None if these columns are unscaled.
+
+    A scene keeps its scale when points are edited, so it need not be that of the rows any more.
+    """
+    scales = [scaling.of(name) for name in names]
+    if all(scale == UNSCALED for scale in scales):
+        return None
+    fitted = StandardScaler().fit(rows)
+    if all(map(_is_same, scales, map(Scale, fitted.mean_, fitted.scale_))):
+        return StandardScaler()
+    fixed = {
+        "centres": [scale.centre for scale in scales],
+        "spreads": [scale.spread for scale in scales],
+    }
+    return FunctionTransformer(
+        scaled, unscaled, validate=True, check_inverse=False, kw_args=fixed, inv_kw_args=fixed
+    )
+
+
+def _is_same(a: Scale, b: Scale) -> bool:
+    gap = max(abs(a.centre - b.centre), abs(a.spread - b.spread))
+    return gap <= SAME_SCALE * (a.spread + abs(a.centre) / 100)  # a far mean rounds more
+
+
+def scaled(X: Floats, centres: list[float], spreads: list[float]) -> Floats:
+    return (X - centres) / spreads
+
+
+def unscaled(X: Floats, centres: list[float], spreads: list[float]) -> Floats:
+    return X * spreads + centres
