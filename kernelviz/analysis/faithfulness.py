@@ -32,7 +32,7 @@ def faithfulness(fitted: Fit, component: int = 0) -> Faithfulness:
     X = problem.records.scaled(problem.inputs, problem.scaling)
     distances = subspace.distances(X)
     if isinstance(model, Classifier):
-        labels = fitted.scene_labels(fitted.on_plane.decide(subspace.shadows(X)).labels)
+        labels = fitted.scene_labels(fitted.on_plane.labels(subspace.shadows(X)))
         misplaced = labels != fitted.predictions
         return Faithfulness(1 - float(misplaced.mean()), misplaced, distances, labels.astype(float))
     at_shadows = fitted.predict_at(problem.points.xy).astype(float)

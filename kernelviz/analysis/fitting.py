@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
+from kernelviz.maths.methods import Method
 from kernelviz.maths.models import GAVE_UP, Classifier, Model
 from kernelviz.maths.numerics.decision import TIE
+from kernelviz.maths.own.caller import Cells
+from kernelviz.maths.own.models import OwnModel
 from kernelviz.maths.slices import Slice
 from kernelviz.maths.subspace import Subspace
+from kernelviz.scene.own_method import OwnMethod
 from kernelviz.scene.scene import Problem
 
 NO_POINTS = "No points yet. Click on the canvas to place some."
@@ -26,16 +31,33 @@ class Fit:
     def classifies(self) -> bool:
         return self.problem.method.task == "classification"
 
-    def predict(self, rows: Floats) -> Floats | Ints:
+    def predict(self, rows: Floats, frame: Any = None) -> Floats | Ints:
         """Indexes of the scene's classes (−1 for a tie), or targets.
 
         The rows hold the problem's inputs. They and the targets are in the file's units.
+        A user's model takes its held columns from `frame`, which has the same rows, if it has them.
         """
+        if isinstance(self.model, OwnModel):
+            return self._own_predictions(rows, self.model.caller.held_in(frame))
         P = self.problem.scaled(rows)
         if isinstance(self.model, Classifier):
             return self.scene_labels(self.model.decide(P).labels)
         values = self.model.predict(P)
         return self.problem.target_scale.back(values) if self.problem.is_regression else values
+
+    def predict_points(self, problem: Problem, indexes: Ints | slice) -> Floats | Ints:
+        """For points of `problem`, which may be a later one with the same columns."""
+        rows = problem.rows[indexes]
+        method = self.problem.method
+        if isinstance(method, OwnMethod):
+            return self._own_predictions(rows, method.binding.held_in(problem.records.ids[indexes]))
+        return self.predict(rows)
+
+    def _own_predictions(self, rows: Floats, held: Cells) -> Floats | Ints:
+        """The rows go to a user's model as they are: scaling them and back would round them."""
+        assert isinstance(self.model, OwnModel)
+        answers = self.model.of_rows(rows, held)
+        return self.scene_labels(answers) if isinstance(self.model, Classifier) else answers
 
     def predict_at(self, xy: Floats) -> Floats | Ints:
         """The predictions at these places on the canvas."""
@@ -60,7 +82,9 @@ class Fit:
 
     @cached_property
     def predictions(self) -> Floats | Ints:
-        return self.original.predictions if self.original else self.predict(self.problem.rows)
+        if self.original:
+            return self.original.predictions
+        return self.predict_points(self.problem, slice(None))
 
     @cached_property
     def wrong(self) -> Bools:
@@ -88,10 +112,21 @@ def shown_subspace(problem: Problem) -> Subspace:
     return problem.frame.subspace
 
 
+def needs_kernel(method: Method) -> str:
+    return f"This needs a kernel, and {method} only predicts: choose a kernel method to see it."
+
+
+def require_kernel(method: Method) -> None:
+    if not method.has_kernel:
+        raise InputError(needs_kernel(method))
+
+
 def fit(problem: Problem, earlier: Fit | None = None) -> Fit:
     """`earlier` is a fit whose work may be reused."""
     if len(problem.training) == 0:
         raise InputError(NO_POINTS)
+    if isinstance(problem.method, OwnMethod):
+        return Fit(problem, problem.method.model_for(problem))
     model = problem.method.fit(
         problem.kernel, problem.X, problem.y, earlier.model if earlier else None
     )

@@ -29,7 +29,8 @@ class MercerRequest(Request[Mercer]):
 
     @classmethod
     def if_in_doubt(cls, scene: Scene) -> "MercerRequest | None":
-        return None if scene.kernel.is_mercer else cls(scene.problem)
+        is_in_doubt = scene.method.has_kernel and not scene.kernel.is_mercer
+        return cls(scene.problem) if is_in_doubt else None
 
     def compute(self, fits: FitCache) -> Mercer:
         rows = sample(self.problem, MERCER_POINTS)

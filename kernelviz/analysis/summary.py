@@ -1,7 +1,9 @@
 """A fit in a few words."""
 
 from kernelviz.analysis.fitting import Fit
-from kernelviz.scene.scene import Scene
+from kernelviz.scene.scene import Problem, Scene
+
+LISTED_HELD = 6
 
 
 def what_was_fitted(scene: Scene, label: str = "") -> str:
@@ -14,6 +16,21 @@ def what_was_fitted(scene: Scene, label: str = "") -> str:
         f"{scene.method.name} is a regression: it fits “{y}” as a function of {cause}, "
         f"and does not use the classes{source}."
     )
+
+
+def own_model_note(scene: Scene) -> str:
+    note = "Your own model, as you fitted it. Moving a point does not change it."
+    held = [f"{name} = {value}" for name, value in scene.method.held_columns.items()]
+    if not held:
+        return note
+    listed = ", ".join(held[:LISTED_HELD])
+    rest = f" and {len(held) - LISTED_HELD:,} more" if len(held) > LISTED_HELD else ""
+    return f"{note} The picture is for {listed}{rest}; each point is predicted with its own values."
+
+
+def is_trained_here(problem: Problem) -> bool:
+    """Whether the points that are not held out are known to be the training points."""
+    return problem.method.has_kernel or bool(problem.records.held_out.any())
 
 
 def headline(fitted: Fit, brief: bool = False) -> str:
@@ -33,4 +50,6 @@ def headline(fitted: Fit, brief: bool = False) -> str:
         if f"{name}_rmse" in statistics:
             words.append(f"{name if brief else title} RMSE {statistics[f'{name}_rmse']:.3g}")
     words += [each.in_caption for each in fitted.model.statistics() if each.in_caption]
+    if not is_trained_here(fitted.problem):
+        words = [each.removeprefix("training ").removeprefix("train ") for each in words]
     return ", ".join(words)

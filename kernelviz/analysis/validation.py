@@ -55,6 +55,7 @@ class ValidationRequest(Request[Validation | str | None]):
     @classmethod
     def if_it_applies(cls, scene: Scene) -> "ValidationRequest | None":
         applies = scene.is_from_table and scene.method.task != "unsupervised"
+        applies = applies and scene.method.has_kernel  # a user's own model is never refitted
         return cls(scene.problem) if applies else None
 
     def stages(self, fits: FitCache) -> Iterator[Validation | str | None]:

@@ -16,6 +16,7 @@ from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.files.atomic import replacing
 from kernelviz.files.scene_file import SUFFIX, has_text_form, save_scene
+from kernelviz.scene.edits import own_setting, without_own_model
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Document
 from kernelviz.workbench.scheduler import Scheduler, Task
@@ -28,6 +29,7 @@ WITHOUT_FUNCTION = (
     "A kernel given as a Python function cannot be saved, "
     "so the recovery copy keeps everything but that kernel."
 )
+WITHOUT_MODEL = "A file cannot hold your {}, so the recovery copy keeps everything but that model."
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ def origin_of(backup: Path) -> tuple[Path, str]:
 
 
 def _savable(scene: Scene) -> Scene:
-    """The scene with the default kernel in place of a Python function."""
+    """The scene with the default kernel in place of a Python function, and no model of the user's."""
+    scene = without_own_model(scene)
     kernel = scene.kernel if has_text_form(scene.kernel) else Scene().kernel
     pinned = tuple(setting for setting in scene.pinned if has_text_form(setting.kernel))
     return replace(scene, kernel=kernel, pinned=pinned)
@@ -106,10 +109,12 @@ class Recovery(QObject):
     def back_up(self) -> None:
         backup = self._backup()
         self._task.submit(backup, self._report)
-        is_partial = backup.scene is not None and backup.scene != self._document.own.history.scene
+        scene = self._document.own.history.scene
+        is_partial = backup.scene is not None and backup.scene != scene
         if is_partial and not self._has_explained:
             self._has_explained = True
-            self._document.noted.emit(WITHOUT_FUNCTION)
+            own = own_setting(scene)
+            self._document.noted.emit(WITHOUT_MODEL.format(own) if own else WITHOUT_FUNCTION)
 
     def _backup(self) -> Backup:
         work = self._document.own

@@ -15,12 +15,15 @@ from kernelviz.app.preferences import Preferences
 from kernelviz.errors import InputError
 from kernelviz.files.atomic import ChangedOnDisk
 from kernelviz.files.scene_file import SUFFIX, require_savable, save_scene
+from kernelviz.scene.edits import own_setting, without_own_model
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Work
 from kernelviz.workbench.panel import Context
 from kernelviz.workbench.scheduler import Task
 
 Then = Callable[[], object]
+
+SAVE_THE_REST = "Save without the model"
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Write(Request[str | ChangedOnDisk]):
 
     def compute(self, fits: FitCache) -> str | ChangedOnDisk:
         try:
-            return save_scene(self.scene, self.path, self.expected)
+            return save_scene(without_own_model(self.scene), self.path, self.expected)
         except ChangedOnDisk as conflict:
             return conflict
 
@@ -86,9 +89,12 @@ class Saving:
     def _start(self, needs_name: bool) -> None:
         save = self._saves[0]
         try:
-            require_savable(save.scene)  # before the user is troubled for a name
+            require_savable(without_own_model(save.scene))  # before the user is troubled for a name
         except InputError as error:
             self._document.refused.emit(str(error))
+            self._end(is_saved=False)
+            return
+        if not self._may_leave_out_own_model(save.scene):
             self._end(is_saved=False)
             return
         path = save.work.source.path
@@ -98,6 +104,16 @@ class Saving:
             self._end(is_saved=False)
         else:
             self._write(path, save.work.source.digest if save.work.is_kept_in(path) else None)
+
+    def _may_leave_out_own_model(self, scene: Scene) -> bool:
+        own = own_setting(scene)
+        if own is None:
+            return True
+        question = (
+            f"A scene file cannot hold your {own}. It will keep the points, the plane and the "
+            f"view, and open with {without_own_model(scene).setting}."
+        )
+        return dialogs.ask(self._window, question, SAVE_THE_REST, "Cancel") == SAVE_THE_REST
 
     def _write(self, path: Path, expected: str | None) -> None:
         save = self._saves[0]

@@ -22,6 +22,7 @@ PLANE_NAMES = {
 }
 LOOKING = "Looking for the most faithful plane…"
 TITLE_TERMS = 3
+NAMED_HELD = 2  # more held columns would not fit in a plane's name
 LEAST_WEIGHT = 0.005  # a smaller one would be written as 0.00
 POOR_SHARE = 0.8  # a plane that is less faithful than this misleads more than it shows
 CLASSES_ON_A_PLANE = 3  # more than this often have no good plane
@@ -57,10 +58,22 @@ def plane_name(scene: Scene) -> str:
         name = PLANE_NAMES[scene.plane.kind]
         if scene.plane.kind == "pair":
             name += f" for {_pair_names(scene)}"
-        return f"{name}, in {len(frame.inputs):,} columns"
+        return f"{name}, in {len(frame.inputs):,} columns" + _held_words(scene)
     shown = " and ".join(map(named, frame.shown_inputs))
-    others = counted(len(frame.inputs) - len(frame.shown_inputs), "other column")
-    return f"{'Curve along' if frame.target else 'Plane of'} {shown}, with {others} held fixed"
+    start = f"{'Curve along' if frame.target else 'Plane of'} {shown}"
+    if frame.inputs == frame.shown_inputs:
+        return start + _held_words(scene)
+    others = len(frame.inputs) + len(frame.held) - len(frame.shown_inputs)
+    return f"{start}, with {counted(others, 'other column')} held fixed"
+
+
+def _held_words(scene: Scene) -> str:
+    """Of the columns that a user's model reads and no plane runs along."""
+    held = scene.method.held_columns
+    if len(held) > NAMED_HELD:
+        return f", with {len(held):,} other columns held fixed"
+    values = " and ".join(f"{named(name)} = {named(value)}" for name, value in held.items())
+    return f", with {values}" if held else ""
 
 
 def _pair_names(scene: Scene) -> str:

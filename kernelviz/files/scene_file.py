@@ -9,6 +9,7 @@ from kernelviz.files.scene_format import FORMAT, VERSION
 from kernelviz.files.scene_format.writing import pieces
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.base import Function
+from kernelviz.scene.edits import own_setting
 from kernelviz.scene.limits import MAX_SCENE_BYTES, MEGABYTE
 from kernelviz.scene.scene import Scene
 
@@ -25,6 +26,11 @@ def has_text_form(kernel: Kernel) -> bool:
 
 
 def require_savable(scene: Scene) -> None:
+    if own := own_setting(scene):
+        raise InputError(
+            f"A scene file cannot hold your {own}, since opening a file must never run code: "
+            "save a scene that was loaded without model=."
+        )
     if not has_text_form(scene.kernel):
         raise InputError(
             "A kernel given as a Python function cannot be saved: "

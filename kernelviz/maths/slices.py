@@ -1,6 +1,6 @@
 """A classifier on a subspace, as a function of the coordinates there."""
 
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.numerics.decision import Decision, PlainDecision, Verdict
 from kernelviz.maths.numerics.grid import FastDecision, trace_grid
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
@@ -20,6 +20,9 @@ class Slice:
 
     def decide(self, Z: Floats) -> Verdict:
         return self._fast.at_points(Z) if self._fast else self.decision(Z)
+
+    def labels(self, Z: Floats) -> Ints:
+        return self.decide(Z).labels
 
     def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
         """For ascending xs and ys on a plane. A draft is quicker, and may miss small regions."""

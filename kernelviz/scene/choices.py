@@ -8,6 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
+from kernelviz.maths.methods import Method
+from kernelviz.scene.edits import usual_method
 from kernelviz.scene.knobs import knobs
 from kernelviz.scene.limits import MAX_PINNED
 from kernelviz.scene.scene import Problem, Scene, Setting
@@ -57,8 +59,13 @@ def trio(problem: Problem) -> tuple[Kernel, ...]:
 
 def compared(scene: Scene) -> tuple[Setting, ...]:
     """The pinned models, or three kernels if there are none; then the current one, if it fits."""
-    others = scene.pinned or [Setting(kernel, scene.method) for kernel in trio(scene.problem)]
+    others = scene.pinned or [Setting(kernel, _rival(scene)) for kernel in trio(scene.problem)]
     return tuple(dict.fromkeys([*others, scene.setting]))[:MAX_PINNED]
+
+
+def _rival(scene: Scene) -> Method:
+    """The method that the three kernels are tried with."""
+    return scene.method if scene.method.has_kernel else usual_method(scene.method.task)
 
 
 def compared_names(scene: Scene) -> list[str]:

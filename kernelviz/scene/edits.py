@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.kernels import KERNELS, as_kernel
-from kernelviz.maths.methods import as_method
+from kernelviz.maths.methods import Method, Task, as_method
 from kernelviz.maths.subspace import Subspace, orthonormal
 from kernelviz.scene import steering
 from kernelviz.scene.box import Box
@@ -27,6 +27,12 @@ from kernelviz.scene.scene import Scene, Setting
 from kernelviz.scene.split import Split
 
 Indexes = Sequence[int] | Ints
+
+USUAL_METHODS: dict[Task, str] = {
+    "classification": "centroid",
+    "regression": "ridge_regression",
+    "unsupervised": "one_class",
+}
 
 
 def with_class(scene: Scene, index: int) -> Scene:
@@ -195,7 +201,35 @@ def fit_view(scene: Scene) -> Scene:
 def use(scene: Scene, setting: Setting) -> Scene:
     """A regression is drawn against its target, so it may need another view."""
     changed = replace(scene, kernel=setting.kernel, method=setting.method)
+    if not setting.method.has_kernel:
+        changed = set_options(changed, kernel_layer=False)
     return changed if changed.frame.axes == scene.frame.axes else steering.for_task(changed)
+
+
+def usual_method(task: Task) -> Method:
+    return as_method(USUAL_METHODS[task])
+
+
+def own_setting(scene: Scene) -> Setting | None:
+    """The one, shown or pinned, whose method is a model that the user has fitted."""
+    return next((s for s in (scene.setting, *scene.pinned) if not s.method.has_kernel), None)
+
+
+def with_own_model_pinned(scene: Scene) -> Scene:
+    """Before another method is chosen, so that it can be compared with that and chosen again."""
+    if scene.method.has_kernel or scene.method in (each.method for each in scene.pinned):
+        return scene
+    return pin(scene)
+
+
+def without_own_model(scene: Scene) -> Scene:
+    """With the usual method in place of a model that the user has fitted, which suits only the data
+    that it came with, and which no file may hold."""
+    if own_setting(scene) is None:
+        return scene
+    pinned = tuple(setting for setting in scene.pinned if setting.method.has_kernel)
+    method = scene.method if scene.method.has_kernel else usual_method(scene.method.task)
+    return replace(scene, method=method, pinned=pinned)
 
 
 def use_text(scene: Scene, kernel: str | None, method: str | None) -> Scene:
@@ -259,6 +293,7 @@ def use_roles(scene: Scene, roles: Roles) -> Scene:
 
 def with_dataset(scene: Scene, dataset: Dataset, roles: Roles, scale: str) -> Scene:
     """New data under the same model. Data with no label is a regression's."""
+    scene = without_own_model(scene)
     opened = _with_suitable_method(_with_roles(scene, dataset, roles), roles.label != UNNAMED)
     return _settled(opened, scale, scene)
 
@@ -288,7 +323,7 @@ def with_points(
     """A dataset of just these points, under the same model and view."""
     dataset = Dataset.of(points, classes, columns)
     x, y, label = (column.name for column in dataset.columns)
-    return _with_roles(scene, dataset, Roles((x, y), label, target=y))
+    return _with_roles(without_own_model(scene), dataset, Roles((x, y), label, target=y))
 
 
 def _with_roles(scene: Scene, dataset: Dataset, roles: Roles) -> Scene:
@@ -304,9 +339,9 @@ def _with_roles(scene: Scene, dataset: Dataset, roles: Roles) -> Scene:
 
 def _with_suitable_method(scene: Scene, has_classes: bool) -> Scene:
     if has_classes and scene.method.task == "regression":
-        return replace(scene, method=Scene().method)
+        return replace(scene, method=usual_method("classification"))
     if not has_classes and scene.method.task == "classification":
-        return replace(scene, method=as_method("ridge_regression"))
+        return replace(scene, method=usual_method("regression"))
     return scene
 
 

@@ -47,7 +47,11 @@ class ComparisonRequest(Request[Comparison]):
 
     def _disagreement(self, pictures: list[Picture | Notice]) -> Disagreement | None:
         two = [pictures[i] for i in set(self.pair) if 0 <= i < len(pictures)]
-        labels = [p.labels for p in two if isinstance(p, Picture) and p.fit.classifies]
+        labels = [
+            p.fit.scene_labels(p.labels)  # a user's model may know classes that have no points
+            for p in two
+            if isinstance(p, Picture) and p.fit.classifies and p.labels is not None
+        ]
         if len(labels) < 2:
             return None
         differ = np.asarray(labels[0] != labels[1])[::-1]

@@ -130,7 +130,8 @@ class CompareFigure(Editor):
             faithfulness = f"{plane_words.percent(share)} faithful"
         if not scene.problem_with(setting).frame.has_shadows_of(scene.frame):
             notice = OTHER_TASK
-        return Tile(canvas, method, setting.kernel.short_text, errors, faithfulness, notice)
+        kernel = setting.kernel.short_text if setting.method.has_kernel else "your model"
+        return Tile(canvas, method, kernel, errors, faithfulness, notice)
 
     def caption(self) -> str:
         x, y = plane_words.axis_titles(self.current)

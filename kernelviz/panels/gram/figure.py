@@ -33,6 +33,7 @@ class Cell(NamedTuple):
 class GramFigure(ResultFigure[Grams]):
     name = "gram"
     title = "Gram matrix"
+    needs_kernel = True
     export_size = (1080, 500)
 
     def build(self) -> None:

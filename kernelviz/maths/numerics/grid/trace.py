@@ -20,7 +20,7 @@ def trace(grid: PixelGrid, decision: Decider, points: Floats | None) -> None:
     step = 2 ** max(0, int(np.log2(min(grid.open.shape) / side)))
     lattice = grid[::step, ::step]
     lattice.settle(decision, *places(lattice.open))
-    seeds = _under(grid, np.empty((0, 2)) if points is None else points)
+    seeds = under(grid, np.empty((0, 2)) if points is None else points)
     dips = np.array(places(_local_minima(lattice.margin))) * step
     while step > 1:
         step //= 2
@@ -28,11 +28,11 @@ def trace(grid: PixelGrid, decision: Decider, points: Floats | None) -> None:
         dips = _descend(level, decision, dips // step) * step
         if step == 1:
             level.settle(decision, *_still_open(level, np.hstack([seeds, _rim(level)])))
-        _guess(level)
+        guess(level)
         _follow(level, decision)
 
 
-def _under(grid: PixelGrid, points: Floats) -> Ints:
+def under(grid: PixelGrid, points: Floats) -> Ints:
     """The pixel nearest to each point in view, as rows and columns (2, n)."""
     x, y = points.T
     xs, ys = grid.xs, grid.ys
@@ -80,7 +80,7 @@ def _descend(level: PixelGrid, decision: Decider, dips: Ints) -> Ints:
     return around[:, going, lowest[going]]
 
 
-def _guess(level: PixelGrid) -> None:
+def guess(level: PixelGrid) -> None:
     """Give each open pixel the label of the coarser level, and a margin between its neighbours'."""
     decided = ~level.open
     decided[::2, ::2] = False

@@ -1,0 +1,161 @@
+"""A user's model as one of ours.
+
+Like any model it takes places in scaled units, which is where planes lie. The estimator itself is
+always given the file's units.
+"""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.capabilities import Probabilistic
+from kernelviz.maths.models import Classifier, Model, Regressor
+from kernelviz.maths.own import traits
+from kernelviz.maths.own.caller import Caller, Cells
+from kernelviz.maths.own.forest import Forest
+from kernelviz.maths.own.planes import ForestSlice, OwnDecision, OwnSlice
+from kernelviz.maths.subspace import Subspace
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class OwnModel(Model):
+    caller: Caller
+    used: Ints  # the places of the caller's inputs among the scene's
+    centres: Floats  # of the scene's inputs, which undo their scaling
+    spreads: Floats
+
+    def of_rows(self, rows: Floats, held: Cells | None = None) -> NDArray[Any]:
+        """For rows in the file's units: the indexes into `classes`, or the targets."""
+        raise NotImplementedError
+
+    def rows(self, P: ArrayLike) -> Floats:
+        return self.as_inputs(P) * self.spreads + self.centres
+
+    def __repr__(self) -> str:
+        return f"<{self.caller.name} on {len(self.points)} points>"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class OwnRegressor(OwnModel, Regressor):
+    target_centre: float
+    target_spread: float
+
+    def of_rows(self, rows: Floats, held: Cells | None = None) -> Floats:
+        return as_targets(self.caller.predict(rows[:, self.used], held), self.caller)
+
+    def scores(self, P: ArrayLike) -> Floats:
+        return (self.of_rows(self.rows(P))[:, None] - self.target_centre) / self.target_spread
+
+
+def as_targets(answers: NDArray[Any], caller: Caller) -> Floats:
+    try:
+        targets = answers.astype(float)
+    except (TypeError, ValueError):
+        raise InputError(f"{caller.name} predicts “{answers[0]}”, which is no number.") from None
+    if not np.isfinite(targets).all():
+        raise InputError(f"{caller.name} predicts NaN or infinity for some of these rows.")
+    return targets
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class OwnClassifier(OwnModel, Classifier):
+    labels: tuple[Any, ...]  # what the estimator calls each of `classes`
+    scorer: str  # the name of its method that gives a score for each class; "" for none
+    score_order: Ints  # each class's column among those scores
+    is_smooth: bool  # whether they change gradually from place to place
+
+    def of_rows(self, rows: Floats, held: Cells | None = None) -> Ints:
+        answers = self.caller.predict(rows[:, self.used], held)
+        return as_indexes(answers, self.labels, self.caller)
+
+    def winners(self, P: Floats) -> Ints:
+        return self.of_rows(self.rows(P))
+
+    def scores(self, P: ArrayLike) -> Floats:
+        rows = self.rows(P)
+        if not self.scorer or len(rows) == 0:
+            return np.eye(len(self.classes))[self.of_rows(rows)]
+        return class_scores(self.caller(self.scorer, rows[:, self.used]))[:, self.score_order]
+
+    @cached_property
+    def decision(self) -> OwnDecision:
+        return OwnDecision(self.scores, len(self.classes), False, self.winners, bool(self.scorer))
+
+    @cached_property
+    def whole(self) -> OwnSlice:
+        columns = self.points.shape[1]
+        return self._on(self.decision, self.points, Subspace(np.zeros(columns), np.eye(columns)))
+
+    def on_subspace(self, subspace: Subspace) -> OwnSlice:
+        return self._on(self.decision.on(subspace), subspace.shadows(self.points), subspace)
+
+    def _on(self, decision: OwnDecision, shadows: Floats, subspace: Subspace) -> OwnSlice:
+        if self._forest is None:
+            return OwnSlice(decision, shadows, self.is_smooth)
+        return ForestSlice(
+            decision, shadows, self._forest, lambda Z: self._features(subspace.places(Z))
+        )
+
+    @cached_property
+    def _forest(self) -> Forest | None:
+        forest = Forest.of(traits.steps(self.caller.estimator)[-1])
+        if forest is None or len(self.classes) < 2:
+            return None
+        return replace(forest, votes=forest.votes[:, self.score_order])
+
+    def _features(self, P: Floats) -> Floats:
+        """What the last step of a pipeline is given."""
+        earlier = EarlierSteps(traits.steps(self.caller.estimator)[:-1])
+        rows = self.rows(P)[:, self.used]
+        return replace(self.caller, estimator=earlier)("transform", rows)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached, which holds functions that cannot be pickled."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+class EarlierSteps(NamedTuple):
+    steps: list[Any]
+
+    def transform(self, table: Any) -> Floats:
+        for step in self.steps:
+            table = table if step in (None, "passthrough") else step.transform(table)
+        return np.asarray(table.toarray() if hasattr(table, "toarray") else table, float)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class OwnProbabilistic(OwnClassifier, Probabilistic):
+    def predict_proba(self, P: ArrayLike) -> Floats:
+        return self.scores(P)
+
+    def probability_grid(self, xs: Floats, ys: Floats, plane: Subspace | None = None) -> Floats:
+        shown = self.whole if plane is None else self.on_subspace(plane)
+        advantages = shown.advantages(xs, ys) if isinstance(shown, ForestSlice) else None
+        if advantages is None:
+            return super().probability_grid(xs, ys, plane)
+        over_first = np.array([np.zeros((len(ys), len(xs))), *advantages])
+        return np.asarray(over_first + (1 - over_first.sum(axis=0)) / len(self.classes))
+
+
+def as_indexes(answers: NDArray[Any], labels: tuple[Any, ...], caller: Caller) -> Ints:
+    indexes = np.full(len(answers), -1, np.int16)
+    for index, label in enumerate(labels):
+        indexes[answers == label] = index
+    if (indexes < 0).any():
+        stranger = answers[indexes.argmin()]
+        raise InputError(
+            f"{caller.name} predicts “{stranger}”, which is none of its classes: "
+            "list them all in its classes_."
+        )
+    return indexes
+
+
+def class_scores(scores: NDArray[Any]) -> Floats:
+    """(n, classes), also from one score that is positive for the second of two."""
+    table = scores.reshape(len(scores), -1).astype(float)
+    return np.hstack([-table, table]) / 2 if table.shape[1] == 1 else table
