@@ -34,6 +34,7 @@ class Lane(Enum):
     LIKELIHOOD = "the climb to the greatest likelihood"
     PLANE = "the search for the most faithful plane"
     FILES = "reading tables and writing exports"
+    FILM = "an export of many frames, which has its own Stop button"
     OPEN = "reading a scene, which need not wait for an export"
     SAVE = "saving a scene, which waits for nothing"
     BACKUP = "writing the recovery copy"
@@ -46,7 +47,7 @@ class Lane(Enum):
     @property
     def keeps_order(self) -> bool:
         """Whether its requests run in the order they came, so that no read overtakes a write."""
-        return self in (Lane.FILES, Lane.OPEN, Lane.SAVE)
+        return self in (Lane.FILES, Lane.FILM, Lane.OPEN, Lane.SAVE)
 
 
 @dataclass(frozen=True)
