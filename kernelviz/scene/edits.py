@@ -295,7 +295,7 @@ def with_dataset(scene: Scene, dataset: Dataset, roles: Roles, scale: str) -> Sc
     """New data under the same model. Data with no label is a regression's."""
     scene = without_own_model(scene)
     opened = _with_suitable_method(_with_roles(scene, dataset, roles), roles.label != UNNAMED)
-    return _settled(opened, scale, scene)
+    return _settled(set_options(opened, example=""), scale, scene)
 
 
 def _has_default_parameters(scene: Scene) -> bool:
@@ -313,7 +313,7 @@ def with_data(
 ) -> Scene:
     """New points under the same model. Points with no classes are a regression's."""
     classes = categories(*class_names) if class_names else no_label().classes
-    placed = with_points(scene, points, classes, columns)
+    placed = with_points(set_options(scene, example=""), points, classes, columns)
     return _settled(_with_suitable_method(placed, has_classes=bool(class_names)), scale, scene)
 
 
