@@ -71,7 +71,7 @@ def origin_of(backup: Path) -> tuple[Path, str]:
 
 
 def _savable(scene: Scene) -> Scene:
-    """The scene with the default kernel in place of a Python function, and no model of the user's."""
+    """Without the user's own model, and with the default kernel in place of a Python function."""
     scene = without_own_model(scene)
     kernel = scene.kernel if has_text_form(scene.kernel) else Scene().kernel
     pinned = tuple(setting for setting in scene.pinned if has_text_form(setting.kernel))

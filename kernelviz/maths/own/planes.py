@@ -118,7 +118,7 @@ def _is_even(values: Floats) -> bool:
 
 
 def _largest(advantages: Iterator[Floats]) -> Verdict:
-    """As `decision.largest`, with the first class at 0 and one of the others in memory at a time."""
+    """As `decision.largest`, with the first class at 0 and the others in memory one by one."""
     second = next(advantages).astype(np.float32)
     winner = (second > 0).astype(np.int16)
     best = np.maximum(second, 0)
