@@ -85,7 +85,7 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         points = self._checked(X)
         return np.asarray(self.model_.predict(points))
 
-    @available_if(_has_probabilities)
+    @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: ArrayLike) -> Floats:
         points = self._checked(X)
         return np.asarray(self.model_.predict_proba(points))
@@ -113,7 +113,7 @@ def _lead_of_second(model: Any, points: Floats) -> Floats:
     scores = model.precise if model.pairwise else model.precise.difference(1, 0)
     gap = scores(points)[0]
     # Where the gap underflows, the smallest float still carries its sign.
-    return np.where(np.sign(gap) == sign, gap, sign * np.finfo(float).tiny)
+    return np.asarray(np.where(np.sign(gap) == sign, gap, sign * np.finfo(float).tiny))
 
 
 class KernelNearestCentroid(KernelClassifier):

@@ -128,13 +128,13 @@ def summed(leaves: Trapezoids, values: Floats, height: int, width: int) -> Float
         changes[row] += changes[row - 1]
 
     slanted = (part[~is_upright] for part in (sides, first, last, jumps))
-    for pixels, amounts in _along_sides(*slanted, width=width):
+    for pixels, amounts in _along_sides(width, *slanted):
         np.add.at(changes.reshape(-1), pixels, amounts)
     return np.cumsum(changes, axis=1, out=changes)[:-1, :-1]
 
 
 def _along_sides(
-    sides: Floats, first: Ints, last: Ints, jumps: Floats, width: int
+    width: int, sides: Floats, first: Ints, last: Ints, jumps: Floats
 ) -> Iterator[tuple[Ints, Floats]]:
     """The pixel after each side in each of its rows, and the jump there."""
     heights = last - first
@@ -153,4 +153,5 @@ def _before_rounding(thresholds: Floats) -> Floats:
     """A tree compares in single precision. These split unrounded features in the same way."""
     below = thresholds.astype(np.float32)
     below = np.where(below > thresholds, np.nextafter(below, np.float32(-np.inf)), below)
-    return (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
+    above = np.nextafter(below, np.float32(np.inf))
+    return np.asarray((below.astype(float) + above) / 2)

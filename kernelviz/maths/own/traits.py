@@ -82,7 +82,7 @@ def unvarying_columns(model: Any, names: tuple[str, ...]) -> set[str]:
 def known_categories(model: Any) -> dict[str, list[Any]]:
     """The values that its encoders know, for each column that one of them reads by name."""
     first = steps(model)[0]
-    known = {}
+    known: dict[str, list[Any]] = {}
     for _, transformer, chosen in getattr(first, "transformers_", ()):
         for step in steps(transformer):
             names = list(_chosen(chosen, columns_of(model) or ())) if columns_of(model) else []
