@@ -60,7 +60,7 @@ def _normal(fitted: Fit, machine: Machine, box: Box) -> Normal | None:
     w, b = machine.w, machine.b
     if not problem.frame.is_whole:
         plane = problem.frame.subspace
-        w, b = plane.basis @ w, b + plane.origin @ w
+        w, b = plane.basis @ w, b + float(plane.origin @ w)
     length = float(np.linalg.norm(w))
     if length <= LEAST_SHARE * machine.norm:
         return None

@@ -12,7 +12,8 @@ from kernelviz.scene.box import Box
 
 # Lengths are shares of the picture's longer side.
 SHORTEST_LABELLED = 0.12  # a label would take too much of a shorter line
-AMPLE_ROOM = 0.06  # around a label; more is no better
+LEAST_ROOM = 0.012  # around the middle of a label
+AMPLE_ROOM = 0.06  # more is no better
 LABELS_TO_A_LEVEL = 4
 PLACES_TRIED = 24  # along each line
 MOST_OBSTACLES = 600  # of each kind; so many leave no gap that more would close
@@ -29,7 +30,7 @@ class Level(NamedTuple):
 
 class LevelLabel(NamedTuple):
     value: float
-    at: Floats  # on one of that level's lines
+    places: Floats  # along one of that level's lines, the best first
 
 
 def score_levels(shown: Slice, grid: PixelGrid, xs: Floats, ys: Floats) -> list[Level]:
@@ -42,7 +43,8 @@ def score_levels(shown: Slice, grid: PixelGrid, xs: Floats, ys: Floats) -> list[
         every = slice(None, None, TRACED_STEP)
         xs, ys = xs[every], ys[every]
         verdict = shown.decide(grid_points(grid.xs[every], grid.ys[every]))
-        labels, lead = (part.reshape(len(ys), len(xs)) for part in verdict)
+        labels = verdict.winner.reshape(len(ys), len(xs))
+        lead = verdict.margin.reshape(labels.shape)
     # Measured at the points, so that panning does not change the levels.
     least = np.nanmax(shown.decide(shown.shadows).margin, initial=0) / SCORE_LEVELS
     step = next((each for each in SCORE_STEPS if each >= least), SCORE_STEPS[-1])
@@ -82,7 +84,8 @@ def label_places(
             room = np.minimum(places, sides - places).min(axis=1)
             room = np.minimum(room, cdist(places, obstacles).min(axis=1))
             # Of places with ample room the highest, so that a label holds still in a drag.
-            best = np.lexsort((places[:, 1], np.minimum(room, AMPLE_ROOM)))[-1]
-            labels.append(LevelLabel(value, tried[best]))
-            obstacles = np.vstack([obstacles, places[best]])
+            ranked = np.lexsort((places[:, 1], np.minimum(room, AMPLE_ROOM)))[::-1]
+            ranked = ranked[room[ranked] >= LEAST_ROOM]
+            labels.append(LevelLabel(value, tried[ranked]))
+            obstacles = np.vstack([obstacles, places[ranked[:1]]])
     return labels

@@ -62,4 +62,4 @@ def _stretched(values: Floats, count: int) -> Floats:
     rows = np.diff(values, axis=0)[before]
     rows *= (places - before).astype(values.dtype)[:, None]
     rows += values[before]
-    return rows
+    return np.asarray(rows)

@@ -26,7 +26,7 @@ SECANT_STEPS = 2  # each about doubles the digits to which a segment ends on the
 
 
 class Slack(NamedTuple):
-    count: int  # of the points that have any
+    total: int  # of the points that have any
     points: Ints  # those of them that have a segment, as indexes into the problem's points
     ends: Floats  # where on the canvas each segment ends
 
@@ -84,9 +84,8 @@ def _on_margins(fitted: Fit, model: Classifier, chosen: Ints) -> Floats:
             is_no_nearer = lengths >= np.linalg.norm(ends[some] - starts[some], axis=1)
             ends[some] = np.where(is_no_nearer[:, None], ends[some], found)
             is_open[some] = lengths > room[some]  # or a nearer place may lie outside the square
-    found = ~np.isnan(ends[:, 0])
-    if found.any():
-        ends[found] = _polished(shown, starts[found], ends[found], own[found], level)
+    if (has_end := ~np.isnan(ends[:, 0])).any():
+        ends[has_end] = _polished(shown, starts[has_end], ends[has_end], own[has_end], level)
     return np.column_stack([s.back(z) for s, z in zip(problem.axis_scales, ends.T, strict=True)])
 
 

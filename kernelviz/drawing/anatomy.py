@@ -48,11 +48,11 @@ def draw_slack(ink: Ink, plot: Plot, picture: Picture, scene: Scene, points: Poi
 def slack_note(picture: Picture) -> str:
     """Why some of the points that have slack have no segment."""
     slack: Slack | None = picture.anatomy.slack if picture.anatomy else None
-    if slack is None or slack.count == len(slack.points):
+    if slack is None or slack.total == len(slack.points):
         return ""
-    if slack.count > MAX_SEGMENTS:
-        return f"{slack.count:,} points have slack: too many to draw."
-    start = f"No segment for {slack.count - len(slack.points):,} of {counted(slack.count, 'slack')}"
+    if slack.total > MAX_SEGMENTS:
+        return f"{slack.total:,} points have slack: too many to draw."
+    start = f"No segment for {slack.total - len(slack.points):,} of {counted(slack.total, 'slack')}"
     if picture.fit.problem.frame.is_whole:
         return f"{start}: f does not reach that margin."
     return f"{start}: this plane does not show them."

@@ -21,6 +21,7 @@ from kernelviz.drawing.markers import (
     marker_scale,
     outcome_colours,
 )
+from kernelviz.drawing.note import Note
 from kernelviz.drawing.plot import Plot, Raster, within
 from kernelviz.drawing.progress import draw_earlier_boundary, draw_step
 from kernelviz.drawing.readout import machine_readout, place_readout, point_readout
@@ -64,6 +65,7 @@ class Canvas:
         self._held: tuple[Points, Floats] | None = None
         self._own_dots: tuple[object, Dots] | None = None
         self.marker_limit = MARKERS_ON_SCREEN
+        self.covered = QRectF()  # by an inset, which words keep off
 
     @property
     def picture(self) -> Picture | None:
@@ -183,7 +185,8 @@ class Canvas:
         self.plot.draw_axes(ink)
         with ink.clipped(self.plot.area):
             if picture := self.picture:
-                self._draw_lines(ink, picture, scene)
+                note = self._note(ink, picture)
+                self._draw_lines(ink, picture, scene, [self.covered, note.rect])
             if inset:
                 inset(ink)
             if picture:
@@ -191,6 +194,7 @@ class Canvas:
                 anatomy.draw_slack(ink, self.plot, picture, scene, self.points)
             self._points(ink, scene)
             if picture:
+                note.draw(ink)
                 self._draw_over_points(ink, picture, scene)
             if not ink.still:
                 self.halo(ink, scene, focus.selection, self.theme.ink)
@@ -220,12 +224,16 @@ class Canvas:
         wrong = roles.wrong(self._latest, self.points)
         weight = roles.weights(self._latest, self.points)
         misplaced = roles.misplaced(self.picture, self.points)
-        opacity = np.ones(len(at))
+        opacity: Floats = np.ones(len(at))
         if not scene.frame.is_whole:
             opacity = self._opacities(scene)
             seen = seen[np.argsort(opacity[seen], kind="stable")]  # the nearest lie on top
             is_counted = steering.in_pair(scene)
-            wrong, weight, misplaced = (each * is_counted for each in (wrong, weight, misplaced))
+            wrong, weight, misplaced = (
+                wrong & is_counted,
+                weight * is_counted,
+                misplaced & is_counted,
+            )
         clusters = roles.clusters(self._latest, self.points)
         draw_points(
             ink,
@@ -253,28 +261,29 @@ class Canvas:
             else ()
         )
 
-    def _draw_lines(self, ink: Ink, picture: Picture, scene: Scene) -> None:
+    def _draw_lines(self, ink: Ink, picture: Picture, scene: Scene, taken: list[QRectF]) -> None:
         shade = self.theme.ink
         width = 1.5 if len(scene.classes) < MANY_CLASSES else 1
         draw_lines(ink, self.plot, picture.contours, ink.pen(shade, 0.7, 0.35))
         if picture.levels:
-            draw_levels(ink, self.plot, picture, self._obstacles(scene))
+            draw_levels(replace(ink, written=taken), self.plot, picture, self._obstacles(scene))
         if picture.progress:
             draw_earlier_boundary(ink, self.plot, picture.progress)
         draw_lines(ink, self.plot, picture.margins, ink.pen(shade, 1, 0.7, dashed=True))
         draw_lines(ink, self.plot, picture.boundary, ink.pen(shade, width))
 
+    def _note(self, ink: Ink, picture: Picture) -> Note:
+        """The words in the top corner: what the latest step was, or which slack is not drawn."""
+        caption = picture.progress.caption if picture.progress else ""
+        words = caption[:1].upper() + caption[1:] or anatomy.slack_note(picture)
+        return Note.of(ink, words, self.plot.area, self.covered)
+
     def _draw_over_points(self, ink: Ink, picture: Picture, scene: Scene) -> None:
         curves.draw_over_points(ink, self.plot, picture, scene)
-        note = anatomy.slack_note(picture)
         if progress := picture.progress:
             ids = picture.fit.problem.points.ids[progress.points]
             at = self.plot.pixels(self.points.xy[self.points.indexes_of(ids)])
             draw_step(ink, self.plot, progress, at, self._cluster_colours(scene))
-            note = progress.caption[:1].upper() + progress.caption[1:]
-        area = self.plot.area
-        corner = (area.left() + 9, area.top() + 6)
-        ink.text(corner, note, anchor=(0, 0), room=area.width() - 18, chip=True)
         if picture.anatomy and picture.anatomy.normals:
             anatomy.draw_normals(ink, self.plot, picture, self._obstacles(scene))
 

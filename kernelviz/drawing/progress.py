@@ -45,7 +45,7 @@ def draw_step(
 def step_keys(method: Method, theme: Theme) -> Iterator[Entry]:
     ring = Marker(RING, theme.third, 6)
     if is_clustering(method):
-        yield replace(ring, shape=CROSS, colour=theme.muted), "mean of its points"
+        yield replace(ring, shape=CROSS, colour=theme.muted), "mean of a cluster"
     if method.shown_step is not None:
         yield ring, "changed cluster" if is_clustering(method) else "this mistake"
         yield Marker(DASHES, theme.third), "boundary a step ago"

@@ -74,6 +74,7 @@ class RegionsFigure(Editor):
         self.canvas.plot.place(rect.adjusted(0, above, 0, 0), self._view, titles, aspect(scene))
         self.display(self.canvas, result)
         self.steerer.arrange()
+        self.canvas.covered = self.steerer.compass.box if self.steerer.compass else QRectF()
 
     def _plane_lines(self, rect: QRectF) -> int:
         """The room for the plane's name and faithfulness. It is the same for every plane."""

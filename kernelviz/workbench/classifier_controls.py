@@ -1,0 +1,132 @@
+"""The rows for what a canvas shows of a classifier, and for the steps of a run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from kernelviz.analysis.picture import Picture
+from kernelviz.drawing.editor import Editor
+from kernelviz.maths.capabilities import Iterative
+from kernelviz.maths.methods import Method
+from kernelviz.scene.scene import Scene
+from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.playing import PlayButton
+from kernelviz.workbench.widgets import Slider, described, on, plain_label, row
+
+
+def _pictures(panel: FigurePanel) -> list[Picture]:
+    assert isinstance(panel.figure, Editor)
+    shown = (canvas for canvas in panel.figure.canvases if canvas.plot.is_shown)
+    return [canvas.picture for canvas in shown if canvas.picture]
+
+
+def classifier_rows(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> list[QWidget]:
+    """`methods` gives those that the panel's canvases show."""
+    return [_marks_row(panel, methods), Scrubber(panel).row]
+
+
+def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> QWidget:
+    def if_any(abilities: tuple[str, ...], widget: QWidget) -> QWidget:
+        return panel.only_if(
+            lambda scene: any(getattr(m, name) for m in methods(scene) for name in abilities),
+            widget,
+        )
+
+    slack = panel.option_toggle(
+        "Slack", "Join each point that has slack to the nearest place on its margin", "slack"
+    )
+    contours = panel.option_toggle("Contours", "Draw contours of the score f(x)", "score_contours")
+    normal = panel.option_toggle("w and width", "Draw w and the margin's width", "weight_vector")
+    probabilities = panel.option_toggle(
+        "Probabilities", "Shade by probability, and draw its contours", "probabilities"
+    )
+
+    def offer_normal() -> None:
+        """Only a fit says whether a kernel is linear, since a typed one may be."""
+        pictures = _pictures(panel)
+        if pictures and all(picture.statistics for picture in pictures):
+            normal.setVisible(any(each.anatomy and each.anatomy.is_linear for each in pictures))
+
+    marks = row(
+        if_any(("has_slack",), slack),
+        if_any(("has_margins",), contours),
+        normal,
+        if_any(("has_probabilities",), probabilities),
+        None,
+    )
+    normal.hide()
+    panel.answered.connect(offer_normal)
+    return if_any(("has_slack", "has_margins", "has_probabilities"), marks)
+
+
+class Scrubber:
+    """Its slider has a place for each step of the run from 0, and one more for the end.
+
+    The end is not a number, so that a model stays finished when an edit makes its run longer.
+    """
+
+    def __init__(self, panel: FigurePanel) -> None:
+        self._panel = panel
+        self._steps = 0  # of the run that was last pictured
+        self._slider = Slider("Step", "How far the learning has gone", steps=1)
+        self._slider.slid.connect(lambda _, gesture: self._go_to(self._slider.value(), gesture))
+        self._count = plain_label()
+        self._count.setAccessibleName("Step shown")
+        self._back = self._button("Step back", Qt.ArrowType.LeftArrow, -1)
+        self._forward = self._button("Step forward", Qt.ArrowType.RightArrow, 1)
+        play = PlayButton(self._slider, panel.document, panel.scheduler)
+        controls = row("Step", self._back, self._forward, self._slider, play, self._count)
+        self.row = panel.only_if(lambda scene: scene.method.is_iterative, controls)
+        panel.follow(self._show)
+        panel.answered.connect(lambda: self._count_steps())
+
+    def _button(self, name: str, arrow: Qt.ArrowType, by: int) -> QToolButton:
+        button = QToolButton(arrowType=arrow)
+        button.setAutoRepeat(True)
+        described(button, name)
+        on(button.clicked, lambda: self._step(by))
+        return button
+
+    def _place(self, scene: Scene) -> int:
+        step = scene.method.shown_step
+        return self._steps + 1 if step is None else min(step, self._steps)
+
+    def _step(self, by: int) -> None:
+        """From the end, a step forward starts the run again."""
+        place = self._place(self._panel.document.scene) + by
+        self._go_to(place if place <= self._steps + 1 else 0, self)
+
+    def _go_to(self, place: int, gesture: object) -> None:
+        step = max(place, 0) if place <= self._steps else None
+        self._panel.edit("Step", lambda s: replace(s, method=s.method.at_step(step)), gesture)
+
+    def _count_steps(self) -> None:
+        scene = self._panel.document.scene
+        runs = [
+            picture.fit.model.steps
+            for picture in _pictures(self._panel)
+            if isinstance(picture.fit.model, Iterative)
+            and picture.fit.problem.method.at_step(None) == scene.method.at_step(None)
+        ]
+        self._steps = max(runs, default=self._steps)
+        self._show(scene)
+
+    def _show(self, scene: Scene) -> None:
+        if not scene.method.is_iterative:
+            return
+        end = self._steps + 1
+        place = self._place(scene)
+        with QSignalBlocker(self._slider):
+            self._slider.setMaximum(end)
+        self._slider.setSingleStep(1)
+        self._slider.setPageStep(max(1, end // 8))
+        self._slider.display(place / end)
+        total = f"{self._steps:,}"
+        self._count.setText(f"all {total}" if place == end else f"{place:,} of {total}")
+        # As wide as it will get, so that the slider does not move under the mouse.
+        self._count.setMinimumWidth(
+            self._count.fontMetrics().horizontalAdvance(f"{total} of {total} ")
+        )
+        self._back.setEnabled(place > 0)
