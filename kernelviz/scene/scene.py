@@ -71,6 +71,8 @@ class Setting:
     method: Method
 
     def __str__(self) -> str:
+        if not self.method.has_kernel:
+            return str(self.method)
         return f"{self.method} · {self.kernel.short_text}"
 
 
@@ -88,7 +90,7 @@ class Problem:
     @cached_property
     def frame(self) -> Frame:
         target = self.roles.target if self.is_regression else None
-        return Frame(self.plane, self.inputs, self.scaling, target)
+        return Frame(self.plane, self.inputs, self.scaling, target, tuple(self.method.held_columns))
 
     @cached_property
     def points(self) -> Points:
