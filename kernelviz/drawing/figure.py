@@ -9,7 +9,8 @@ from PySide6.QtCore import QEvent, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView
 
-from kernelviz.analysis.request import BROKEN, Notice, Request
+from kernelviz.analysis.fitting import needs_kernel
+from kernelviz.analysis.request import BROKEN, Notice, Refusal, Request
 from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.formulas import Formulas
 from kernelviz.drawing.gestures import GestureView
@@ -38,6 +39,7 @@ class Figure(GestureView):
     name: ClassVar[str]
     title: ClassVar[str]
     export_size: ClassVar[tuple[int, int]] = (800, 600)
+    needs_kernel: ClassVar[bool] = False  # of a model without one, it only says so
     styled: ClassVar[frozenset[str]] = frozenset()  # the choices of a Style that it follows
 
     edited = Signal(object)  # an Edit
@@ -137,7 +139,12 @@ class Figure(GestureView):
     def new_feed(
         self, request_for: Callable[[Scene], Request[T] | None], is_minor: bool = False
     ) -> Feed[T]:
-        feed = Feed(request_for, is_minor)
+        def request_or_refusal(scene: Scene) -> Request[T] | None:
+            if self.needs_kernel and not scene.method.has_kernel:
+                return None if is_minor else Refusal(needs_kernel(scene.method))
+            return request_for(scene)
+
+        feed = Feed(request_or_refusal, is_minor)
         self.feeds.append(feed)
         return feed
 
@@ -148,7 +155,8 @@ class Figure(GestureView):
         self.selected.emit(scene.points.ids[indexes])
 
     def with_scaling(self, caption: str) -> str:
-        return f"{caption} · standardised" if self.current.scaling.standard else caption
+        is_standardised = self.current.scaling.standard and self.current.method.has_kernel
+        return f"{caption} · standardised" if is_standardised else caption
 
     def pixel_size(self, plot: Plot) -> tuple[int, int]:
         ratio = self.resolution or self.devicePixelRatioF()
