@@ -1,17 +1,21 @@
-"""The climb to a setting of greatest marginal likelihood."""
+"""The marginal likelihood of a setting, and the climb to its peak."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from kernelviz.analysis.fitting import NO_POINTS, FitCache
 from kernelviz.analysis.request import Lane, Request
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.capabilities import HasLikelihood
 from kernelviz.maths.interrupt import checkpoint
-from kernelviz.maths.numerics.evidence import GaussianEvidence
+from kernelviz.maths.methods import Method
+from kernelviz.maths.models import GAVE_UP
+from kernelviz.maths.numerics.evidence import GaussianEvidence, Spectrum
 from kernelviz.maths.progress import announce
 from kernelviz.scene.knobs import Knob, knobs_of
 from kernelviz.scene.scene import Problem, Scene, Setting
@@ -29,11 +33,53 @@ DIGITS = 5  # of the values found, as the number boxes show them
 
 
 def can_climb(knob: Knob) -> bool:
-    return not knob.spec.choices
+    return not (knob.spec.choices or knob.spec.is_whole)
 
 
 def free_knobs(scene: Scene) -> tuple[Knob, ...]:
-    return tuple(knob for knob in knobs_of(scene) if can_climb(knob))
+    locked = scene.options.locked
+    return tuple(knob for knob in knobs_of(scene) if can_climb(knob) and knob.key not in locked)
+
+
+class Terms(NamedTuple):
+    """A log marginal likelihood is its two terms and a constant."""
+
+    total: float
+    data_fit: float
+    complexity: float
+
+
+class Likelihoods:
+    """Of many settings on the same points. Those that differ only in their noise share work."""
+
+    def __init__(self, X: Floats, y: Floats | Ints) -> None:
+        self.X = X
+        self.y = y
+        self._spectrum: Spectrum | None = None
+
+    def by_fitting(self, setting: Setting) -> Terms:
+        model = setting.method.fit(setting.kernel, self.X, self.y)
+        assert isinstance(model, HasLikelihood)
+        if not model.converged:
+            raise InputError(GAVE_UP)
+        return Terms(model.log_marginal_likelihood, model.data_fit, model.complexity)
+
+    def by_spectrum(self, setting: Setting) -> Terms:
+        """Slower than a fit for a new kernel, and then all but free for each noise."""
+        if self._spectrum is None or self._spectrum.kernel != setting.kernel:
+            self._spectrum = Spectrum(setting.kernel, self.X, np.asarray(self.y, float))
+        if (terms := self._spectrum.terms(_noise_variance(setting))) is None:
+            return self.by_fitting(setting)
+        return Terms(sum(terms) - len(self.X) * np.log(2 * np.pi) / 2, *terms)
+
+
+def is_gaussian(method: Method) -> bool:
+    """Whether its likelihood is that of targets from N(0, K + λI)."""
+    return method.is_bayesian and method.ridge_penalty is not None
+
+
+def _noise_variance(setting: Setting) -> float:
+    return setting.method.ridge_penalty or 0
 
 
 @dataclass(frozen=True)
@@ -54,9 +100,11 @@ class LikelihoodRequest(Request[Setting]):
         if len(problem.training) == 0:
             raise InputError(NO_POINTS)
         if not self.free:
-            raise InputError("No parameter is free to change.")
+            raise InputError(
+                "There is nothing to change: every parameter is locked or takes only a few values."
+            )
         surveys: list[Survey] = [_by_fitting]
-        if problem.method.ridge_penalty is not None and len(problem.X) <= MOST_INVERTED:
+        if is_gaussian(problem.method) and len(problem.X) <= MOST_INVERTED:
             surveys.insert(0, _by_inverting)  # quick, but it may end where a fit is refused
         for survey in surveys:
             peak = self._peak(survey)
@@ -102,11 +150,9 @@ class LikelihoodRequest(Request[Setting]):
 def log_likelihood(problem: Problem, setting: Setting) -> float:
     """Of the problem's points under this setting; NaN if there is none."""
     try:
-        model = setting.method.fit(setting.kernel, problem.X, problem.y)
+        return Likelihoods(problem.X, problem.y).by_fitting(setting).total
     except InputError:
         return np.nan
-    statistics = {each.name: each.value for each in model.statistics()}
-    return statistics.get("log_marginal_likelihood", np.nan)
 
 
 def _by_fitting(
@@ -121,14 +167,11 @@ def _by_fitting(
 def _by_inverting(
     problem: Problem, setting: Setting, nearby: list[Setting]
 ) -> tuple[float, list[float]]:
-    def noise(of: Setting) -> float:
-        return of.method.ridge_penalty or 0
-
+    targets = np.asarray(problem.y, float)
     try:
-        evidence = GaussianEvidence(
-            setting.kernel, problem.X, np.asarray(problem.y, float), noise(setting)
-        )
-        return evidence.value, [evidence.change(other.kernel, noise(other)) for other in nearby]
+        evidence = GaussianEvidence(setting.kernel, problem.X, targets, _noise_variance(setting))
+        changes = [evidence.change(other.kernel, _noise_variance(other)) for other in nearby]
+        return evidence.value, changes
     except (np.linalg.LinAlgError, InputError):
         return np.nan, []
 

@@ -12,9 +12,15 @@ TEXT_SIZE = 0.82
 
 
 def draw_colour_bar(
-    ink: Ink, beside: QRectF, scale: ColourScale, suffix: str = "", is_capped: bool = False
+    ink: Ink,
+    beside: QRectF,
+    scale: ColourScale,
+    suffix: str = "",
+    is_capped: bool = False,
+    is_floored: bool = False,
 ) -> None:
-    """`is_capped` says that the top colour also stands for all greater values."""
+    """`is_capped` says that the top colour also stands for all greater values, and
+    `is_floored` that the bottom one stands for all lesser values."""
     size = ink.theme.scale
     bar = QRectF(beside.right() + 7 * size, beside.top(), 9 * size, beside.height())
     ink.cells(scale.heat(np.linspace(scale.high, scale.low, 256)[:, None]), bar)
@@ -26,7 +32,8 @@ def draw_colour_bar(
     )
     room = (BAR_WIDTH - 20) * size
     for share, value in zip(shares, values, strict=True):
-        form = ("≥{}" if is_capped and share == 0 else "{}") + suffix
+        sign = "≥" if is_capped and share == 0 else "≤" if is_floored and share == 1 else ""
+        form = sign + "{}" + suffix
         words = ink.rounded(value, room, TEXT_SIZE, digits, form)
         at = (bar.right() + 4 * size, bar.top() + share * bar.height())
         ink.text(

@@ -1,10 +1,12 @@
 """A regression on the canvas: its curve, bands and residuals, with their keys and readout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 
 import numpy as np
+from PySide6.QtGui import QPen
 
+from kernelviz.analysis.contours import Lines
 from kernelviz.analysis.curve import Curve, has_bumps, has_parts, shows_prior
 from kernelviz.analysis.picture import Picture
 from kernelviz.drawing.ink import Ink
@@ -31,6 +33,7 @@ from kernelviz.scene.scene import Scene, Setting
 
 MAX_RESIDUALS = 1000
 CROWD = 200  # points that would hide a curve, which is then drawn over them
+FEW_LINES = 10  # from this many, thin curves are drawn fainter
 MAX_DISCS = 200
 WHOLE_WEIGHT_RADIUS = 30  # pixels, of the disc of a point that has all the weight
 LEAST_NAMED_WEIGHT = 0.05
@@ -68,26 +71,37 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) 
     box = plot.box
     theme = plot.theme
 
-    def graph(x: Floats, y: Floats) -> Floats:
-        return np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
+    def graph(x: Floats, y: Floats) -> Lines:
+        """In pieces, if x skips places where the model has no value."""
+        xy = np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
+        steps = np.diff(x)
+        return np.split(xy, 1 + np.flatnonzero(steps > 1.5 * steps.min(initial=np.inf)))
+
+    def draw(x: Floats, heights: Iterable[Floats], pen: QPen) -> None:
+        draw_lines(ink, plot, [piece for y in heights for piece in graph(x, y)], pen)
 
     bands = curve.bands if theme.style.shading else ()
     for index, half in reversed(list(enumerate(bands))):
-        low, high = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
+        lows, highs = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
         opacity = OUTER_BAND_OPACITY if index else BAND_OPACITY
-        ink.area(plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
-    bumps = [graph(curve.sketch_x, y) for y in curve.bumps]
-    draw_lines(ink, plot, bumps, ink.pen(theme.second, 1, 0.6 if len(bumps) < 10 else 0.35))
-    draws = [graph(curve.x, y) for y in curve.draws]
-    draw_lines(ink, plot, draws, ink.pen(theme.third, 1, 0.7 if len(draws) < 10 else 0.45))
+        for low, high in zip(lows, highs, strict=True):
+            ink.area(plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
+    draw(
+        curve.sketch_x,
+        curve.bumps,
+        ink.pen(theme.second, 1, 0.6 if len(curve.bumps) < FEW_LINES else 0.35),
+    )
+    draw(
+        curve.x, curve.draws, ink.pen(theme.third, 1, 0.7 if len(curve.draws) < FEW_LINES else 0.45)
+    )
     for part, shade in zip(curve.parts, cycle(_part_shades(theme)), strict=False):
-        draw_lines(ink, plot, [graph(curve.x, part)], ink.pen(shade, 1.4))
+        draw(curve.x, [part], ink.pen(shade, 1.4))
     if curve.layer is not None:
-        draw_lines(ink, plot, [graph(curve.x, curve.layer)], ink.pen(theme.good, 1.6))
-    draw_lines(ink, plot, [graph(curve.x, curve.mean)], ink.pen(theme.first, width))
+        draw(curve.x, [curve.layer], ink.pen(theme.good, 1.6))
+    draw(curve.x, [curve.mean], ink.pen(theme.first, width))
     if scene.options.truth and (truth := true_function(scene)):
-        x = np.linspace(box.left, box.right, len(curve.x))
-        draw_lines(ink, plot, [graph(x, truth(x))], ink.pen(theme.ink, 1.3, 0.8, dashed=True))
+        x = np.linspace(box.left, box.right, round(plot.area.width()))
+        draw(x, [truth(x)], ink.pen(theme.ink, 1.3, 0.8, dashed=True))
 
 
 def _part_shades(theme: Theme) -> tuple[str, ...]:
@@ -99,7 +113,7 @@ def _draw_weights(ink: Ink, plot: Plot, picture: Picture, weights: Floats, point
     problem = picture.fit.problem
     shade = plot.theme.good
     every = np.zeros(len(problem.points))
-    every[problem.training] = weights
+    every[problem.training] = np.nan_to_num(weights)  # no point may reach the probe
     shares = points.matched(problem.points, every, 0)
     heaviest = np.argsort(-np.abs(shares))[:MAX_DISCS]
     radii = WHOLE_WEIGHT_RADIUS * np.sqrt(np.minimum(np.abs(shares[heaviest]), 1))

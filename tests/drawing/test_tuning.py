@@ -11,7 +11,7 @@ from tests.drawing.reading import pixels_of, read, scene_of, shown, words_of
 pytestmark = pytest.mark.usefixtures("qapp")
 CLASSES, CURVE = (
     scene_of("two-blobs", "ridge"),
-    scene_of("noisy-sine", "gp", tuned=("rbf.gamma", "rbf.gamma")),
+    scene_of("noisy-sine", "gp", tuned=("rbf.gamma", "rbf.gamma"), measure="error"),
 )
 
 
@@ -39,7 +39,7 @@ def test_a_cell_without_a_result_is_striped_and_explained(theme, done, remark):
         assert any(remark in text.words for text in read(figure))
 
 
-@pytest.mark.parametrize("scene", [CLASSES, scene_of("noisy-sine", "gp")])
+@pytest.mark.parametrize("scene", [CLASSES, scene_of("noisy-sine", "gp", measure="error")])
 @pytest.mark.parametrize("bad", [0.39, 1e9])
 def test_one_bad_cell_leaves_the_colours_their_range(scene, bad):
     found = bowl(scene, (4, 4))

@@ -1,5 +1,6 @@
 """Cross-validation, against a refit for every fold."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -108,3 +109,53 @@ def test_a_map_over_two_parameters(render, case):
     assert least == search.error(*at)
     assert search.error(*at) <= errors.min() + 1e-3
     assert_marks(plot, np.log10(at), (0, 1))
+
+
+def likelihood_terms(gamma, noise):
+    """The total, the data fit and the complexity of WAVE, straight from the formula."""
+    x, t = ((WAVE.xy[WAVE.training] - WAVE.centre) / WAVE.spread).T
+    C = np.exp(-gamma * (x[:, None] - x) ** 2) + noise**2 * np.eye(len(x))
+    data_fit, complexity = -t @ np.linalg.solve(C, t) / 2, -np.linalg.slogdet(C)[1] / 2
+    return data_fit + complexity - len(x) * np.log(2 * np.pi) / 2, data_fit, complexity
+
+
+@pytest.mark.parametrize(("index", "measure"), enumerate(["likelihood", "fit", "complexity"]))
+def test_a_map_of_the_likelihood_or_a_term(render, index, measure):
+    page = render(WAVE.showing(measure=measure), "tuning")
+    plot = page.plot.logarithmic(0, 1)
+    cells = list(product([0.1, 1, 10], [0.01, 0.1, 1]))
+    expected = np.array([likelihood_terms(*cell)[index] for cell in cells])
+    (image,) = plot.images
+    bar = page.colour_bar(image)
+    (_, low), *_, (_, high) = bar.ticks
+    shown = bar.value_of(image.at(plot.pixels(np.log10(cells)) + 1))
+    assert shown == approx(np.maximum(expected, low), abs=0.06 * (high - low))
+
+    total, gamma, noise, *terms = page.sentence(
+        "Best: log p = # at γ = #, σ = #, from data fit #, complexity #"
+    )
+    at = value(gamma), value(noise)
+    assert [reading(number) for number in (total, *terms)] == list(likelihood_terms(*at))
+    assert likelihood_terms(*at)[0] >= max(likelihood_terms(*cell)[0] for cell in cells)
+    assert_marks(plot, np.log10(at), np.log10([0.7, 0.3]))
+
+
+def test_the_contours_lie_as_far_below_the_best_as_is_said(render):
+    page = render(WAVE, "tuning")
+    plot = page.plot.logarithmic(0, 1)
+    best = value(page.sentence("log p = #")[0])
+    said = [float(n) for n in re.search("Lines lie (.*?) below", page.words)[1].split(", ")]
+    lines = [line for line in plot.lines if line.size > 30 and line.opacity > 0.5]
+    places = [10 ** plot.values(line.points[::5]) for line in lines]
+    drops = [np.median([best - likelihood_terms(*at)[0] for at in each]) for each in places]
+    assert sorted({round(drop) for drop in drops}) == said
+
+
+def test_the_likelihood_and_its_terms_as_curves(render):
+    page = render(WAVE.showing(tuned=[0, 0]), "tuning")
+    plot = page.plot.logarithmic(0)
+    gammas = np.logspace(-0.5, 2, 11)
+    heights = np.transpose([likelihood_terms(gamma, 0.3) for gamma in gammas])
+    for name, y in zip(["total", "data fit", "complexity"], heights, strict=True):
+        (line,) = plot.through(np.column_stack([np.log10(gammas), y]))
+        assert line.stroke == page.key(name).fill

@@ -1,10 +1,12 @@
-"""The log marginal likelihood of a Gaussian process and its slopes, from one factorisation."""
+"""A Gaussian process's log marginal likelihood at many settings, from one factorisation."""
 
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
+
+MOST_CONDITION = 1e9  # of K + λI; up to here its eigenvalues keep six digits
 
 
 class GaussianEvidence:
@@ -37,6 +39,22 @@ class GaussianEvidence:
             if new != old:
                 change += np.vdot(self._weights, _lower_gram(new, self._X) - K)
         return float(change)
+
+
+class Spectrum:
+    """With K = UΛUᵀ and z = Uᵀt, the likelihood at any λ takes only a sum over the eigenvalues."""
+
+    def __init__(self, kernel: Kernel, X: Floats, t: Floats) -> None:
+        self.kernel = kernel
+        self._eigenvalues, U = np.linalg.eigh(_lower_gram(kernel, X), UPLO="L")
+        self._squares = (t @ U) ** 2
+
+    def terms(self, lam: float) -> tuple[float, float] | None:
+        """−½ tᵀC⁻¹t and −½ log|C|, or None if rounding would show in them."""
+        variances = self._eigenvalues + lam
+        if variances[0] * MOST_CONDITION <= variances[-1]:
+            return None
+        return -float((self._squares / variances).sum()) / 2, -float(np.log(variances).sum()) / 2
 
 
 def _lower_gram(kernel: Kernel, X: Floats) -> Floats:

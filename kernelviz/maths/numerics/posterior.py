@@ -65,14 +65,3 @@ class PrimalPosterior:
 
     def variance_error(self, P: Floats) -> Floats:
         return np.abs(replace(self, primal=self.twin).variance(P) - self.variance(P))
-
-
-def draws(covariance: Floats, count: int) -> Floats:
-    """(count, n) draws from N(0, covariance).
-
-    The same white noise goes through the symmetric square root each time. Unlike a Cholesky factor
-    or eigenvectors, that root is continuous in the covariance, so the draws deform smoothly.
-    """
-    eigenvalues, U = np.linalg.eigh((covariance + covariance.T) / 2)
-    noise = np.random.default_rng(7).standard_normal((count, len(U)))
-    return np.asarray((noise @ U) * np.sqrt(np.maximum(eigenvalues, 0)) @ U.T)

@@ -1,1 +1,1 @@
-"""Cross-validation error over the parameters."""
+"""Cross-validation error, or the marginal likelihood, over the parameters."""

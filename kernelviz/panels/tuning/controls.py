@@ -5,9 +5,10 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 
 from kernelviz.analysis.request import Notice
-from kernelviz.analysis.tuning import TuningRequest
+from kernelviz.analysis.tuning import TuningRequest, tuned_knobs
 from kernelviz.drawing.feed import Feed
 from kernelviz.panels.tuning.figure import TuningFigure
+from kernelviz.panels.tuning.wording import MEASURES
 from kernelviz.scene import edits
 from kernelviz.scene.choices import tuned_indexes
 from kernelviz.scene.knobs import knobs
@@ -18,17 +19,27 @@ from kernelviz.workbench.widgets import Combo, row
 T = TypeVar("T")
 
 
+def _measures(scene: Scene) -> list[tuple[str, str]]:
+    """A curve of the likelihood has its terms beside it."""
+    names = MEASURES if len(tuned_knobs(scene)) == 2 else ("likelihood", "error")
+    return [(name, MEASURES[name]) for name in names]
+
+
 class TuningPanel(FigurePanel):
     figure_type = TuningFigure
     figure: TuningFigure
 
     def controls(self) -> list[QWidget]:
         self._stopped: TuningRequest | None = None
-        self.best = self.button("Use best", "Apply the cell with the least error", self._use_best)
+        self.best = self.button("Use best", "Apply the best cell", self._use_best)
         self.stop = self.button("Stop", "Stop the search, or start it again", self._stop_or_restart)
         axes = row(self._axis(0), "and", self._axis(1))
         has_choice = self.only_if(lambda scene: len(knobs(scene.setting)) > 1, axes)
-        return [row(has_choice, None, self.best, self.stop)]
+        measure = self.option_choice("Measure", "measure", _measures)
+        return [
+            self.only_if(lambda scene: scene.method.has_likelihood, row(measure, None)),
+            row(has_choice, None, self.best, self.stop),
+        ]
 
     def _axis(self, which: int) -> Combo:
         def change(scene: Scene, index: int) -> Scene:

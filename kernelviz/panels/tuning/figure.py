@@ -1,4 +1,4 @@
-"""Cross-validation error over two parameters, or a curve over one."""
+"""Cross-validation error, or the marginal likelihood, over two parameters, or a curve over one."""
 
 import math
 
@@ -15,7 +15,7 @@ from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.text import wrapped
 from kernelviz.maths.arrays import Floats
-from kernelviz.panels.tuning import wording
+from kernelviz.panels.tuning import likelihood, wording
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
@@ -52,12 +52,18 @@ class TuningFigure(ResultFigure[Landscape]):
         scale = self.theme.scale
         columns, rows = found.errors.shape
         is_curve = len(found.knobs) == 1
-        self._remarks = self._lines(wording.remark(found), rect)
+        self._remarks = self._lines(
+            wording.remark(found, likelihood.drops(found, self._measure)), rect
+        )
         self._footer_rows = len(self._lines(wording.footer(found, scene, None), rect))
         below = 4 + NOTE_LINE * (self._footer_rows + len(self._remarks))
         right = 10 if is_curve else BAR_WIDTH
         rect = rect.adjusted(0, 24 * scale, -right * scale, -below * scale)
-        if is_curve:
+        if is_curve and found.terms is not None:
+            rect.setTop(rect.top() + likelihood.KEY_HEIGHT * scale)
+            box = Box(-0.5, columns - 0.5, *likelihood.curve_range(found))
+            up = "log probability"
+        elif is_curve:
             top = 1.1 * ceiling(wording.shown_errors(found, scene)) or 1
             box = Box(-0.5, columns - 0.5, -0.03 * top, top)
             up = "RMSE" if scene.problem.is_regression else "error %"
@@ -65,34 +71,40 @@ class TuningFigure(ResultFigure[Landscape]):
             box = Box(-0.5, columns - 0.5, -0.5, rows - 0.5)
             up = found.knobs[1].label
         self.plot.place(rect, box, (found.knobs[0].label, up), gutter=48)
-        across = self._ticks(found.values[0], self.plot.area.width() / 54)
-        self.plot.set_ticks(
-            across, None if is_curve else self._ticks(found.values[1], self.plot.area.height() / 26)
-        )
+        across = self._ticks(found, 0, self.plot.area.width() / 54)
+        upward = None if is_curve else self._ticks(found, 1, self.plot.area.height() / 26)
+        self.plot.set_ticks(across, upward)
+
+    @property
+    def _measure(self) -> str:
+        """What to show of a search by likelihood. A curve shows all of it at once."""
+        measure = self.current.options.measure
+        is_map = self.feed.value and len(self.feed.value.knobs) == 2
+        return measure if is_map and measure != "error" else "likelihood"
 
     def _lines(self, words: str, rect: QRectF) -> list[str]:
         scale = self.theme.scale
         return wrapped(words, int(rect.width() - KEY_WIDTH * scale), NOTE_SIZE * scale)
 
-    def _ticks(self, values: list[float], room: float) -> Ticks:
-        decades = [i for i, v in enumerate(values) if v > 0 and math.log10(v).is_integer()]
-        marks = decades if len(decades) >= 3 else list(range(len(values)))
+    def _ticks(self, found: Landscape, axis: int, room: float) -> Ticks:
+        """At powers of ten if the values span a few, and otherwise at the values themselves."""
+        values = found.values[axis]
+        marks = values
+        if found.knobs[axis].spec.logarithmic and values[0] > 0:
+            powers = range(math.ceil(math.log10(values[0])), math.floor(math.log10(values[-1])) + 1)
+            marks = [10.0**power for power in powers] if len(powers) >= 3 else values
         step = math.ceil(len(marks) * self.theme.scale / max(room, 1))
-        return [(i, tick_text(values[i])) for i in marks[::step]]
+        return [(found.place(axis, mark), tick_text(mark)) for mark in marks[::step]]
 
     def _centre(self, found: Landscape, errors: Floats, cell: tuple[float, ...]) -> Floats:
         if len(found.knobs) == 2:
             return self.plot.pixels(cell)
-        curve = np.minimum(errors[:, 0], self.plot.box.top)
+        curve = np.clip(errors[:, 0], self.plot.box.bottom, self.plot.box.top)
         return self.plot.pixels((cell[0], np.interp(cell[0], np.arange(len(curve)), curve)))
 
     def _current_cell(self, found: Landscape) -> tuple[float, ...]:
         setting = self.current.setting
-        counts = found.errors.shape
-        along = [
-            k.spec.fraction(k.value(setting)) * (n - 1)
-            for k, n in zip(found.knobs, counts, strict=False)
-        ]
+        along = [found.place(axis, knob.value(setting)) for axis, knob in enumerate(found.knobs)]
         return (*along, 0)[:2]
 
     def draw_result(self, ink: Ink, rect: QRectF, found: Landscape, scene: Scene) -> None:
@@ -100,7 +112,9 @@ class TuningFigure(ResultFigure[Landscape]):
         area = self.plot.area
         theme = self.theme
         self._draw_missing(ink, found)
-        if len(found.knobs) == 1:
+        if found.terms is not None:
+            likelihood.draw(ink, self.plot, found, self._measure)
+        elif len(found.knobs) == 1:
             self.plot.draw_axes(ink)
             self._draw_curve(ink, errors[:, 0])
         else:
@@ -120,7 +134,7 @@ class TuningFigure(ResultFigure[Landscape]):
                 ink.disc(here, 8.5, edge=theme.background, width=3.6)
                 ink.disc(here, 8.5, edge=theme.ink, width=1.6)
         at = (rect.left(), rect.top() + 8 * theme.scale)
-        ink.text(at, wording.heading(found, scene), bold=True, room=rect.width())
+        ink.text(at, wording.heading(found, scene, self._measure), bold=True, room=rect.width())
         self._draw_notes(ink, rect, found, scene)
 
     def _draw_missing(self, ink: Ink, found: Landscape) -> None:

@@ -1,5 +1,7 @@
 """What the tuning figure says. `scene` is the one that the landscape came from."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kernelviz.analysis.tuning import Landscape
@@ -7,19 +9,30 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.validation import FOLDS
 from kernelviz.scene.scene import Scene
 
+MEASURES = {
+    "likelihood": "Log marginal likelihood",
+    "fit": "Data fit term",
+    "complexity": "Complexity term",
+    "error": "Cross-validated error",
+}
+
 
 def unit(scene: Scene) -> str:
     return "" if scene.problem.is_regression else "%"
 
 
 def shown_errors(found: Landscape, scene: Scene) -> Floats:
-    """In their `unit`."""
+    """In their `unit`; or the log marginal likelihood, if that is what was searched."""
+    if found.terms is not None:
+        return -found.errors
     return found.errors if scene.problem.is_regression else 100 * found.errors
 
 
-def heading(found: Landscape, scene: Scene) -> str:
+def heading(found: Landscape, scene: Scene, measure: str) -> str:
     folds = "Leave-one-out" if scene.method.has_closed_form else f"{FOLDS}-fold"
     words = f"{folds} balanced error" if scene.method.is_balanced else f"{folds} error"
+    if found.terms is not None:
+        words = MEASURES[measure]
     total = len(scene.problem.training)
     if found.points < total:
         words += f", on {found.points:,} of {total:,} points"
@@ -35,19 +48,39 @@ def footer(found: Landscape, scene: Scene, hovered: tuple[int, int] | None) -> s
     settings = zip(found.knobs, found.values, cell, strict=False)
     where = ", ".join(f"{knob.symbol} = {values[i]:g}" for knob, values, i in settings)
     error = shown_errors(found, scene)[cell]
-    amount = "no result" if np.isnan(error) else f"{error:.3g}{unit(scene)}"
-    words = f"{amount} at {where}"
+    if np.isnan(error):
+        words = f"no result at {where}"
+    elif found.terms is None:
+        words = f"{error:.3g}{unit(scene)} at {where}"
+    else:
+        words = f"log p = {_nats(error)} at {where}, {_terms(error, *found.terms[cell])}"
     return words if hovered else f"Best: {words}. The ring is your model."
 
 
-def remark(found: Landscape) -> str:
+def _terms(total: float, data_fit: float, complexity: float) -> str:
+    words = f"from data fit {_nats(data_fit)}, complexity {_nats(complexity)}"
+    constant = total - data_fit - complexity
+    is_rounding = abs(constant) < 1e-9 * max(abs(data_fit), abs(complexity), 1)
+    return words if is_rounding else f"{words} and constant {_nats(constant)}"
+
+
+def _nats(value: float) -> str:
+    """A difference of less than a tenth means nothing in a log likelihood."""
+    return (f"{value:,.1f}" if abs(value) < 1e7 else f"{value:.3g}").replace("-", "−")
+
+
+def remark(found: Landscape, drops: Sequence[int] = ()) -> str:
+    """`drops` say how far below the best each contour line is."""
     if found.done < found.errors.size:
         return "Hatched cells have no result yet."
     remarks = []
+    if drops:
+        remarks.append(f"Lines lie {', '.join(f'{drop:,}' for drop in drops)} below the best.")
     if symbols := _at_edge(found):
         remarks.append(f"The best is on the grid's edge in {symbols}: a better may lie beyond.")
     if np.isnan(found.errors).any():
-        remarks.append("Hatched cells could not be cross-validated.")
+        failure = "could not be cross-validated" if found.terms is None else "have no likelihood"
+        remarks.append(f"Hatched cells {failure}.")
     return " ".join(remarks)
 
 
