@@ -130,9 +130,10 @@ def _bumps(model: Model, P: Floats) -> Floats:
 
 
 def _where_defined(fitted: Fit, x: Floats) -> Floats:
-    """A typed kernel, such as sqrt(x*y), may have no value in part of the view."""
+    """In part of the view a typed kernel, such as sqrt(x*y), may have no value, or a smoother no
+    point within reach."""
     problem = fitted.problem
-    if problem.kernel.is_mercer:
+    if problem.kernel.is_mercer and not problem.method.is_smoother:
         return x
     P = places_along(problem, x)
     if has_only_a_prior(problem):  # there is no point to pair with, so the last place stands in

@@ -89,7 +89,9 @@ class NoisyCurve:
 
 
 def _trend_and_season(x: Floats) -> Floats:
-    return 0.45 * x + 0.08 * x**2 + 0.35 * np.sin(2 * np.pi * x) + 0.15 * np.sin(4 * np.pi * x)
+    trend = 0.45 * x + 0.08 * x**2
+    season = 0.35 * np.sin(2 * np.pi * x) + 0.15 * np.sin(4 * np.pi * x)
+    return np.asarray(trend + season)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def test_a_kernel_that_is_no_covariance_has_no_peak():
 @pytest.mark.parametrize(
     "scene",
     [
-        scene_of("noisy-sine", "poly(degree=8)", "gp", tuned=("poly.c", "gp.noise")),
+        scene_of("noisy-sine", "poly(degree=8)", "gp", tuned=("gp.noise", "gp.noise")),
         scene_of("noisy-sine", "2*rbf", "gp", tuned=("constant.weight", "rbf.gamma")),
         scene_of("moons", "rbf", "gp_classifier", size=30),
     ],

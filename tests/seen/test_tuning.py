@@ -119,7 +119,7 @@ def likelihood_terms(gamma, noise):
     return data_fit + complexity - len(x) * np.log(2 * np.pi) / 2, data_fit, complexity
 
 
-@pytest.mark.parametrize(("index", "measure"), enumerate(["likelihood", "fit", "complexity"]))
+@pytest.mark.parametrize(("index", "measure"), [(0, "likelihood"), (1, "fit"), (2, "complexity")])
 def test_a_map_of_the_likelihood_or_a_term(render, index, measure):
     page = render(WAVE.showing(measure=measure), "tuning")
     plot = page.plot.logarithmic(0, 1)

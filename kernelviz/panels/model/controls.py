@@ -16,6 +16,7 @@ from kernelviz.panels.model.figure import ModelFigure
 from kernelviz.panels.model.held_out import SplitEntries, choose_split, current_split
 from kernelviz.panels.model.kernel_text import KernelText
 from kernelviz.panels.model.knob_grid import KnobGrid
+from kernelviz.panels.model.method_menu import HEADING, TASKS, grouped, mark_headings
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene, Setting
 from kernelviz.workbench.figure_panel import FigurePanel
@@ -65,14 +66,16 @@ class ModelPanel(FigurePanel):
         self._last_used: dict[str, Setting] = {}  # so that switching away and back loses no slider
         self._columns = 0  # how many inputs those settings were for
         self.text = KernelText(self.document)
-        self.knobs = KnobGrid(self.document)
+        self.knobs = KnobGrid(self.document, self.scheduler)
         self.document.replaced.connect(lambda: self._last_used.clear())
         self.follow(self._remember)
         self.follow(self.text.display)
         self.follow(self.knobs.display)
         self.method = method = self.choice(
-            "Method", lambda s: _titles(METHODS), lambda s: s.method.name, self._use_method
+            "Method", self._method_entries, lambda s: s.method.name, self._use_method
         )
+        method.setMaxVisibleItems(len(METHODS) + 2 * len(TASKS))
+        self.follow(lambda scene: mark_headings(method))
         kernel = self.choice("Kernel", self._kernel_entries, _kernel_entry, self._use_kernel)
         held_out = self.choice(
             "Held out",
@@ -88,9 +91,11 @@ class ModelPanel(FigurePanel):
             lambda scene, on: edits.rescale(scene, "standard" if on else "none"),
         )
         maximise = self.button(
-            "Maximise likelihood", "Climb to the nearest best setting", self._maximise
+            "Maximise likelihood",
+            "Climb to the nearest peak. A locked parameter stays as it is",
+            self._maximise,
         )
-        maximise_row = self.only_if(lambda scene: scene.method.is_bayesian, maximise)
+        maximise_row = self.only_if(lambda scene: scene.method.has_likelihood, maximise)
         return [
             _form(("Method", method), ("Kernel", kernel)),
             self.text,
@@ -111,6 +116,9 @@ class ModelPanel(FigurePanel):
                 self._last_used.pop(entry, None)
         self._last_used[scene.method.name] = self._last_used[_kernel_entry(scene)] = scene.setting
 
+    def _method_entries(self, scene: Scene) -> list[tuple[str, str]]:
+        return grouped(METHODS.values())
+
     def _kernel_entries(self, scene: Scene) -> list[tuple[str, str]]:
         """A Python function is on offer only to the scene that came with one."""
         entries = [*_titles(KERNELS), (COMBINED, "Sum or product"), (TYPED, "Typed formula")]
@@ -119,6 +127,8 @@ class ModelPanel(FigurePanel):
         return entries
 
     def _use_method(self, scene: Scene, name: str) -> Scene:
+        if name == HEADING:
+            return scene
         last = self._last_used.get(name)
         return edits.use(scene, Setting(scene.kernel, last.method if last else METHODS[name]()))
 
@@ -128,17 +138,16 @@ class ModelPanel(FigurePanel):
         return replace(scene, kernel=kernel)
 
     def _maximise(self) -> None:
-        problem = self.document.scene.problem
+        request = LikelihoodRequest.of(self.document.scene)
 
         def arrived(best: Setting) -> None:
-            if self.document.scene.problem == problem:
+            if LikelihoodRequest.of(self.document.scene) == request:
                 self.edit("Maximise likelihood", lambda scene: edits.use(scene, best))
             else:
                 self.document.noted.emit(
                     "The scene changed during the search, so its result was dropped."
                 )
 
-        request = LikelihoodRequest.of(self.document.scene)
         self._maximising.restart(request, self.document.unless_refused(arrived))
 
 

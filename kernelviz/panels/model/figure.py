@@ -42,12 +42,17 @@ T = TypeVar("T")
 def _figure_rows(summary: Summary) -> list[tuple[str, str]]:
     """The title and the value of each of the fit's figures."""
     problem = summary.fit.problem
-    titles = NAMES | {each.name: each.title for each in summary.fit.model.statistics()}
+    own = summary.fit.model.statistics()
+    titles = NAMES | {each.name: each.title for each in own}
+    plain_counts = {each.name for each in own if not each.counts_points}
     trained = len(problem.training)
     rows = []
     for name, value in summary.statistics.items():
         among = len(problem.points) - trained if name.startswith("test") else trained
-        words = f"{value:,} of {among:,}" if isinstance(value, int) else fixed(value)
+        if not isinstance(value, int):
+            words = fixed(value)
+        else:
+            words = f"{value:,}" if name in plain_counts else f"{value:,} of {among:,}"
         if name.endswith("errors"):
             words += f" ({value / among:.0%})"
         rows.append((titles[name], words))

@@ -87,12 +87,14 @@ class TuningFigure(ResultFigure[Landscape]):
         return wrapped(words, int(rect.width() - KEY_WIDTH * scale), NOTE_SIZE * scale)
 
     def _ticks(self, found: Landscape, axis: int, room: float) -> Ticks:
-        """At powers of ten if the values span a few, and otherwise at the values themselves."""
+        """At a few powers of ten, and at those that were tried if there are enough."""
         values = found.values[axis]
         marks = values
         if found.knobs[axis].spec.logarithmic and values[0] > 0:
             powers = range(math.ceil(math.log10(values[0])), math.floor(math.log10(values[-1])) + 1)
-            marks = [10.0**power for power in powers] if len(powers) >= 3 else values
+            decades = [10.0**power for power in powers]
+            tried = [decade for decade in decades if decade in values]
+            marks = next((some for some in (tried, decades) if len(some) >= 3), values)
         step = math.ceil(len(marks) * self.theme.scale / max(room, 1))
         return [(found.place(axis, mark), tick_text(mark)) for mark in marks[::step]]
 
