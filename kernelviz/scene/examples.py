@@ -121,6 +121,7 @@ class Example:
 
     def under(self, current: Scene, size: int | None = None, noise: float | None = None) -> Scene:
         """These points with the user's method, and with their kernel if they have chosen one."""
+        current = edits.without_own_model(current)
         own = self.scene(size, noise)
         is_usual = str(current.kernel) in {example.kernel for example in EXAMPLES.values()}
         is_chosen = not is_usual and len(current.roles.inputs) == 2  # for points such as these

@@ -32,6 +32,13 @@ def _titles(registry: Mapping[str, type[Parameterised]]) -> list[tuple[str, str]
     return [(name, kind.title) for name, kind in registry.items()]
 
 
+def _method_entries(scene: Scene) -> list[tuple[str, str]]:
+    """The user's own model is on offer only to the scene that came with it."""
+    own = edits.own_setting(scene)
+    entries = grouped(METHODS.values())
+    return [(own.method.name, str(own)), *entries] if own else entries
+
+
 def _kernel_entry(scene: Scene) -> str:
     if isinstance(scene.kernel, Combination):
         return COMBINED
@@ -72,7 +79,7 @@ class ModelPanel(FigurePanel):
         self.follow(self.text.display)
         self.follow(self.knobs.display)
         self.method = method = self.choice(
-            "Method", self._method_entries, lambda s: s.method.name, self._use_method
+            "Method", _method_entries, lambda s: s.method.name, self._use_method
         )
         method.setMaxVisibleItems(len(METHODS) + 2 * len(TASKS))
         self.follow(lambda scene: mark_headings(method))
@@ -96,14 +103,20 @@ class ModelPanel(FigurePanel):
             self._maximise,
         )
         maximise_row = self.only_if(lambda scene: scene.method.has_likelihood, maximise)
+        choices = _form(("Method", method), ("Kernel", kernel))
+        self.follow(lambda scene: _show_row(choices, kernel, scene.method.has_kernel))
         return [
-            _form(("Method", method), ("Kernel", kernel)),
-            self.text,
-            self.knobs,
+            choices,
+            self._with_kernel(self.text),
+            self._with_kernel(self.knobs),
             maximise_row,
-            _form(("Held out", held_out)),
-            row(standardise, None),
+            self._with_kernel(_form(("Held out", held_out))),
+            self._with_kernel(row(standardise, None)),
         ]
+
+    def _with_kernel(self, widget: QWidget) -> QWidget:
+        """A user's own model is fitted already, so nothing about fitting applies to it."""
+        return self.only_if(lambda scene: scene.method.has_kernel, widget)
 
     def take_focus(self) -> None:
         self.ensure_built()
@@ -116,9 +129,6 @@ class ModelPanel(FigurePanel):
                 self._last_used.pop(entry, None)
         self._last_used[scene.method.name] = self._last_used[_kernel_entry(scene)] = scene.setting
 
-    def _method_entries(self, scene: Scene) -> list[tuple[str, str]]:
-        return grouped(METHODS.values())
-
     def _kernel_entries(self, scene: Scene) -> list[tuple[str, str]]:
         """A Python function is on offer only to the scene that came with one."""
         entries = [*_titles(KERNELS), (COMBINED, "Sum or product"), (TYPED, "Typed formula")]
@@ -129,6 +139,10 @@ class ModelPanel(FigurePanel):
     def _use_method(self, scene: Scene, name: str) -> Scene:
         if name == HEADING:
             return scene
+        own = edits.own_setting(scene)
+        if own and own.method.name == name:
+            return edits.use(scene, Setting(scene.kernel, own.method))
+        scene = edits.with_own_model_pinned(scene)
         last = self._last_used.get(name)
         return edits.use(scene, Setting(scene.kernel, last.method if last else METHODS[name]()))
 
@@ -149,6 +163,12 @@ class ModelPanel(FigurePanel):
                 )
 
         self._maximising.restart(request, self.document.unless_refused(arrived))
+
+
+def _show_row(form: QWidget, field: QWidget, is_shown: bool) -> None:
+    layout = form.layout()
+    assert isinstance(layout, QFormLayout)
+    layout.setRowVisible(field, is_shown)
 
 
 def _form(*rows: tuple[str, QWidget]) -> QWidget:

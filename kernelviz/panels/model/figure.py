@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.request import Notice
-from kernelviz.analysis.summary import what_was_fitted
+from kernelviz.analysis.summary import is_trained_here, own_model_note, what_was_fitted
 from kernelviz.analysis.validation import MAX_POINTS, Validation, ValidationRequest
 from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.figure import Figure
@@ -46,6 +46,8 @@ def _figure_rows(summary: Summary) -> list[tuple[str, str]]:
     titles = NAMES | {each.name: each.title for each in own}
     plain_counts = {each.name for each in own if not each.counts_points}
     trained = len(problem.training)
+    if not is_trained_here(problem):
+        titles |= {"train_errors": "Errors", "train_rmse": "RMSE"}
     rows = []
     for name, value in summary.statistics.items():
         among = len(problem.points) - trained if name.startswith("test") else trained
@@ -118,6 +120,8 @@ class ModelFigure(Figure):
             rows += 7  # the cross-validation
         if not scene.kernel.is_mercer:
             rows += 4  # the verdict on the kernel
+        if not scene.method.has_kernel:
+            rows += 3  # the note on the user's model
         if scene.ignores_classes:
             rows += 3  # the note on what was fitted
         return (95 + 28 * len(scene.kernel.terms()) + 15 * rows) * self.theme.scale
@@ -127,11 +131,11 @@ class ModelFigure(Figure):
 
     def _write(self, sheet: Sheet) -> None:
         scene = self.current
-        terms = latex_terms(scene.setting)
-        terms = [" + ".join(terms)] if sum(map(len, terms)) < ONE_LINE else terms
-        for index, term in enumerate(terms):
-            sheet.formula(("+\\ " if index else "k(x,y) = ") + term)
-        sheet.formula(scene.method.formula, size=0.92)
+        if scene.method.has_kernel:
+            self._write_formulas(sheet, scene)
+        else:
+            sheet.text(named(str(scene.method)))
+            sheet.note(own_model_note(scene))
         sheet.rule()
         if self.summary.result:
             self._write_summary(sheet, *self.summary.result)
@@ -144,6 +148,13 @@ class ModelFigure(Figure):
             sheet.text(
                 mercer.verdict, self.theme.bad if len(mercer.witnesses) else self.theme.muted
             )
+
+    def _write_formulas(self, sheet: Sheet, scene: Scene) -> None:
+        terms = latex_terms(scene.setting)
+        terms = [" + ".join(terms)] if sum(map(len, terms)) < ONE_LINE else terms
+        for index, term in enumerate(terms):
+            sheet.formula(("+\\ " if index else "k(x,y) = ") + term)
+        sheet.formula(scene.method.formula, size=0.92)
 
     def _write_summary(self, sheet: Sheet, summary: Summary, scene: Scene) -> None:
         for title, words in _figure_rows(summary):

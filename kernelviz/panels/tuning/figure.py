@@ -28,6 +28,7 @@ KEY_WIDTH = 16  # of the dot before the first note
 class TuningFigure(ResultFigure[Landscape]):
     name = "tuning"
     title = "Tuning"
+    needs_kernel = True
     export_size = (720, 560)
 
     def build(self) -> None:
