@@ -12,6 +12,7 @@ T = TypeVar("T")
 @dataclass
 class Progress:
     text: str = "Working"
+    share: float | None = None  # how much is done, if that is known
 
 
 _followed: ContextVar[Progress | None] = ContextVar("followed", default=None)
@@ -28,13 +29,14 @@ def following() -> Iterator[Progress]:
         _followed.reset(token)
 
 
-def announce(text: str) -> None:
+def announce(text: str, share: float | None = None) -> None:
     if progress := _followed.get():
         progress.text = text
+        progress.share = share
 
 
 def counting(items: Iterable[T], total: int, text: str) -> Iterator[T]:
     """The items, each announced as in "Drawing frame 3 of 60" for the text "Drawing frame"."""
     for number, item in enumerate(items, 1):
-        announce(f"{text} {number:,} of {total:,}")
+        announce(f"{text} {number:,} of {total:,}", (number - 1) / total)
         yield item
