@@ -1,6 +1,7 @@
 """Arrays from users, checked on the way in."""
 
-from typing import Any
+import math
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,13 +10,34 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 
 LARGEST = 1e140  # its square, times any parameter, is still a float
+MAX_DENSE_CELLS = 100_000_000  # 800 MB, once the zeros of a sparse matrix are written out
 
 
-def as_numbers(values: ArrayLike, name: str) -> Floats:
+class Sparse(Protocol):
+    def toarray(self) -> Any: ...
+
+
+Matrix = ArrayLike | Sparse
+
+
+def dense(values: Any, name: str) -> Any:
+    """A sparse matrix as an array, and anything else as it is."""
+    if not hasattr(type(values), "toarray"):
+        return values
+    if math.prod(values.shape) > MAX_DENSE_CELLS:
+        raise InputError(
+            f"{name} has the shape {values.shape}, and a sparse matrix may have at most "
+            f"{MAX_DENSE_CELLS:,} entries, zeros included: pass fewer rows or columns."
+        )
+    return values.toarray()
+
+
+def as_numbers(values: Matrix, name: str) -> Floats:
+    given = dense(values, name)
     try:
-        if np.iscomplexobj(values):
+        if np.iscomplexobj(given):
             raise TypeError
-        array = np.array(values, dtype=float)
+        array = np.array(given, dtype=float)
     except (TypeError, ValueError):
         raise InputError(f"{name} must hold only real numbers, in rows of equal length.") from None
     if not np.abs(array).max(initial=0) <= LARGEST:
@@ -23,7 +45,7 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def as_points(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
+def as_points(values: Matrix, name: str, columns: int | None = None) -> Floats:
     """(n, d). A flat list is n points on a line, or one point if it has the `columns` wanted."""
     points = as_numbers(values, name)
     if points.ndim < 2 and points.size == 0:
