@@ -29,7 +29,10 @@ def common_parser(command: str, description: str) -> Parser:
     )
     add("--y", metavar="COL", help="the vertical axis")
     add("--plane", choices=("best", "pca"), help="through many columns; best if not given")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add(
+        "--sheet", metavar="NAME", help="a workbook's sheet, a zip's file, or a .mat or .npz matrix"
+    )
+    add("--encoding", metavar="NAME", help="of a text file that is not Unicode, such as cp1251")
     add("--scale", choices=("auto", "none", "standard"), help="auto, for a table, if not given")
     add("--kernel", metavar="TEXT", help='such as "rbf(gamma=0.5)" or "poly(degree=2, c=1)"')
     add("--method", metavar="TEXT", help='such as "centroid" or "svm(C=1)"')

@@ -1,7 +1,9 @@
 """From what the user names (a table, a scene, an example or a lesson) to a Scene."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from kernelviz.analysis.summary import what_was_fitted
 from kernelviz.errors import InputError
@@ -11,11 +13,13 @@ from kernelviz.files.lessons import Lesson, lesson
 from kernelviz.files.rechoosing import choose_in_scene
 from kernelviz.files.scene_file import SUFFIX, load_scene
 from kernelviz.files.tables.choice import Header, Named
+from kernelviz.maths.kernels import KernelLike, as_kernel
 from kernelviz.maths.methods import as_method
+from kernelviz.maths.progress import announce
 from kernelviz.scene import edits, steering
 from kernelviz.scene.examples import example
 from kernelviz.scene.limits import require_in_range
-from kernelviz.scene.scene import Scene
+from kernelviz.scene.scene import Scene, Setting
 
 MOST_LEFT_OUT = 4  # columns named in one sentence
 
@@ -31,14 +35,27 @@ class OpenOptions:
     columns: str | None = None
     plane: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
     scale: str | None = None
-    kernel: str | None = None
+    kernel: KernelLike | None = None
     method: str | None = None
+
+    @property
+    def task(self) -> str | None:
+        return as_method(self.method).task if self.method else None
 
     @property
     def names_columns(self) -> bool:
         names = self.x, self.y, self.label, self.target, self.columns
         return any(name is not None for name in names)
+
+
+class TableFile(NamedTuple):
+    """All that it takes to read a table again."""
+
+    path: Path
+    sheet: str | None
+    encoding: str | None
 
 
 @dataclass(frozen=True)
@@ -53,6 +70,10 @@ class Source:
     digest: str = ""  # of the scene file, as it was read
     unused_label: str = ""  # the table's column of classes, if a regression left it out
     left_out: dict[str, str] = field(default_factory=dict)  # why a column is no input, by name
+    notes: tuple[str, ...] = ()  # what was assumed or skipped in reading the table
+    table_file: TableFile | None = None
+    # The Python value that a class was given as, by the names of its column and of the class.
+    given_labels: dict[tuple[str, str], object] = field(default_factory=dict)
 
     @property
     def is_table(self) -> bool:
@@ -84,45 +105,73 @@ class Source:
             listed[MOST_LEFT_OUT - 1 :] = [f"and {len(listed) - MOST_LEFT_OUT + 1:,} more"]
         return f"Not fitted: {', '.join(listed)}."
 
+    @property
+    def remarks(self) -> list[str]:
+        """A sentence for each way in which the scene is not simply the whole table."""
+        skipped = f"Skipped {self.skipped_rows:,} of the rows for a missing value."
+        sentences = [skipped if self.skipped_rows else "", self.left_out_text, self.note]
+        return [sentence for sentence in (*sentences, *self.notes) if sentence]
+
     @classmethod
     def first(cls) -> "Source":
         return cls(example("two-blobs").scene())
+
+
+def column_list(columns: Iterable[object]) -> str:
+    """As --columns takes them. The quotes let a name hold a comma."""
+    return ",".join('"' + str(column).replace('"', '""') + '"' for column in columns)
 
 
 def is_table(name: str) -> bool:
     return not name.startswith(("example:", "lesson:")) and not name.lower().endswith(SUFFIX)
 
 
-def open_source(name: str, options: OpenOptions, every_column: bool = True) -> Source:
+def open_source(
+    given: str | tables.Table | Source, options: OpenOptions, every_column: bool = True
+) -> Source:
     """A caller that will neither switch columns nor save is quicker without `every_column`."""
     # First, so that bad text fails before a long read.
-    start = edits.use_text(Scene(), options.kernel, options.method)
+    start = _with_setting(Scene(), options)
     _require_consistent(options)
-    if is_table(name):
-        source = _open_table(Path(name), options, start, every_column)
+    if isinstance(given, tables.Table):
+        source = _open_table(given, options, start, every_column)
+    elif isinstance(given, Source):
+        source = _open_scene(given, "a scene", options)
+    elif is_table(given):
+        source = _open_table(_read(Path(given), options), options, start, every_column)
     else:
-        source = _open_scene(name, options)
+        source = _open_scene(_ready_made(given), given, options)
     require_in_range(source.scene)
-    scene = edits.use_text(source.scene, options.kernel, options.method)
+    scene = _with_setting(source.scene, options)
     return replace(source, scene=_on_plane(scene, options.plane))
+
+
+def _with_setting(scene: Scene, options: OpenOptions) -> Scene:
+    kernel = scene.kernel if options.kernel is None else as_kernel(options.kernel)
+    method = scene.method if options.method is None else as_method(options.method)
+    return edits.use(scene, Setting(kernel, method))
 
 
 def _require_consistent(options: OpenOptions) -> None:
     if options.plane and (options.x or options.y):
         raise InputError("Choose the plane with --plane or with --x and --y, not both.")
-    if options.target and _task(options) not in (None, "regression"):
+    if options.target and options.task not in (None, "regression"):
         raise InputError(
             f"--target is for a regression, and {options.method} is not one; "
             "classes are named with --label."
         )
 
 
-def _task(options: OpenOptions) -> str | None:
-    return as_method(options.method).task if options.method else None
+def _read(path: Path, options: OpenOptions) -> tables.Table:
+    announce(f"Reading {path.name}")
+    return tables.read_table(
+        path, options.sheet, lambda head: choose(head, options), options.encoding
+    )
 
 
-def _open_table(path: Path, options: OpenOptions, start: Scene, every_column: bool) -> Source:
-    table = tables.read_table(path, options.sheet, lambda head: choose(head, options))
+def _open_table(
+    table: tables.Table, options: OpenOptions, start: Scene, every_column: bool
+) -> Source:
     if options.sheet and not table.sheets:
         raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
     choice = choose(table, options)
@@ -133,22 +182,25 @@ def _open_table(path: Path, options: OpenOptions, start: Scene, every_column: bo
     return source
 
 
-def _open_scene(name: str, options: OpenOptions) -> Source:
+def _open_scene(source: Source, name: str, options: OpenOptions) -> Source:
     if options.sheet:
         raise InputError(f"--sheet is for workbooks, and {name} is not one.")
-    source = _ready_made(name)
+    if options.encoding:
+        raise InputError(f"--encoding is for tables, and {name} is not one.")
     scene = source.scene
     if options.names_columns:
-        if source.path is None:
+        if source.path is None and not source.holds_table:
             raise InputError(f"Columns are chosen for tables and scenes, and {name} is neither.")
         names = tuple(column.name for column in scene.dataset.named_columns)
         header = Header(source.title, names)
         named = Named.of(
             header, options.x, options.y, options.label, options.target, options.columns
         )
-        choice = choose_in_scene(scene, names, named, _task(options))
+        choice = choose_in_scene(scene, names, named, options.task)
         scene = _along_named_axes(edits.use_roles(scene, choice.roles(names)), choice, names)
-        source = replace(source, left_out=choice.left_out)
+        source = replace(source, left_out=choice.left_out, unused_label="")
+        if source.is_table:
+            source = replace(source, skipped_rows=len(scene.dataset) - len(scene.records))
     if options.scale:
         scene = edits.rescale(scene, options.scale)
     return replace(source, scene=scene)
@@ -185,7 +237,7 @@ def choose(table: tables.Table, options: OpenOptions) -> tables.Choice:
         options.label,
         target=options.target,
         columns=options.columns,
-        task=_task(options),
+        task=options.task,
     )
 
 
@@ -208,6 +260,8 @@ def from_table(
         is_sample=sample,
         skipped_rows=skipped_rows,
         left_out=choice.left_out,
+        notes=table.notes,
+        table_file=TableFile(table.path, table.sheet, table.encoding) if table.path else None,
     )
 
 

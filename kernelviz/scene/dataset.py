@@ -112,6 +112,10 @@ class Rows:
         next_id = max(next_id, int(ids.max(initial=0)) + 1)
         return cls(ids, np.full(len(ids), held_out, bool), np.zeros(len(ids), bool), next_id)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Weak references cannot be pickled."""
+        return Rows, (self.ids, self.held_out, self.deleted, self.next_id)
+
     def records(self, numbers: Sequence[Numbers], label: Classes) -> Records:
         names = tuple(column.name for column in numbers)
         sources = tuple(column.values for column in (*numbers, label))
