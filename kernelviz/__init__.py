@@ -1,61 +1,69 @@
 """See and handle inner products and kernel methods. Importing this imports no Qt."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from numpy.typing import ArrayLike
 
+from kernelviz.api.fitted_model import FittedModel
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.checks import as_points
+from kernelviz.maths.checks import Matrix, as_points
 from kernelviz.maths.kernels import KernelLike, as_kernel
 from kernelviz.maths.methods import as_method
 
 if TYPE_CHECKING:
+    from kernelviz.api.loaded_scene import LoadedScene
+    from kernelviz.api.loading import load, show
     from kernelviz.estimator import KernelNearestCentroid
 
-__all__ = ["InputError", "KernelNearestCentroid", "fit", "gram", "show"]
+__all__ = [
+    "FittedModel",
+    "InputError",
+    "KernelNearestCentroid",
+    "LoadedScene",
+    "fit",
+    "gram",
+    "load",
+    "show",
+]
 
 
 def fit(
-    X: ArrayLike,
+    X: Matrix,
     y: ArrayLike | None = None,
     kernel: KernelLike = "rbf(gamma=0.5)",
     method: str = "centroid",
-) -> Any:
+) -> FittedModel:
     """Fit `method` with `kernel` to the rows of X (n, d), which are never rescaled.
 
     Every model has `predict(P)`. A classifier also has `classes` and `regions(xs, ys)`.
     """
-    return as_method(method).fit(as_kernel(kernel), X, y)
+    return cast(FittedModel, as_method(method).fit(as_kernel(kernel), as_points(X, "X"), y))
 
 
-def gram(kernel: KernelLike, X: ArrayLike, Y: ArrayLike | None = None) -> Floats:
+def gram(kernel: KernelLike, X: Matrix, Y: Matrix | None = None) -> Floats:
     """K[i, j] = k(X[i], Y[j]). The kernel is its text form or a callable k(x, y)."""
     points = as_points(X, "X")
     others = None if Y is None else as_points(Y, "Y", points.shape[1])
     return as_kernel(kernel).gram(points, others)
 
 
-def show(
-    X: ArrayLike,
-    y: ArrayLike | None = None,
-    kernel: KernelLike | None = None,
-    method: str | None = None,
-) -> None:
-    """Open the window on these points, and return when it closes or on Ctrl+C.
+# These are imported on demand, so that the bare maths waits for no tables and no scikit-learn.
+_HOMES = {
+    "KernelNearestCentroid": "kernelviz.estimator",
+    "LoadedScene": "kernelviz.api.loaded_scene",
+    "load": "kernelviz.api.loading",
+    "show": "kernelviz.api.loading",
+}
 
-    X has any number of columns. y is the target of a regression if X has one column, if the method
-    is a regression, or if its numbers could hardly be classes. Otherwise it holds the labels.
-    """
-    from kernelviz.app.launch import launch
-    from kernelviz.files.sources import Source
-    from kernelviz.scene.arrays import scene_of_arrays
+if not TYPE_CHECKING:  # or else a type checker would accept any misspelt name
 
-    launch(Source(scene_of_arrays(X, y, kernel, method)), is_given=True, owns_process=False)
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'kernelviz' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
 
 
-def __getattr__(name: str) -> Any:
-    if name == "KernelNearestCentroid":  # on demand, since scikit-learn takes a second to import
-        return import_module("kernelviz.estimator").KernelNearestCentroid
-    raise AttributeError(f"module 'kernelviz' has no attribute {name!r}")
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

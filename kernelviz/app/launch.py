@@ -9,16 +9,22 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from logging.handlers import RotatingFileHandler
+from typing import TYPE_CHECKING
 
 from kernelviz.errors import InputError
 from kernelviz.files.sources import Source
+
+if TYPE_CHECKING:
+    from kernelviz.app.window import MainWindow
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl+C
 COLLECTION_MS = 500
 PARTIAL_COLLECTIONS = 100  # between full ones, which are slow enough to stall a drag
 SWITCH_SECONDS = 0.0005  # the longest that a worker keeps the window waiting for the interpreter
 LOG_BYTES = 10**6
+LAST_JOB_SECONDS = 3600  # in effect no limit: Qt aborts if a thread is freed while it runs
 NO_DISPLAY = (
     "There is no display to open the window on. Run this from a desktop (or with ssh -X), "
     "or use `kernelviz render` and `kernelviz fit`, which need none."
@@ -91,16 +97,51 @@ def noting_interrupts(owns_process: bool) -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, previous)
 
 
-def launch(source: Source, is_given: bool, owns_process: bool) -> None:
-    """Show the window until it closes. `is_given` says that the user asked for these points."""
+def open_window(source: Source, is_given: bool) -> "MainWindow":
+    """`is_given` says that the user asked for these points."""
+    from PySide6.QtCore import QTimer
+
+    from kernelviz.app.preferences import data_folder
+    from kernelviz.app.window import MainWindow, log
+    from kernelviz.workbench.columns import skipped_text
+
+    lesson = source.lesson
+    window = MainWindow(Source.first() if lesson else source, data_folder())
+    with suppress(OSError):
+        handler = RotatingFileHandler(
+            data_folder() / "kernelviz.log",
+            maxBytes=LOG_BYTES,
+            backupCount=1,
+            encoding="utf-8",
+            delay=True,
+        )
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.handlers = [handler, logging.StreamHandler()]
+    window.show()
+    if lesson:
+        window.document.lesson_opened.emit(lesson)
+    elif is_given and window.panels["regions"].isHidden():
+        window.workspace.reveal("regions")
+    if not window.panels["regions"].isHidden():
+        window.panels["regions"].take_focus()
+    if source.remarks or source.dropped_columns:
+        window.toast.tell(f"{skipped_text(source)} {source.note}".strip())
+    QTimer.singleShot(0, window, window.filing.offer_recovery)
+    return window
+
+
+def shown_source(window: "MainWindow") -> Source:
+    """What the window shows now."""
+    return replace(window.document.shown.source, scene=window.document.scene)
+
+
+def launch(source: Source, is_given: bool, owns_process: bool) -> Source:
+    """Show the window until it closes, and return what it showed last."""
     require_display()
     from PySide6.QtCore import QEvent, QEventLoop, QTimer
     from threadpoolctl import threadpool_limits
 
-    from kernelviz.app.preferences import data_folder
-    from kernelviz.app.window import MainWindow, log
     from kernelviz.drawing.theme import application
-    from kernelviz.workbench.columns import skipped_text
 
     app = application()
     with (
@@ -108,28 +149,7 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
         sharing_with_workers(),
         threadpool_limits(None if owns_process else 1),
     ):
-        lesson = source.lesson
-        window = MainWindow(Source.first() if lesson else source, data_folder())
-        with suppress(OSError):
-            handler = RotatingFileHandler(
-                data_folder() / "kernelviz.log",
-                maxBytes=LOG_BYTES,
-                backupCount=1,
-                encoding="utf-8",
-                delay=True,
-            )
-            handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-            log.handlers = [handler, logging.StreamHandler()]
-        window.show()
-        if lesson:
-            window.workspace.lesson.start(lesson.name)
-        elif is_given and window.panels["regions"].isHidden():
-            window.workspace.reveal("regions")
-        if not window.panels["regions"].isHidden():
-            window.panels["regions"].take_focus()
-        if source.skipped_rows or source.left_out or source.dropped_columns or source.note:
-            window.toast.tell(f"{skipped_text(source)} {source.note}".strip())
-        QTimer.singleShot(0, window, window.filing.offer_recovery)
+        window = open_window(source, is_given)
         watch = QTimer(window, interval=100)
         watch.timeout.connect(lambda: window.interrupt() if interrupted.is_set() else None)
         watch.start()
@@ -145,10 +165,12 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> None:
         status = INTERRUPTED if interrupted.is_set() else 0
         if owns_process and not window.scheduler.close(seconds=0):
             os._exit(status)  # a worker is inside a library call that cannot be interrupted
-        window.scheduler.close(seconds=3600)
+        window.scheduler.close(seconds=LAST_JOB_SECONDS)
+        last = shown_source(window)
         window.deleteLater()
         # No loop runs after this, and the window has to leave the screen.
         app.sendPostedEvents(window, QEvent.Type.DeferredDelete)
         app.processEvents()
     if owns_process and status:
         sys.exit(status)
+    return last

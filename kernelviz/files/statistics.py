@@ -1,7 +1,7 @@
 """A fit's statistics, as `kernelviz fit` prints them."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 
 import numpy as np
 
@@ -18,9 +18,38 @@ from kernelviz.scene.points import Category
 from kernelviz.scene.scene import Scene
 
 
-def statistics(source: Source, test: tables.Table | None = None) -> dict[str, Any]:
-    """What `kernelviz fit` prints."""
-    fits = FitCache()
+class Figures(TypedDict):
+    """What `kernelviz fit` prints. A model may add statistics of its own."""
+
+    points: int
+    skipped_rows: int
+    columns: dict[str, str | None]
+    inputs: list[str]
+    classes: dict[str, int]
+    scale: str
+    kernel: str
+    method: str
+    faithful: NotRequired[float]
+    left_out: NotRequired[dict[str, str]]
+    note: NotRequired[str]
+    notes: NotRequired[list[str]]
+    train_errors: NotRequired[int]
+    train_rmse: NotRequired[float]
+    test_errors: NotRequired[int]
+    test_rmse: NotRequired[float]
+    test_points: NotRequired[int]
+    test_skipped_rows: NotRequired[int]
+    support_vectors: NotRequired[int]
+    outside: NotRequired[int]
+    eigenvalues: NotRequired[list[float]]
+    objective: NotRequired[float]
+    mistakes: NotRequired[int]
+    inertia: NotRequired[float]
+    rounds: NotRequired[int]
+    log_marginal_likelihood: NotRequired[float]
+
+
+def statistics(source: Source, fits: FitCache, test: tables.Table | None = None) -> Figures:
     scene = with_plane_found(source.scene, fits)
     fitted = fits.fit(scene.problem)
     has_classes = not scene.problem.is_regression and (scene.columns[2] or not source.is_table)
@@ -45,9 +74,11 @@ def statistics(source: Source, test: tables.Table | None = None) -> dict[str, An
         report["left_out"] = source.left_out
     if source.note:
         report["note"] = source.note
+    if notes := [*source.notes, *([f"{test.name}: {note}" for note in test.notes] if test else [])]:
+        report["notes"] = notes
     if isinstance(fitted.model, Projection):
         report["eigenvalues"] = fitted.model.eigenvalues.tolist()
-    return report | (_tested(source, fitted, test) if test else {})
+    return cast(Figures, report | (_tested(source, fitted, test) if test else {}))
 
 
 def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
@@ -55,6 +86,7 @@ def _tested(source: Source, fitted: Fit, test: tables.Table) -> dict[str, Any]:
     scene = source.scene
     if scene.method.task == "unsupervised":
         raise InputError(f"{scene.method.name} predicts no label, so --test does not apply.")
+    test = test.including(scene.records.names)
     choice = _test_columns(source, fitted, test)
     dataset, skipped_rows = tables.extract(test, choice, every_column=False)
     roles = choice.roles([column.name for column in test.columns])

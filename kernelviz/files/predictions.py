@@ -1,0 +1,174 @@
+"""A fit's answers at new inputs, in the file's units and the user's own labels."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernelviz.analysis.fitting import Fit, fit
+from kernelviz.analysis.outcomes import outcomes
+from kernelviz.errors import InputError
+from kernelviz.files import tables
+from kernelviz.files.memory import usual_names
+from kernelviz.files.sources import Source
+from kernelviz.files.tables.choice import Header
+from kernelviz.files.tables.converting import as_numbers
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.capabilities import Bayesian, Probabilistic, Projection
+from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.notation import counted
+from kernelviz.scene.scene import Scene
+
+CURVE_PLACES = 501  # a round step across the view, and about one for each pixel or two
+WHOLE_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})")  # short enough for 64 bits
+DECIMAL_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?(e[+-]\d+)?")
+
+
+def class_labels(source: Source) -> NDArray[Any]:
+    """Each class as the value that it was given as or, if read from a file, that it spells.
+
+    A class that has no points has no say in the type, and holds another's value.
+    """
+    scene = source.scene
+    used = np.unique(scene.records.labels)
+    names = [scene.classes[index].name for index in used]
+    keys = [(scene.roles.label, name) for name in names]
+    if all(key in source.given_labels for key in keys):
+        values = _array_of([source.given_labels[key] for key in keys])
+    else:
+        values = _spelled(names)
+    labels = np.resize(values, len(scene.classes))
+    labels[used] = values
+    return labels
+
+
+def _array_of(values: Sequence[object]) -> NDArray[Any]:
+    kinds = set(map(type, values))
+    is_plain = len(kinds) == 1 and (kinds == {str} or isinstance(values[0], np.generic))
+    return np.array(values) if is_plain else np.fromiter(values, object)
+
+
+def _spelled(names: list[str]) -> NDArray[Any]:
+    """As pandas and Polars would read the column."""
+    if all(map(WHOLE_NUMBER.fullmatch, names)):
+        values = np.array(names).astype(np.int64)
+    elif all(map(DECIMAL_NUMBER.fullmatch, names)):
+        values = np.array(names).astype(float)
+    elif {name.lower() for name in names} <= {"true", "false"}:
+        values = np.array([name.lower() == "true" for name in names])
+    else:
+        values = np.array(names)
+    return values if len(np.unique(values)) == len(names) else np.array(names)
+
+
+def standard_deviations(fitted: Fit, rows: Floats) -> Floats:
+    """Of the function itself, without the noise, in the target's units."""
+    if not isinstance(fitted.model, Bayesian):
+        raise InputError(f"{fitted.problem.method.title} gives no standard deviation: use gp.")
+    return fitted.model.std(fitted.problem.scaled(rows)) * fitted.problem.target_scale.spread
+
+
+def probabilities(fitted: Fit, rows: Floats) -> Floats:
+    """A column for each of the model's classes."""
+    if not isinstance(fitted.model, Probabilistic):
+        raise InputError(
+            f"{fitted.problem.method.title} gives no probabilities: use logistic or gp_classifier."
+        )
+    return fitted.model.predict_proba(fitted.problem.scaled(rows))
+
+
+def input_rows(source: Source, table: tables.Table, has_names: bool = True) -> Floats:
+    """The scene's inputs in another table, with NaN where one is missing."""
+    inputs = source.scene.problem.inputs
+    table = table.including(inputs)
+    header = Header(table.name, tuple(column.name for column in table.columns))
+    are_both_named = not (_lacks_header(header.names) or _lacks_names(source))
+    if has_names and (are_both_named or set(inputs) <= set(header.names)):
+        indexes = [header.find_name(name) for name in inputs]
+    else:
+        indexes = _positions(source, header)
+    return np.column_stack([as_numbers(table, table.columns[index]).values for index in indexes])
+
+
+def _own_columns(source: Source) -> tuple[str, ...]:
+    named = tuple(column.name for column in source.scene.dataset.named_columns)
+    return source.table_columns or named
+
+
+def _lacks_header(names: tuple[str, ...]) -> bool:
+    return names == tuple(f"column {number}" for number in range(1, len(names) + 1))
+
+
+def _lacks_names(source: Source) -> bool:
+    """Whether its points were drawn, or came from an array or a file with no header."""
+    own = _own_columns(source)
+    is_array = own[:2] == usual_names(2)
+    return is_array or _lacks_header(own) or not source.scene.is_from_table
+
+
+def _positions(source: Source, header: Header) -> list[int]:
+    """Columns without names are the inputs, or else the source's columns, with or without y."""
+    scene = source.scene
+    inputs = scene.problem.inputs
+    own = _own_columns(source)
+    answer = scene.roles.target if scene.problem.is_regression else scene.roles.label
+    offered = tuple(name for name in own if name != answer)
+    for layout in (inputs, offered, own):
+        if len(layout) == len(header.names):
+            return [layout.index(name) for name in inputs]
+    raise InputError(
+        f"{header.file} has {counted(len(header.names), 'column')} where the model has "
+        f"{counted(len(inputs), 'input')}: {Header('', inputs).listed}."
+    )
+
+
+def write_predictions(source: Source, table: tables.Table, path: Path) -> None:
+    """The table's own columns, and then the model's answers. A row with a gap gets none."""
+    own = [(column.name, np.array(list(column), object)) for column in table.columns]
+    _write(source.scene, own, input_rows(source, table), path)
+
+
+def write_curve(scene: Scene, path: Path) -> None:
+    """A regression's curve at even steps across the view."""
+    xs = np.linspace(scene.view.left, scene.view.right, CURVE_PLACES)
+    rows = scene.problem.rows_at(np.column_stack([xs, np.zeros_like(xs)]))
+    titles = [scene.dataset[name].title for name in scene.problem.inputs]
+    _write(scene, list(zip(titles, rows.T, strict=True)), rows, path)
+
+
+def _write(scene: Scene, own: list[tuple[str, NDArray[Any]]], rows: Floats, path: Path) -> None:
+    is_whole = ~np.isnan(rows).any(axis=1)
+    if not is_whole.any():
+        raise InputError("No row has a value in every input.")
+    columns = list(own)
+    for name, values in _answers(scene, rows[is_whole]).items():
+        cells = np.full(len(rows), "", object)
+        cells[is_whole] = values
+        columns.append((name, cells))
+    lines = (
+        line
+        for some in chunks(len(rows), len(columns))
+        for line in zip(*(values[some].tolist() for _, values in columns), strict=True)
+    )
+    tables.write_csv(path, [name for name, _ in columns], lines)
+
+
+def _answers(scene: Scene, rows: Floats) -> dict[str, NDArray[Any]]:
+    fitted = fit(scene.problem)
+    model = fitted.model
+    predicted = fitted.predict(rows)
+    if isinstance(model, Projection):
+        return {f"component {j}": values for j, values in enumerate(predicted.T, 1)}
+    if isinstance(model, Bayesian):
+        return {"predicted": predicted, "std": standard_deviations(fitted, rows)}
+    if scene.problem.is_regression:
+        return {"predicted": predicted}
+    names = [outcome.name for outcome in outcomes(scene.method, scene.classes)]
+    answers = {"predicted": np.array([*names, "tie"], object)[predicted.astype(int)]}
+    if isinstance(model, Probabilistic):
+        for label, values in zip(model.classes, probabilities(fitted, rows).T, strict=True):
+            answers[f"p({names[label]})"] = values
+    return answers
