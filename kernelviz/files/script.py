@@ -1,98 +1,193 @@
-"""A scene as a Python script. Users' text enters it only through repr."""
+"""A scene as a Python script. Users' text enters it only through repr.
 
-import textwrap
+The script loads the scene's file and repeats what has been done to it since. Each step is tried
+here first. If the steps do not arrive at the scene, the script holds the points instead.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from kernelviz.maths.interrupt import checkpoint
+from kernelviz.errors import InputError
+from kernelviz.files.memory_source import open_in_memory
+from kernelviz.files.predictions import class_labels
+from kernelviz.files.python_text import Name, assignment, literal
+from kernelviz.files.sources import OpenOptions, Source, column_list, open_source
+from kernelviz.maths.arrays import Bools, Floats, Ints
+from kernelviz.scene import row_edits
+from kernelviz.scene.columns import UNNAMED
+from kernelviz.scene.row_edits import scaled_columns
 from kernelviz.scene.scene import Scene
 
-WIDTH = 90  # of a line, roughly
+MOST_EDITED = 0.5  # of the points; past this, the edits are longer than the points themselves
+SAME_SCALE = 1e-12  # relative; a mean's last digits depend on the order of its sum
 
 
-def as_python(scene: Scene) -> str:
-    """A script that defines `predict`, in the file's units and labels, and prints the errors."""
-    parts = [
-        "import numpy as np\nimport kernelviz as kv",
-        _data(scene),
-        _model(scene),
-        f"\n{_predict(scene)}\n",
-        _report(scene),
+def as_python(scene: Scene, source: Source | None = None) -> str:
+    """A script that defines `scene` and `predict`, and prints the errors.
+
+    `source` is where the scene came from.
+    """
+    shown = replace(source, scene=scene) if source else Source(scene)
+    if len(scene.records) == 0:
+        raise InputError("There are no points to copy.")
+    steps = _from_file(shown) or _from_points(shown)
+    lines = [
+        "import kernelviz as kv",
+        "",
+        *steps,
+        "predict = scene.predict  # takes rows in the file's units, or a DataFrame",
+        "",
+        *_report(scene),
     ]
-    return "\n\n".join(parts) + "\n"
+    return "\n".join(lines) + "\n"
 
 
-def _data(scene: Scene) -> str:
-    points = scene.records
+def _from_file(shown: Source) -> list[str] | None:
+    scene = shown.scene
+    for name, keywords in _files(shown):
+        keywords |= _roles(scene) | _setting(scene)
+        with suppress(InputError):  # the file has gone or changed, or only a sample was opened
+            loaded = open_source(name, _options(keywords), every_column=False).scene
+            edited, edit = _edit(loaded, shown)
+            return [
+                assignment("kv.load", [name], keywords),
+                *edit,
+                *_split_and_scale(edited, scene),
+            ]
+    return None
+
+
+def _files(shown: Source) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each file that the scene came from, and the keywords for reading it."""
+    if table := shown.table_file:
+        reading = {"sheet": table.sheet, "encoding": table.encoding}
+        yield str(table.path), {name: value for name, value in reading.items() if value}
+    if shown.path:
+        yield str(shown.path), {}
+
+
+def _from_points(shown: Source) -> list[str]:
+    scene = shown.scene
     problem = scene.problem
-    titles = ", ".join(repr(scene.dataset[name].title) for name in problem.inputs)
-    lines = textwrap.wrap(
-        f"The inputs are {titles}.", WIDTH, initial_indent="# ", subsequent_indent="# "
-    )
-    lines.append(_array("X", problem.rows))
-    if problem.is_regression:
-        lines.append(f"# The target is {scene.dataset[scene.roles.target].title!r}.")
-        lines.append(_array("y", problem.targets))
-    else:
-        lines.append(f"names = np.array({[category.name for category in scene.classes]!r})")
-        lines += [_array("numbers", points.labels), "y = names[numbers]"]
-    if points.held_out.any():
-        lines.append(_array("test", points.held_out.astype(int)) + " == 1")
-        lines.append("X, y, X_test, y_test = X[~test], y[~test], X[test], y[test]")
-    return "\n".join(lines)
+    X = dict(zip(problem.inputs, problem.rows.T.tolist(), strict=True))
+    answers = problem.targets if problem.is_regression else _labels(shown)
+    y = answers.tolist()
+    keywords = {"columns": list(X), **_setting(scene)}
+    loaded = open_in_memory(X, y, _options(keywords)).scene
+    return [
+        f"X = {literal(X)}",
+        f"y = {literal(y)}",
+        assignment("kv.load", [Name("X"), Name("y")], keywords),
+        *_split_and_scale(loaded, scene),
+    ]
 
 
-def _model(scene: Scene) -> str:
-    setting = f"kernel={str(scene.kernel)!r}, method={str(scene.method)!r}"
-    lines = []
-    targets = "y"
-    if scene.scaling.standard:
-        problem = scene.problem
-        scales = [scene.scaling.of(name) for name in problem.inputs]
-        lines.append(f"centre = {[scale.centre for scale in scales]}")
-        lines.append(f"spread = {[scale.spread for scale in scales]}")
-        if problem.is_regression:
-            lines.append(f"y_centre = {problem.target_scale.centre}")
-            lines.append(f"y_spread = {problem.target_scale.spread}")
-            targets = "(y - y_centre) / y_spread"
-    lines.append(f"model = kv.fit({_scaled(scene, 'X')}, {targets}, {setting})")
-    return "\n".join(lines)
+def _labels(shown: Source) -> NDArray[Any]:
+    """Each point's label, as a value that Python can write out."""
+    scene = shown.scene
+    labels = class_labels(shown)
+    if labels.dtype.kind not in "biufU":
+        labels = np.array([category.name for category in scene.classes])
+    return labels[scene.records.labels]
 
 
-def _scaled(scene: Scene, rows: str) -> str:
-    return f"(np.asarray({rows}) - centre) / spread" if scene.scaling.standard else rows
-
-
-def _predict(scene: Scene) -> str:
-    answer = f"model.predict({_scaled(scene, 'P')})"
-    if scene.problem.is_regression and scene.scaling.standard:
-        answer += " * y_spread + y_centre"
-    return f'def predict(P):\n    """For rows in the file\'s units."""\n    return {answer}'
-
-
-def _report(scene: Scene) -> str:
-    if scene.method.task == "unsupervised":
-        return "print(predict(X))"
-    splits = [("train", "X", "y")]
-    if scene.records.held_out.any():
-        splits.append(("test", "X_test", "y_test"))
+def _roles(scene: Scene) -> dict[str, Any]:
+    roles: dict[str, Any] = {"columns": list(scene.problem.inputs)}
     if scene.problem.is_regression:
-        lines = [
-            f"print('{n}_rmse', np.sqrt(np.mean((predict({X}) - {y}) ** 2)))" for n, X, y in splits
-        ]
-    else:
-        lines = [
-            f"print('{n}_errors', model.errors({_scaled(scene, X)}, {y}))" for n, X, y in splits
-        ]
-    return "\n".join(lines)
+        roles["target"] = scene.roles.target
+    elif scene.roles.label != UNNAMED:
+        roles["label"] = scene.roles.label
+    return roles
 
 
-def _array(name: str, values: NDArray[Any]) -> str:
-    """A line breaks only between rows."""
-    per_line = max(1, WIDTH // len(f"{values[:1].tolist()}"))
-    lines = [f"{name} = np.array(["]
-    for start in range(0, len(values), per_line):
-        checkpoint()
-        lines.append(f"    {repr(values[start : start + per_line].tolist())[1:-1]},")
-    return "\n".join([*lines, "])"])
+def _setting(scene: Scene) -> dict[str, Any]:
+    return {"scale": scene.scaling.name, "kernel": str(scene.kernel), "method": str(scene.method)}
+
+
+def _options(keywords: dict[str, Any]) -> OpenOptions:
+    return OpenOptions(**keywords | {"columns": column_list(keywords["columns"])})
+
+
+def _edit(loaded: Scene, shown: Source) -> tuple[Scene, list[str]]:
+    """The loaded scene with the points that are shown, and the step that makes it so."""
+    scene = shown.scene
+    old_ids, ids = loaded.records.ids, scene.records.ids
+    is_added = ids >= loaded.dataset.rows.next_id
+    _, before, now = np.intersect1d(old_ids, ids, return_indices=True)
+    is_changed = ~is_added
+    is_changed[now] = _differs(loaded, before, scene, now)
+    deleted = np.setdiff1d(old_ids, ids).tolist()
+    if np.count_nonzero(is_changed | is_added) + len(deleted) > MOST_EDITED * len(ids):
+        raise InputError("Little is left of the file's points.")
+    changed = dict(zip(ids[is_changed].tolist(), _rows(scene, is_changed), strict=True))
+    added = _rows(scene, is_added)
+    edited = row_edits.edited(loaded, changed, added, deleted)
+    everything = np.arange(len(ids))
+    if len(edited.records) != len(ids) or _differs(edited, everything, scene, everything).any():
+        raise InputError("The edits do not lead to the same points.")
+    edits = {"changed": changed, "added": added, "deleted": deleted}
+    needed = {name: rows for name, rows in edits.items() if rows}
+    return edited, [assignment("scene.edit", [], needed)] if needed else []
+
+
+def _numbers(scene: Scene) -> Floats:
+    return scene.records.columns(scaled_columns(scene))
+
+
+def _class_names(scene: Scene) -> NDArray[np.str_]:
+    return np.array([category.name for category in scene.classes])[scene.records.labels]
+
+
+def _differs(first: Scene, of_first: Ints, second: Scene, of_second: Ints) -> Bools:
+    """Whether each of these points of the first scene is unlike its partner in the second."""
+    if scaled_columns(first) != scaled_columns(second):
+        raise InputError("The file has other columns now.")
+    differs: Bools = (_numbers(first)[of_first] != _numbers(second)[of_second]).any(axis=1)
+    if second.method.task == "classification":
+        differs |= _class_names(first)[of_first] != _class_names(second)[of_second]
+    return differs
+
+
+def _rows(scene: Scene, is_wanted: Bools) -> list[list[object]]:
+    rows: list[list[object]] = _numbers(scene)[is_wanted].tolist()
+    if scene.method.task != "classification":
+        return rows
+    names = _class_names(scene)[is_wanted].tolist()
+    return [[*row, name] for row, name in zip(rows, names, strict=True)]
+
+
+def _split_and_scale(loaded: Scene, scene: Scene) -> list[str]:
+    """The steps that hold out the same points and give them the same scale."""
+    steps = []
+    held_out = scene.records.held_out
+    if not np.array_equal(loaded.records.held_out, held_out):
+        rows: float | list[int] = scene.dataset.split.share
+        if not np.array_equal(row_edits.holding_out(loaded, rows).records.held_out, held_out):
+            rows = loaded.records.ids[held_out].tolist()
+        loaded = row_edits.holding_out(loaded, rows)
+        steps.append(assignment("scene.hold_out", [rows], {}))
+    wanted = _scales(scene)
+    if not np.allclose(_scales(loaded), wanted, rtol=SAME_SCALE, atol=0):
+        scales = dict(zip(scaled_columns(loaded), wanted, strict=True))
+        steps.append("# Each column's centre and spread, which editing the points did not change.")
+        steps.append(assignment("scene.with_scale", [scales], {}))
+    return steps
+
+
+def _scales(scene: Scene) -> list[tuple[float, float]]:
+    scales = map(scene.scaling.of, scaled_columns(scene))
+    return [(scale.centre, scale.spread) for scale in scales]
+
+
+def _report(scene: Scene) -> list[str]:
+    if scene.method.task == "unsupervised":
+        return ["print(predict(scene.X))"]
+    measure = "rmse" if scene.problem.is_regression else "errors"
+    splits = ["train", "test"] if scene.records.held_out.any() else ["train"]
+    names = [f"{split}_{measure}" for split in splits]
+    return ["figures = scene.figures()", *(f"print({n!r}, figures[{n!r}])" for n in names)]
