@@ -9,6 +9,8 @@ from kernelviz.maths.methods.gp_classifier import GPClassifier
 from kernelviz.maths.methods.kmeans import KMeans
 from kernelviz.maths.methods.logistic import Logistic
 from kernelviz.maths.methods.nadaraya_watson import NadarayaWatson
+from kernelviz.maths.methods.nu_svm import NuSVM
+from kernelviz.maths.methods.nu_svr import NuSVR
 from kernelviz.maths.methods.one_class import OneClass
 from kernelviz.maths.methods.pca import PCA
 from kernelviz.maths.methods.perceptron import Perceptron
@@ -24,6 +26,7 @@ METHODS = Registry[Method](
     Centroid,
     Ridge,
     SVM,
+    NuSVM,
     Perceptron,
     Logistic,
     GPClassifier,
@@ -33,6 +36,7 @@ METHODS = Registry[Method](
     RidgeRegression,
     NadarayaWatson,
     SVR,
+    NuSVR,
     GaussianProcess,
 )
 

@@ -73,6 +73,11 @@ class Method(Parameterised):
         return False
 
     @property
+    def has_hard_margin(self) -> bool:
+        """Whether its machines allow no slack."""
+        return False
+
+    @property
     def shown_step(self) -> int | None:
         """The step that its model stops at, or None for the end of the run."""
         step = getattr(self, "step", END)

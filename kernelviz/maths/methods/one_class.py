@@ -13,7 +13,6 @@ from kernelviz.maths.methods.base import Group, Method
 from kernelviz.maths.methods.support_vectors import FORMULA, SupportVectorModel
 from kernelviz.maths.models import KernelClassifier, Statistic
 from kernelviz.maths.numerics import libsvm
-from kernelviz.maths.numerics.centring import dual_form
 from kernelviz.maths.numerics.machines import solve_machines
 from kernelviz.maths.numerics.margin_problem import MarginProblem
 from kernelviz.maths.numerics.one_class import score_unit, with_boundary_inside
@@ -35,7 +34,7 @@ class OneClassModel(SupportVectorModel, KernelClassifier):
         outside = Statistic(
             "outside", "Points outside", self._outside, f"{self._outside:,} outside"
         )
-        return [*super().statistics(), outside]
+        return [self.support_count, outside]
 
     @cached_property
     def _outside(self) -> int:
@@ -49,6 +48,7 @@ class OneClass(Method):
     task = "unsupervised"
     formula = FORMULA
     has_support_vectors = True
+    has_slack = True
 
     nu: float = parameter(0.1, SHARE)
 
@@ -69,11 +69,6 @@ class OneClass(Method):
         machines = solve_machines(
             kernel, X, [problem], lambda k: libsvm.one_class(k, X, problem, self.nu)
         )
-        scores = with_boundary_inside(machines, X, problem)
-        return OneClassModel(
-            expansion=dual_form(kernel, X, machines.weights, scores),
-            rewritten=scores,
-            converged=machines.converged,
-            classes=np.array([OUTSIDE, INSIDE]),
-            pairwise=True,
-        )
+        solved = machines._replace(scores=with_boundary_inside(machines, X, problem))
+        classes = np.array([OUTSIDE, INSIDE])
+        return OneClassModel.of(kernel, X, solved, [problem], classes=classes, pairwise=True)

@@ -12,7 +12,6 @@ from kernelviz.maths.methods.base import Method
 from kernelviz.maths.methods.support_vectors import COST, FORMULA, SupportVectorModel
 from kernelviz.maths.models import KernelRegressor
 from kernelviz.maths.numerics import libsvm
-from kernelviz.maths.numerics.centring import dual_form
 from kernelviz.maths.numerics.machines import solve_machines
 from kernelviz.maths.numerics.margin_problem import MarginProblem
 from kernelviz.maths.parameters import Parameter, parameter
@@ -28,6 +27,13 @@ class SVRModel(SupportVectorModel, KernelRegressor):
         return [np.full(len(P), self.epsilon)]
 
 
+def tube_problem(t: Floats, C: float, epsilon: float) -> MarginProblem:
+    points = np.tile(np.arange(len(t)), 2)  # each is constrained from below and from above
+    signs = np.repeat([1.0, -1.0], len(t))
+    unit = min(float(np.ptp(t)), 1) or 1  # small targets need a finer tolerance
+    return MarginProblem(points, signs, signs * t[points] - epsilon, C, unit=unit)
+
+
 @dataclass(frozen=True)
 class SVR(Method):
     name = "svr"
@@ -35,22 +41,15 @@ class SVR(Method):
     task = "regression"
     formula = FORMULA
     has_support_vectors = True
+    has_slack = True
     band_names = ("ε-tube",)
 
     C: float = parameter(1, COST)
     epsilon: float = parameter(0.1, TUBE)
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> SVRModel:
-        points = np.tile(np.arange(len(X)), 2)  # each is constrained from below and from above
-        signs = np.repeat([1.0, -1.0], len(X))
-        unit = min(float(np.ptp(y)), 1) or 1  # small targets need a finer tolerance
-        problem = MarginProblem(points, signs, signs * y[points] - self.epsilon, self.C, unit=unit)
-        machines = solve_machines(
+        problem = tube_problem(y, self.C, self.epsilon)
+        solved = solve_machines(
             kernel, X, [problem], lambda k: libsvm.svr(k, X, y, problem, self.epsilon)
         )
-        return SVRModel(
-            expansion=dual_form(kernel, X, machines.weights, machines.scores),
-            rewritten=machines.scores,
-            converged=machines.converged,
-            epsilon=self.epsilon,
-        )
+        return SVRModel.of(kernel, X, solved, [problem], epsilon=self.epsilon)

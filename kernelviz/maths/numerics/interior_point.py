@@ -50,17 +50,21 @@ def solve_primal(problem: MarginProblem, Phi: Floats) -> PrimalSolution | None:
     count = len(problem.points)
     features = Phi.shape[1]
     constraints = problem.signs[:, None] * np.column_stack([Phi[problem.points], np.ones(count)])
-    penalty = np.eye(features, features + 1)
+    prices = [*np.zeros(features), problem.total]
+    if problem.budget:  # s is one more unknown, after w and b
+        constraints = np.column_stack([constraints, np.ones(count)])
+        prices.append(problem.budget)
+    penalty = np.eye(features, len(prices))
     # In the coordinates z = R·(w, b) the columns are orthonormal, whatever the features' sizes.
     R = np.linalg.qr(np.vstack([constraints, penalty / np.sqrt(problem.C)]), mode="r")
     # Taken from Q, rows that are tiny beside the others would be lost in its rounding.
     A, B = (solve_triangular(R, rows.T, trans=1).T for rows in (constraints, penalty))
-    pull = problem.total * solve_triangular(R, np.eye(features + 1)[-1], trans=1)
+    pull = solve_triangular(R, prices, trans=1)
     with np.errstate(all="ignore"):
         found = _follow_central_path(problem, A, B, pull)
     if found is None:
         return None
-    *w, b = solve_triangular(R, found.z)
+    *w, b = solve_triangular(R, found.z)[: features + 1]
     at_zero, at_C = _at_bounds(problem, found)
     alpha = np.select([at_zero, at_C], [0, problem.costs], found.alpha)
     return PrimalSolution(np.array(w), float(b), alpha)

@@ -50,6 +50,33 @@ def svr(kernel: Kernel, X: Floats, t: Floats, problem: MarginProblem, epsilon: f
     return solution.as_machine(kernel, X)
 
 
+def nu_svc(kernel: Kernel, X: Floats, problems: list[MarginProblem]) -> Machines:
+    """For problems with a budget, margins of 0 and C = 1."""
+    weights = np.zeros((len(X), len(problems)), order="F")
+    biases = np.zeros(len(problems))
+    for index, problem in enumerate(problems):
+        points, t = problem.points, problem.signs
+        nu = problem.budget / len(t)
+        solution = _solve("NuSVC", kernel, X[points], t, nu=nu, tol=problem.tolerance)
+        if not solution.converged:
+            break
+        a = solution.dense_weights(len(t))[:, 0]
+        rho = problem.budget / (a @ t)  # LIBSVM has divided by it
+        weights[points, index] = t * _snapped(rho * a * t)
+        biases[index] = rho * solution.intercepts[0]
+    return Machines(weights, Expansion.of(kernel, X, weights, biases), solution.converged)
+
+
+def _snapped(alpha: Floats) -> Floats:
+    """Those that were 1 before they were divided and multiplied."""
+    return np.where(alpha > 1 - 1e-11, 1, alpha)
+
+
+def nu_svr(kernel: Kernel, X: Floats, t: Floats, problem: MarginProblem, nu: float) -> Machines:
+    solution = _solve("NuSVR", kernel, X, t, C=problem.C, nu=nu, tol=problem.tolerance)
+    return solution.as_machine(kernel, X)
+
+
 def one_class(kernel: Kernel, X: Floats, problem: MarginProblem, nu: float) -> Machines:
     solution = _solve("OneClassSVM", kernel, X, None, nu=nu, tol=problem.tolerance)
     return solution.as_machine(kernel, X)
@@ -101,6 +128,8 @@ def _run(
         with QUIET:  # a solution carries the warnings' news anyway
             solver.fit(data, y)
     except ValueError as error:
+        if estimator == "NuSVC":  # it has divided by a margin of exactly 0
+            return _Solution(np.empty(0, int), np.empty((1, 0)), np.zeros(1), converged=False)
         raise InputError(f"The solver overflowed with {kernel}: scale the points.") from error
     converged = solver.fit_status_ == 0
     return _Solution(solver.support_, solver.dual_coef_, size * solver.intercept_, converged)

@@ -6,19 +6,21 @@ import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.active_set import with_gaps_closed
 from kernelviz.maths.numerics.centring import centred, centred_features, without_constant
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
-from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
+from kernelviz.maths.numerics.margin_problem import SOLVER_TOLERANCE, Machines, MarginProblem
 from kernelviz.maths.numerics.precision import sample_of
-from kernelviz.maths.numerics.primal import FeatureMap, has_design, primal_expansion
+from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, primal_expansion
 
 SINGLE = np.finfo(np.float32)  # how LIBSVM holds each kernel value
 HOPELESS = 10  # with this many times more noise than is allowed, LIBSVM is not worth trying first
 MANY_POINTS = 1000  # past this, a problem that is noisy for LIBSVM also takes it many seconds
 MOST_PRIMAL_WORK = 2e9  # points × features² for one Newton step, which then takes about a second
+FEW_MACHINES = 50  # with more, each is quicker on its own points than all are on all
 MOST_FACTORED = 2000  # points whose Gram matrix is split into features for a second attempt
 
 
@@ -35,25 +37,46 @@ def solve_machines(
     else:
         stable = centred(kernel, X)
         features = centred_features(kernel, X)
-    first = problems[0]
+    first = min(problems, key=lambda problem: problem.unit)
     C = max(problem.costs.max() for problem in problems)
     largest = max(np.abs(stable.diag(X)).max(), np.abs(stable.gram(sample_of(X))).max())
     rounding = max(float(SINGLE.eps) / 2 * largest, float(SINGLE.tiny))
-    noise = rounding * C * np.sqrt(len(X))  # in f, at the very most
+    at_bound = max(problem.budget / C or len(X) for problem in problems)  # at the very most
+    noise = rounding * C * np.sqrt(at_bound)  # in f
     if kernel.is_mercer and noise < first.tolerance / 10:
-        return by_libsvm(stable)  # whose own test of its answer then holds
+        machines = by_libsvm(stable)  # whose own test of its answer then holds
+        if machines.converged or not first.budget:
+            return with_gaps_closed(machines, X, problems)
     attempts: list[Callable[[], Machines | None]] = [
         lambda: by_libsvm(stable),
         lambda: _in_primal(features, stable, X, problems),
     ]
-    if features and (len(X) > MANY_POINTS or noise > HOPELESS * first.allowance * first.unit):
+    is_hopeless = noise > HOPELESS * first.allowance * first.unit
+    crawls = first.budget and noise > first.tolerance  # as it does where a free margin is thin
+    if crawls or (features and (len(X) > MANY_POINTS or is_hopeless)):
         attempts.reverse()
     for attempt in attempts:
         if found := attempt():
+            if kernel.is_mercer:
+                found = with_gaps_closed(found, X, problems)
             machines = _checked(found, X, problems)
             if machines.converged:
                 break
     return machines
+
+
+def scores_at_constraints(
+    scores: Expansion, X: Floats, problems: list[MarginProblem]
+) -> list[Floats]:
+    """Each machine's f at its own problem's constraints."""
+    typical = min(problem.unit for problem in problems)
+    if len(problems) <= FEW_MACHINES or is_primal(scores):
+        F = evaluate(scores.pruned(), X, typical)
+        return [f[problem.points] for f, problem in zip(F, problems, strict=True)]
+    return [
+        evaluate(scores.column(index).pruned(), X[problem.points], typical)[0]
+        for index, problem in enumerate(problems)
+    ]
 
 
 def _in_primal(
@@ -96,11 +119,11 @@ def _checked(machines: Machines, X: Floats, problems: list[MarginProblem]) -> Ma
         return machines
     scores = machines.scores.pruned()
     unit = min(problem.unit for problem in problems)
-    f = evaluate(scores, X, typical=unit)
+    f = scores_at_constraints(scores, X, problems)
     is_optimal = all(
         problem.violation(weights, values) <= problem.allowance * problem.unit
         for problem, weights, values in zip(problems, machines.weights.T, f, strict=True)
     )
     size = np.maximum(np.abs(scores(sample_of(X))).max(axis=0), unit)
-    is_precise = (scores.rounding(sample_of(X)) <= problems[0].tolerance / unit * size / 10).all()
+    is_precise = (scores.rounding(sample_of(X)) <= SOLVER_TOLERANCE * size / 10).all()
     return machines._replace(converged=is_optimal and bool(is_precise))

@@ -1,0 +1,82 @@
+"""Classifiers that choose their own margin ρ: t·f(x) ≥ ρ − ξ, with 0 ≤ α ≤ 1 and Σα fixed.
+
+Divided by ρ, the answer is that of the usual problem with C = 1/ρ. If Σα is so small that no α can
+reach 1, it is the hard margin. Unlike C = ∞, this form has an optimum for any points: ρ = 0.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from kernelviz.errors import InputError
+from kernelviz.maths.arrays import Floats
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics import libsvm
+from kernelviz.maths.numerics.centring import centred, centred_features
+from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.inner_product import require_inner_product
+from kernelviz.maths.numerics.machines import scores_at_constraints, solve_machines
+from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
+from kernelviz.maths.numerics.precision import FINEST, OutOfReach, sample_of
+from kernelviz.maths.numerics.wide import Wide
+
+# ρ is at most Σα/4 times the points' squared diameter in feature space. As shares of that product:
+USUAL_MARGIN = 3e-3
+LEAST_MARGIN = 1e-13  # a narrower one is lost in rounding
+SHRINKING = 1e-3  # a solver that finds no margin has shown that ρ is below this share of its unit
+
+
+def solve_for_margins(
+    kernel: Kernel, X: Floats, problems: list[MarginProblem], refusal: str
+) -> tuple[Machines, list[MarginProblem]]:
+    """The machines with their margins at ±1, and the usual problems that they solve.
+
+    Tolerances must be relative to ρ, so they are tightened until they suit the ρ that is found.
+    `refusal` is what to say if there is none.
+    """
+    require_inner_product(kernel, X, "a margin has no width")
+    largest, smallest = _squared_extents(kernel, X)
+    budgets = np.array([problem.budget for problem in problems])
+    units = USUAL_MARGIN * budgets * largest
+    is_margin_likely = True
+    while (units > LEAST_MARGIN * budgets * smallest).all():
+        problems = [replace(each, unit=unit) for each, unit in zip(problems, units, strict=True)]
+        machines = solve_machines(kernel, X, problems, partial(libsvm.nu_svc, X=X, problems=problems))
+        if not machines.converged:
+            if is_margin_likely:
+                return machines, problems
+            break
+        values = scores_at_constraints(machines.scores, X, problems)
+        rho = -np.array([problem.give(f) for problem, f in zip(problems, values, strict=True)])
+        if (rho >= units / 2).all():
+            return _divided(machines, problems, rho)
+        is_margin_likely = bool((rho > 10 * SHRINKING * units).all())
+        units = np.clip(rho, SHRINKING * units, units)
+    raise InputError(refusal)
+
+
+def _squared_extents(kernel: Kernel, X: Floats) -> tuple[float, float]:
+    """Of the points in feature space: in all, and along the finest feature, if those are known."""
+    stable = centred(kernel, X)
+    some = sample_of(X)
+    sizes = stable.diag(some)[:, None] + stable.diag(X)
+    largest = float((sizes - 2 * stable.gram(some, X)).max())
+    if features := centred_features(kernel, X):
+        extents = np.ptp(features.design(X), axis=0) ** 2
+        return largest, float(extents[extents > 0].min(initial=largest))
+    if largest < FINEST * np.abs(sizes).max() and np.ptp(X, axis=0).any():
+        raise OutOfReach(kernel)
+    return largest, largest
+
+
+def _divided(
+    machines: Machines, problems: list[MarginProblem], rho: Floats
+) -> tuple[Machines, list[MarginProblem]]:
+    f = machines.scores
+    scores = Expansion(f.kernel, f.centres, f.weights / rho, Wide(f.bias.plain() / rho))
+    usual = [
+        MarginProblem(each.points, each.signs, np.ones(len(each.signs)), C=each.C / margin)
+        for each, margin in zip(problems, rho.tolist(), strict=True)
+    ]
+    return Machines(machines.weights / rho, scores, True), usual
