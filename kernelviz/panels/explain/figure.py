@@ -14,6 +14,7 @@ from kernelviz.scene.scene import Scene
 class ExplainFigure(ResultFigure[Account]):
     name = "explain"
     title = "Explain"
+    needs_kernel = True
     export_size = (480, 560)
 
     def request_for(self, scene: Scene) -> AccountRequest:
