@@ -1,17 +1,20 @@
 """Figures, tables and scripts out of the window."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from kernelviz.analysis.faithfulness import PlaneRequest, is_waiting_for_plane, on_found_plane
-from kernelviz.analysis.request import Notice, Request
+from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.export import ExportDialog
+from kernelviz.app.export_running import FilmCall, FilmProgress, GuiCalls
 from kernelviz.app.filing import Filing
 from kernelviz.drawing.page import Page
 from kernelviz.errors import InputError
+from kernelviz.exports.writing import write
 from kernelviz.files import report
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
@@ -21,8 +24,6 @@ from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Context
 from kernelviz.workbench.scheduler import FileCall, Task
-
-T = TypeVar("T")
 
 CLIPBOARD_DPI = 192
 
@@ -36,16 +37,25 @@ class Exporting:
         self._copying = Task(context.scheduler)
         self._seeking = Task(context.scheduler)
         self._file_tasks: list[Task] = []
-        self._last: tuple[str, int] | None = None  # format and dpi
+        self._on_gui = GuiCalls(window)
+        self._used: dict[str, int] = {}  # the dpi of each format, with the latest last
 
     @property
     def is_writing(self) -> bool:
         """Whether a file that the user asked for is still unfinished."""
         return any(task.is_busy for task in self._file_tasks)
 
-    def figure(self, panel: str) -> None:
+    def motion(self, panel: str) -> None:
+        self.figure(panel, moves=True)
+
+    def figure(self, panel: str, moves: bool = False) -> None:
         def ask(scene: Scene) -> None:
-            dialog = ExportDialog(self._window, self._scheduler, scene, panel, self._last)
+            source = replace(self._document.shown.source, scene=scene)
+            dialog = ExportDialog(
+                self._window, self._scheduler, self._on_gui, source, panel, self._used
+            )
+            if moves:
+                dialog.motion.choose_for(panel)
             dialog.accepted.connect(lambda: self._save(dialog))
             dialog.open()
 
@@ -66,19 +76,31 @@ class Exporting:
 
     def _save(self, dialog: ExportDialog) -> None:
         try:
-            export = dialog.export()
+            job = dialog.export()
         except InputError as error:
             self._document.refused.emit(str(error))
             return
         suffix = dialog.suffix
-        self._last = suffix, dialog.dpi.value()
-        if path := self._filing.ask_path("Export figure", self._stem(export.panel), suffix):
+        self._used.pop(suffix, None)
+        self._used[suffix] = dialog.dpi.value()
+        if path := self._filing.ask_path("Export figure", self._stem(dialog.panel_name), suffix):
+            work = partial(write, job, path, self._on_gui, self._scheduler.fits)
+            if isinstance(job, Export):
+                self._write(path, work)
+            else:
+                self._write_film(path, work)
 
-            def paint(results: Answers) -> None:
-                recording = export.recording(results)
-                self._write(path, lambda: recording.write(path))
+    def _write_film(self, path: Path, work: Callable[[], None]) -> None:
+        call = FilmCall(work, [])
+        task = self._new_file_task()
+        progress = FilmProgress(self._window, path.name, task, call)
 
-            self._start_file_task(export.request(), paint)
+        def ended(answer: Notice | None) -> None:
+            progress.accept()
+            self._when_written(path)(answer)
+
+        task.submit(call, ended)
+        progress.show()
 
     def copy_figure(self, panel: str) -> None:
         self._with_plane_found(lambda scene: self._copy_figure(panel, scene))
@@ -123,9 +145,12 @@ class Exporting:
         return f"{Path(self._document.shown.source.title).stem}-{part}".removeprefix("Untitled-")
 
     def _write(self, path: Path, work: Callable[[], None]) -> None:
-        self._start_file_task(FileCall(work), lambda _: self._document.noted.emit(f"Wrote {path}"))
+        self._new_file_task().submit(FileCall(work), self._when_written(path))
 
-    def _start_file_task(self, request: Request[T], then: Callable[[T], object]) -> None:
+    def _when_written(self, path: Path) -> Callable[[Notice | None], None]:
+        return self._document.unless_refused(lambda _: self._document.noted.emit(f"Wrote {path}"))
+
+    def _new_file_task(self) -> Task:
         task = Task(self._scheduler)
-        task.submit(request, self._document.unless_refused(then))
         self._file_tasks = [other for other in self._file_tasks if other.is_busy] + [task]
+        return task

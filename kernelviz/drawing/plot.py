@@ -1,5 +1,6 @@
 """A pyqtgraph view with axes, placed by hand so that its pixels are known exactly."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -165,7 +166,9 @@ class Plot:
         ink.box(self.area.adjusted(-0.5, -0.5, 0.5, 0.5), edge=self.theme.rule)
         if self.titles is not None:
             self._draw_y_axis(ink, self.titles[1])
-            self._draw_x_axis(ink, self.titles[0])
+            # Limits put a number of each axis at the corner. Their boxes meet, but not their ink.
+            below = replace(ink, written=[]) if self._style.xlim else ink
+            self._draw_x_axis(below, self.titles[0])
 
     def _draw_grid_line(self, ink: Ink, line: QRectF) -> None:
         """With the grid off, its end is left as a tick outside the frame."""

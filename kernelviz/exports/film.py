@@ -1,26 +1,13 @@
 """A film: the frames of a sweep or the pages of a lesson, each drawn just before it is written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kernelviz.drawing.recording import Recording
-
-T = TypeVar("T")
-
-
-class OnGui(Protocol):
-    """Calls a function on the GUI thread, where figures are made, and returns its result."""
-
-    def __call__(self, function: Callable[[], T], /) -> T: ...
-
-
-def directly(function: Callable[[], T], /) -> T:
-    """For work that is on the GUI thread already."""
-    return function()
 
 
 class Slide(NamedTuple):

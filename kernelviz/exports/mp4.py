@@ -23,7 +23,7 @@ def write_mp4(film: Film, path: Path) -> None:
             height, width = pixels.shape
             pixels = np.pad(pixels, ((0, height % 2), (0, width % 2)), "edge")  # H.264 needs it
             if number == 0:
-                stream.height, stream.width = pixels.shape
+                codec.height, codec.width = pixels.shape
             frame = av.VideoFrame.from_ndarray(channels(pixels), "bgra")
             video.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))
         video.mux(stream.encode())

@@ -12,13 +12,16 @@ from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.request import Notice
 from kernelviz.drawing import placing
 from kernelviz.drawing.gauge import Gauge
+from kernelviz.drawing.page import Page
+from kernelviz.drawing.recording import Recording
 from kernelviz.drawing.text import named, unmarked
 from kernelviz.errors import InputError
-from kernelviz.exports.film import Film, OnGui, Slide
+from kernelviz.exports.film import Film, Slide
 from kernelviz.files.render_options import RenderOptions
 from kernelviz.maths.capabilities import Iterative
+from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.progress import counting
-from kernelviz.panels.export import Export
+from kernelviz.panels.export import Export, OnGui
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
 from kernelviz.scene.sweeps import Sweep
@@ -44,6 +47,15 @@ class SweepExport:
             raise InputError(f"Only the {dial.panel} figure shows the {dial.title}.")
         return cls(Export.of(scene, options | {"panel": panel}, suffix), sweep, suffix != ".html")
 
+    @property
+    def page(self) -> Page:
+        return self.export.page
+
+    def sample(self, fits: FitCache, on_gui: OnGui) -> Recording:
+        """The frame in the middle."""
+        frames = self.frames(fits)
+        return _slide(*frames[len(frames) // 2], fits, on_gui).recording
+
     def film(self, on_gui: OnGui) -> Film:
         fits = FitCache()
         frames = self.frames(fits)
@@ -53,12 +65,8 @@ class SweepExport:
 
         def slides() -> Iterator[Slide]:
             for label, frame in counting(frames, len(frames), "Drawing frame"):
-                frame = replace(frame, scene=replace(frame.scene), caption_lines=lines)
-                answers = on_gui(frame.request).compute(fits)
-                for answer in answers:
-                    if isinstance(answer, Notice):
-                        raise InputError(f"At {unmarked(label)}: {answer.text}")
-                yield Slide(on_gui(partial(frame.recording, answers)), unmarked(label))
+                copy = replace(frame, scene=replace(frame.scene), caption_lines=lines)
+                yield _slide(label, copy, fits, on_gui)
 
         milliseconds = round(int(np.clip(FILM_MS / len(frames), *FRAME_MS)), -1)
         title = self.export.page.title or f"A sweep of {self.sweep.dial.title}"
@@ -74,10 +82,18 @@ class SweepExport:
         labels = tuple(f"{named(dial.title)} = {dial.text(value)}" for value in values)
         frames = []
         for index, value in enumerate(values):
+            checkpoint()
             gauge = Gauge(labels, index) if self.has_gauge else None
             frame = replace(self.export, scene=replace(dial.set(scene, value)), gauge=gauge)
             frames.append((labels[index], frame))
         return frames
+
+
+def _slide(label: str, frame: Export, fits: FitCache, on_gui: OnGui) -> Slide:
+    try:
+        return Slide(frame.drawn(fits, on_gui), unmarked(label))
+    except InputError as error:
+        raise InputError(f"At {unmarked(label)}: {error}") from None
 
 
 def _within_run(sweep: Sweep, scene: Scene, fits: FitCache) -> Sweep:

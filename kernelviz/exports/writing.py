@@ -4,13 +4,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 
+from kernelviz.analysis.fitting import FitCache
 from kernelviz.errors import InputError
-from kernelviz.exports.film import OnGui, directly
 from kernelviz.exports.sweeping import SweepExport
 from kernelviz.files.atomic import replacing
 from kernelviz.files.render_options import FILM_FORMATS, RenderOptions
 from kernelviz.files.sources import Source
-from kernelviz.panels.export import Export, render
+from kernelviz.panels.export import Export, OnGui, directly
 from kernelviz.scene.sweeps import dials, listed
 
 Job = Export | SweepExport
@@ -35,16 +35,17 @@ def planned(source: Source, options: RenderOptions, suffix: str) -> Job:
             raise InputError(f"A sweep is written as GIF, MP4, HTML or PDF, not as {kind}.")
         return SweepExport.of(source.scene, options, suffix)
     if "frames" in options or suffix in FILM_FORMATS:
-        every = dials(source.scene)
-        raise InputError(f"Say what to sweep, as NAME=FROM:TO. Here: {listed(every, every)}.")
+        names = listed(dials(source.scene))
+        raise InputError(f"Say what to sweep, as NAME=FROM:TO. Here: {names}.")
     if source.lesson:
         options = {"panel": source.lesson.steps[0].panels[0], **options}
     return Export.of(source.scene, options, suffix)
 
 
-def write(job: Job, path: Path, on_gui: OnGui = directly) -> None:
+def write(job: Job, path: Path, on_gui: OnGui = directly, fits: FitCache | None = None) -> None:
+    """A single figure can use the `fits` that a window has made."""
     if isinstance(job, Export):
-        render(job, path)
+        job.sample(fits or FitCache(), on_gui).write(path)
         return
     writer = resolve_name(f"kernelviz.exports.{WRITERS[path.suffix.lower()]}")
     with replacing(path) as scratch:

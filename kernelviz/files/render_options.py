@@ -5,6 +5,8 @@ from operator import index
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
+import numpy as np
+
 from kernelviz.errors import InputError
 
 STILL_FORMATS = (".png", ".svg", ".pdf")
@@ -48,7 +50,7 @@ def _size(given: Any) -> tuple[int, int]:
 
 
 def _limits(given: Any) -> tuple[float, float]:
-    low, high = given
+    low, high = np.asarray(given, float).tolist()
     return float(low), float(high)
 
 

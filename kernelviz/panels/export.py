@@ -1,9 +1,11 @@
 """A figure as PNG, SVG or PDF: laid out afresh, and computed at the export's own resolution."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
@@ -33,6 +35,18 @@ MOST_CAPTION_LINES = 3
 CAPTION_SHARE = 0.88  # of the page's width, which leaves the margins and a little to spare
 
 Answers = list[object]  # a result or a notice for each of a figure's requests, in their order
+T = TypeVar("T")
+
+
+class OnGui(Protocol):
+    """Calls a function on the GUI thread, where figures are made, and returns its result."""
+
+    def __call__(self, function: Callable[[], T], /) -> T: ...
+
+
+def directly(function: Callable[[], T], /) -> T:
+    """For work that is on the GUI thread already."""
+    return function()
 
 
 @dataclass(frozen=True)
@@ -124,14 +138,21 @@ class Export:
                 self.page, images, vectors, text_dpi, title, unmarked(figure.caption())
             )
 
+    def drawn(self, fits: FitCache, on_gui: OnGui) -> Recording:
+        """From start to end. To have no picture is an error."""
+        answers = on_gui(self.request).compute(fits)
+        for answer in answers:
+            if isinstance(answer, Notice):
+                raise InputError(answer.text)
+        return on_gui(partial(self.recording, answers))
+
+    def sample(self, fits: FitCache, on_gui: OnGui) -> Recording:
+        """On the plane that the scene asks for, which may have to be found first."""
+        scene = self.scene
+        with suppress(InputError):  # a figure that needs the model will say why there is none
+            scene = with_plane_found(scene, fits)
+        return replace(self, scene=scene).drawn(fits, on_gui)
+
 
 def render(export: Export, path: Path) -> None:
-    """The whole export at once, for the command line, where no picture is an error."""
-    fits = FitCache()
-    with suppress(InputError):  # a figure that needs the model will say why there is none
-        export = replace(export, scene=with_plane_found(export.scene, fits))
-    answers = export.request().compute(fits)
-    for answer in answers:
-        if isinstance(answer, Notice):
-            raise InputError(answer.text)
-    export.recording(answers).write(path)
+    export.sample(FitCache(), directly).write(path)

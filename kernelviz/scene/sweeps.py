@@ -1,5 +1,6 @@
 """A sweep: one number of a scene, taken from one value to another."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from kernelviz.scene.scene import Scene, Setting
 
 FRAMES = (2, 600)
 USUAL_FRAMES = 60
+MOST_LISTED = 12
 FULL_TURN = 360
 STEP = "step"
 LIFT = Parameter("lift", "", (0, 1), (0, 1), logarithmic=False)
@@ -27,12 +29,16 @@ ANY_NUMBER = (-np.inf, np.inf)
 class Dial:
     """A number that can be swept."""
 
-    names: tuple[str, ...]  # what the user may call it, from the most exact to the shortest
+    names: tuple[str, ...]  # what the user may call it; the first is its alone
     title: str
     spec: Parameter
     set: Callable[[Scene, float], Scene]
     unit: str = ""
     panel: str | None = None  # the only figure that shows it
+
+    @property
+    def short_name(self) -> str:
+        return self.names[:2][-1]
 
     def text(self, value: float) -> str:
         return number_text(value).replace("-", "−") + self.unit
@@ -58,7 +64,7 @@ def _knob_dial(knob: Knob) -> Dial:
     def turned(scene: Scene, value: float) -> Scene:
         return edits.use(scene, knob.turned(scene.setting, value))
 
-    return Dial((knob.key, knob.symbol, knob.name), knob.symbol, knob.spec, turned)
+    return Dial((knob.key, knob.name, knob.symbol), knob.symbol, knob.spec, turned)
 
 
 def _with_step(scene: Scene, step: float) -> Scene:
@@ -91,23 +97,20 @@ def _with_fixed(column: str, scene: Scene, value: float) -> Scene:
     return steering.with_through(scene, {column: value})
 
 
-def shortest_name(dial: Dial, among: list[Dial]) -> str:
-    others = {name for other in among if other is not dial for name in other.names}
-    return next((name for name in reversed(dial.names) if name not in others), dial.names[0])
-
-
-def listed(some: list[Dial], among: list[Dial], most: int = 12) -> str:
-    names = [shortest_name(dial, among) for dial in some[:most]]
-    return ", ".join(names if len(some) <= most else [*names, "…"])
+def listed(some: list[Dial]) -> str:
+    """Each by its short name, unless another has that too."""
+    uses = Counter(name for dial in some for name in set(dial.names))
+    names = [dial.short_name if uses[dial.short_name] == 1 else dial.names[0] for dial in some]
+    return ", ".join(names if len(names) <= MOST_LISTED else [*names[:MOST_LISTED], "…"])
 
 
 def dial_named(scene: Scene, name: str) -> Dial:
     every = dials(scene)
     matches = [dial for dial in every if name in dial.names]
     if len(matches) > 1:
-        raise InputError(f"“{name}” could mean any of {listed(matches, every)}: sweep one of them.")
+        raise InputError(f"“{name}” could mean any of {listed(matches)}: sweep one of them.")
     if not matches:
-        raise InputError(f"There is no “{name}” to sweep here: try {listed(every, every)}.")
+        raise InputError(f"There is no “{name}” to sweep here: try {listed(every)}.")
     return matches[0]
 
 
@@ -160,10 +163,10 @@ class Sweep:
         if spec.logarithmic and min(self.start, self.end) > 0:
             exact = np.geomspace(self.start, self.end, count)
         else:
-            exact = np.linspace(self.start, self.end, count, endpoint=not self.loops)
-        inner = exact[1:] if self.loops else exact[1:-1]
-        rounded = map(_rounded, inner.tolist(), np.abs(np.diff(exact)).tolist())
-        return [self.start, *rounded] if self.loops else [self.start, *rounded, self.end]
+            exact = np.linspace(self.start, self.end, count + 1 if self.loops else count)
+        gaps = np.abs(np.diff(exact))
+        inner = map(_rounded, exact[1:-1].tolist(), np.minimum(gaps[:-1], gaps[1:]).tolist())
+        return [self.start, *inner, self.end][:count]  # a loop leaves out its end
 
 
 def usual_ends(dial: Dial) -> tuple[float, float]:
@@ -176,6 +179,6 @@ def _whole(start: float, end: float, most: int) -> list[float]:
     return [float(round(value)) for value in np.linspace(start, end, count)]
 
 
-def _rounded(value: float, step: float) -> float:
-    """To a tenth of the step or finer, so that the motion stays even."""
-    return round(value, 1 - floor(log10(step))) + 0.0 if step else value  # + 0.0 turns −0 into 0
+def _rounded(value: float, gap: float) -> float:
+    """To a tenth of the gap to its neighbours or finer, so that the motion stays even."""
+    return round(value, 1 - floor(log10(gap))) + 0.0 if gap else value  # + 0.0 turns −0 into 0

@@ -29,7 +29,8 @@ class PlayButton(QToolButton):
     def __init__(
         self, slider: Slider, document: Document, scheduler: Scheduler, loops: bool = False
     ) -> None:
-        super().__init__(autoRaise=True, checkable=True)
+        super().__init__(autoRaise=True)
+        self.setCheckable(True)
         described(self, f"Play {slider.accessibleName()}", "Play or pause")
         self._slider = slider
         self._document = document

@@ -1,26 +1,29 @@
 """The export dialog, with a preview."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QWidget
 
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.base import Button, Dialog
-from kernelviz.drawing.page import DPIS, LAYOUT_DPI, SIDES, Page
+from kernelviz.app.dialogs.export_fields import MotionFields, StyleFields, spin, text_box
+from kernelviz.drawing.page import DPIS, LAYOUT_DPI, SIDES, USUAL_DPIS, Page
 from kernelviz.errors import InputError
-from kernelviz.files.render_options import STILL_FORMATS as FORMATS
-from kernelviz.panels.export import Answers, Export
+from kernelviz.exports.writing import WRITERS, Job, planned
+from kernelviz.files.render_options import STILL_FORMATS, RenderOptions
+from kernelviz.files.sources import Source
+from kernelviz.panels.export import OnGui
 from kernelviz.panels.registry import FIGURES
-from kernelviz.scene.scene import Scene
-from kernelviz.workbench.scheduler import Scheduler, Task
+from kernelviz.workbench.scheduler import FileCall, Scheduler, Task
 from kernelviz.workbench.widgets import Combo, on, plain_label, row
 
 PREVIEW = (560, 420)
+PREVIEW_MARGIN = 16
 TYPING_PAUSE_MS = 120
 CM_PER_INCH = 2.54
+FIRST_DPIS = USUAL_DPIS | {".png": 192}  # from the window, a PNG mostly goes on a slide
 
 
 class ExportDialog(Dialog):
@@ -28,99 +31,140 @@ class ExportDialog(Dialog):
         self,
         parent: QWidget,
         scheduler: Scheduler,
-        scene: Scene,
+        on_gui: OnGui,
+        source: Source,
         panel: str,
-        last: tuple[str, int] | None,
+        used: dict[str, int],
     ) -> None:
+        """`used` has the dpi of each format that has been exported, with the latest last."""
         super().__init__(parent, "Export figure", Button.Save | Button.Cancel)
         self._previewing = Task(scheduler)
-        self._scene = scene
-        suffix, dpi = last or (".png", 192)
-        self.panel = Combo("Panel")
-        self.format = Combo("Format")
-        self.panel.display([kind.title for kind in FIGURES.values()], [*FIGURES].index(panel))
-        self.format.display([name[1:].upper() for name in FORMATS], FORMATS.index(suffix))
-        self.across = _spin("Width", SIDES)
-        self.down = _spin("Height", SIDES)
-        self.dpi = _spin("Dpi", DPIS)
-        self.dpi.setValue(dpi)
-        self.heading = QLineEdit(placeholderText="none")
-        self.caption = QCheckBox("State the model below")
-        self.transparent = QCheckBox("Transparent background")
-        self.caption.setChecked(True)
-        self.remark = plain_label(wrap=True)
+        self._fits = scheduler.fits
+        self._on_gui = on_gui
+        self._source = source
+        self._used = used
+        self._formats: tuple[str, ...] = ()
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._refresh)
         self.preview = QLabel()
         self.preview.setFixedSize(*PREVIEW)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setStyleSheet("background: #c9ced6")
         self.preview.setAccessibleName("Preview")
-        form = QFormLayout(settings := QWidget())
-        form.addRow("Panel", self.panel)
-        form.addRow("Format", self.format)
-        form.addRow("Size", row(self.across, "×", self.down))
-        form.addRow("Dpi", self.dpi)
-        form.addRow("Title", self.heading)
-        for widget in (self.caption, self.transparent, self.remark):
-            form.addRow(widget)
-        self.stack(row(settings, self.preview))
+        self.remark = plain_label(wrap=True)
+        self.stack(row(self._settings(panel), self.preview), self.remark)
         self.buttons.button(Button.Save).setText("Export…")
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._refresh)
+        self._follow_motion()
+        self._follow_panel()
+
+    def _settings(self, panel: str) -> QWidget:
+        changed = self._pause.start
+        self.panel = Combo("Panel")
+        self.panel.display([kind.title for kind in FIGURES.values()], [*FIGURES].index(panel))
+        self.format = Combo("Format")
+        self.across = spin("Width", SIDES)
+        self.down = spin("Height", SIDES)
+        self.dpi = spin("Dpi", DPIS)
+        self.heading = text_box("Title", "none", changed)
+        self.caption = QCheckBox("State the model below")
+        self.caption.setChecked(True)
+        self.transparent = QCheckBox("Transparent background")
+        self._form = form = QFormLayout(settings := QWidget())
+        form.addRow("Panel", self.panel)
+        self.motion = MotionFields(form, self._source.scene, changed)
+        form.addRow("Format", self.format)
+        form.addRow("Size", row(self.across, "×", self.down, "at", self.dpi, "dpi"))
+        form.addRow("Title", self.heading)
+        self.marks = StyleFields(form, changed)
+        form.addRow(self.caption)
+        form.addRow(self.transparent)
         for box in (self.across, self.down, self.dpi):
-            on(box.valueChanged, self._pause.start)
-        for signal in (
-            self.format.activated,
-            self.heading.textChanged,
-            self.caption.toggled,
-            self.transparent.toggled,
-        ):
-            on(signal, self._pause.start)
-        on(self.panel.activated, self._take_usual_size)
-        self._take_usual_size()
+            on(box.valueChanged, changed)
+        for switch in (self.caption, self.transparent):
+            on(switch.toggled, changed)
+        on(self.panel.currentIndexChanged, self._follow_panel)
+        on(self.motion.choice.currentIndexChanged, self._follow_motion)
+        on(self.format.activated, self._follow_format)
+        return settings
 
     @property
     def suffix(self) -> str:
-        return FORMATS[self.format.currentIndex()]
+        return self._formats[self.format.currentIndex()]
 
-    def export(self) -> Export:
-        size = self.across.value(), self.down.value()
-        page = Page(
-            size,
-            self.dpi.value(),
-            self.heading.text(),
-            self.caption.isChecked(),
-            self.transparent.isChecked(),
-        )
-        return Export([*FIGURES][self.panel.currentIndex()], self._scene, page)
+    @property
+    def panel_name(self) -> str:
+        return [*FIGURES][self.panel.currentIndex()]
 
-    def _take_usual_size(self) -> None:
-        width, height = [*FIGURES.values()][self.panel.currentIndex()].export_size
-        self.across.setValue(width)
-        self.down.setValue(height)
+    def options(self) -> RenderOptions:
+        return {
+            "panel": self.panel_name,
+            "size": (self.across.value(), self.down.value()),
+            "dpi": self.dpi.value(),
+            "title": self.heading.text(),
+            "caption": self.caption.isChecked(),
+            "transparent": self.transparent.isChecked() and self.suffix in STILL_FORMATS,
+            **self.marks.options(),
+            **self.motion.options(),
+        }
+
+    def export(self) -> Job:
+        return planned(self._source, self.options(), self.suffix)
+
+    def _follow_panel(self) -> None:
+        figure = FIGURES[self.panel_name]
+        self.across.setValue(figure.export_size[0])
+        self.down.setValue(figure.export_size[1])
+        self.marks.offer(figure.styled)
+        self._pause.start()
+
+    def _follow_motion(self) -> None:
+        dial = self.motion.dial
+        if dial and dial.panel:
+            self.panel.setCurrentIndex([*FIGURES].index(dial.panel))
+        self.panel.setEnabled(not (dial and dial.panel))
+        formats = tuple(WRITERS) if dial else STILL_FORMATS
+        if formats != self._formats:
+            self._formats = formats
+            latest = next((each for each in reversed(self._used) if each in formats), formats[0])
+            self.format.display([name[1:].upper() for name in formats], formats.index(latest))
+            self._follow_format()
+        self._pause.start()
+
+    def _follow_format(self) -> None:
+        self.dpi.setValue(self._used.get(self.suffix, FIRST_DPIS[self.suffix]))
+        self._form.setRowVisible(self.transparent, self.suffix in STILL_FORMATS)
         self._pause.start()
 
     def _refresh(self) -> None:
         try:
-            export = self.export()
+            page = self.export().page
+            rooms = zip(PREVIEW, page.size, strict=True)
+            shrink = min((room - PREVIEW_MARGIN) / side for room, side in rooms)
+            dpi = min(max(LAYOUT_DPI * shrink * self.devicePixelRatioF(), DPIS[0]), DPIS[1])
+            small = planned(self._source, self.options() | {"dpi": dpi}, self.suffix)
         except InputError as error:
+            self._previewing.cancel()
             self._say(str(error), can_export=False)
             return
-        page = export.page
-        pixels = f"{page.pixels.width():,} × {page.pixels.height():,} pixels"
-        paper = "{:.1f} × {:.1f} cm".format(
-            *(side * CM_PER_INCH / LAYOUT_DPI for side in page.size)
-        )
-        self._say(pixels if self.suffix == ".png" else paper, can_export=True)
-        shrink = min((room - 16) / side for room, side in zip(PREVIEW, page.size, strict=True))
-        dpi = min(max(LAYOUT_DPI * shrink * self.devicePixelRatioF(), DPIS[0]), DPIS[1])
-        small = replace(export, page=replace(page, dpi=dpi))
-        self._previewing.restart(small.request(), partial(self._show, small, shrink))
+        self._say(self._extent(page), can_export=True)
+        sample = partial(small.sample, self._fits, self._on_gui)
+        call = FileCall(lambda: sample().image())
+        self._previewing.restart(call, partial(self._show, dpi / LAYOUT_DPI / shrink))
 
-    def _show(self, export: Export, shrink: float, results: Answers | Notice) -> None:
-        if not isinstance(results, Notice):
-            pixmap = QPixmap.fromImage(export.recording(results).image())
-            pixmap.setDevicePixelRatio(export.page.dpi / LAYOUT_DPI / shrink)
-            self.preview.setPixmap(pixmap)
+    def _extent(self, page: Page) -> str:
+        if self.suffix in (".svg", ".pdf"):
+            width, height = (side * CM_PER_INCH / LAYOUT_DPI for side in page.size)
+            return f"{width:.1f} × {height:.1f} cm"
+        return f"{page.pixels.width():,} × {page.pixels.height():,} pixels"
+
+    def _show(self, pixel_ratio: float, image: QImage | Notice) -> None:
+        if isinstance(image, Notice):
+            self.preview.clear()
+            self._say(image.text, can_export=False)
+            return
+        pixmap = QPixmap.fromImage(image)
+        pixmap.setDevicePixelRatio(pixel_ratio)
+        self.preview.setPixmap(pixmap)
 
     def _say(self, remark: str, can_export: bool) -> None:
         self.remark.setText(remark)
@@ -130,9 +174,3 @@ class ExportDialog(Dialog):
         self._pause.stop()
         self._previewing.cancel()
         super().done(result)
-
-
-def _spin(name: str, bounds: tuple[int, int]) -> QSpinBox:
-    box = QSpinBox(minimum=bounds[0], maximum=bounds[1], singleStep=20)
-    box.setAccessibleName(name)
-    return box
