@@ -61,7 +61,7 @@ class CompareFigure(Editor):
         count = len(methods)
         marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // count
         keys = canvas_keys(scene, methods, self.theme, len(scene.points) <= marker_limit)
-        self._legend = Legend.of(scene, keys, rect.width(), self.theme)
+        self._legend = Legend.of(scene, keys, rect.width(), self.theme, methods)
         self.canvases += [Canvas(self.new_plot()) for _ in range(count - len(self.canvases))]
         for canvas in self.canvases[count:]:
             canvas.plot.hide()
