@@ -1,6 +1,6 @@
 """A model fitted to a scene's points, answering in the scene's units and classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -45,13 +45,13 @@ class Fit:
         values = self.model.predict(P)
         return self.problem.target_scale.back(values) if self.problem.is_regression else values
 
-    def predict_points(self, problem: Problem, indexes: Ints | slice) -> Floats | Ints:
-        """For points of `problem`, which may be a later one with the same columns."""
-        rows = problem.rows[indexes]
-        method = self.problem.method
-        if isinstance(method, OwnMethod):
-            return self._own_predictions(rows, method.binding.held_in(problem.records.ids[indexes]))
-        return self.predict(rows)
+    def for_point(self, point_id: int) -> "Fit":
+        """With a user's model holding its other columns at this point's own values."""
+        if not isinstance(method := self.problem.method, OwnMethod):
+            return self
+        assert isinstance(self.model, OwnModel)
+        caller = replace(self.model.caller, usual=method.binding.held_in(np.array([point_id])))
+        return Fit(self.problem, replace(self.model, caller=caller))
 
     def _own_predictions(self, rows: Floats, held: Cells) -> Floats | Ints:
         """The rows go to a user's model as they are: scaling them and back would round them."""
@@ -84,7 +84,11 @@ class Fit:
     def predictions(self) -> Floats | Ints:
         if self.original:
             return self.original.predictions
-        return self.predict_points(self.problem, slice(None))
+        problem = self.problem
+        if isinstance(problem.method, OwnMethod):
+            held = problem.method.binding.held_in(problem.records.ids)
+            return self._own_predictions(problem.rows, held)
+        return self.predict(problem.rows)
 
     @cached_property
     def wrong(self) -> Bools:

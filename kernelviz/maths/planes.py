@@ -11,10 +11,12 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.interrupt import checkpoint, chunks
 from kernelviz.maths.kernels import RBF
+from kernelviz.maths.methods import as_method
 from kernelviz.maths.models import Classifier, terms
 from kernelviz.maths.numerics.decision import leads
+from kernelviz.maths.own.models import OwnClassifier
 from kernelviz.maths.subspace import Subspace, orthonormal
 
 Rows = TypeVar("Rows", Floats, Ints)
@@ -29,6 +31,9 @@ POINT_WORK = 40  # about how many predictions the shortest search takes for each
 FEWEST_STEPS = 8
 MOST_STEPS = 60
 SOFTNESS = 0.08  # of a typical lead: a shadow with less lead than this still counts as in danger
+NUDGE = 1e-5  # of the points' spread: the step of a difference
+WIDE_NUDGE = 0.15  # the same for scores that jump, and are flat between the jumps
+STAND_IN_POINTS = 300
 SPREAD = 0.02  # the share of misplaced points that showing all of the variance is worth
 
 
@@ -67,20 +72,48 @@ def faithful_plane(model: Classifier, X: Floats) -> Subspace:
     scores = model.on_subspace(room).scores
 
     def lead(Z: Floats, rows: Ints) -> Floats:
-        return leads(scores(Z), winners[rows], len(model.classes), model.decision.pairwise)
+        decision = model.decision
+        parts = [
+            leads(scores(Z[some]), winners[rows[some]], len(model.classes), decision.pairwise)
+            for some in chunks(len(Z), decision.count, numbers=2**20)
+        ]
+        return np.concatenate([np.empty(0), *parts])
 
-    search = _Search(room.shadows(X), lead)
+    has_jumps = isinstance(model, OwnClassifier) and not model.is_smooth
+    search = _Search(room.shadows(X), lead, WIDE_NUDGE if has_jumps else NUDGE)
     work = len(X) * len(model.points) * (1 + len(room.basis) / 3)
     steps = int(np.clip(SEARCH_WORK / work, FEWEST_STEPS, MOST_STEPS))
-    found = search.run([orthonormal(start @ room.basis.T) for start in starts], steps)
-    return _upright(Subspace(room.places(found.origin), found.basis @ room.basis), X)
+    has_scores = not isinstance(model, OwnClassifier) or bool(model.scorer)
+    within = [orthonormal(start @ room.basis.T) for start in starts]
+    found = search.run(within, steps if has_scores else 0)
+    plane = _upright(Subspace(room.places(found.origin), found.basis @ room.basis), X)
+    if has_scores:
+        return plane
+
+    def misplaced(plane: Subspace) -> int:
+        return int((model.decide(plane.places(plane.shadows(X))).winner != winners).sum())
+
+    return min(plane, faithful_plane(_stand_in(model, X, winners), X), key=misplaced)
+
+
+def _stand_in(model: Classifier, X: Floats, winners: Ints) -> Classifier:
+    """A smooth imitation of a model that gives no scores, and so no way downhill. It learns from
+    points of each class, and from places between them."""
+    _, one_of_each = np.unique(winners, return_index=True)
+    some = np.vstack([_sampled(X, STAND_IN_POINTS), X[one_of_each]])
+    P = np.vstack([some, (some + np.random.default_rng(0).permutation(some)) / 2])
+    kernel = RBF(gamma=float(np.clip(1 / X.var(axis=0).sum(), 1e-12, 1e12)))
+    imitation = as_method("ridge(lam=0.3)").fit(kernel, P, model.decide(P).winner)
+    assert isinstance(imitation, Classifier)
+    return imitation
 
 
 class _Search:
     """Over the planes of a few dimensions, in which the points are Z."""
 
-    def __init__(self, Z: Floats, lead: Callable[[Floats, Ints], Floats]) -> None:
+    def __init__(self, Z: Floats, lead: Callable[[Floats, Ints], Floats], nudge: float) -> None:
         self._Z = Z
+        self._nudge = nudge
         self._lead = lead
         self._all = np.arange(len(Z))
         self._size = float(np.sqrt(Z.var(axis=0).sum()))
@@ -93,7 +126,8 @@ class _Search:
 
         vectors = [np.append(start, np.zeros(start.shape[1])) for start in starts]
         first = min(vectors, key=lambda vector: self._cost(vector, with_slope=False)[0])
-        minimize(self._cost, first, jac=True, method="L-BFGS-B", options={"maxfun": steps})
+        if steps:
+            minimize(self._cost, first, jac=True, method="L-BFGS-B", options={"maxfun": steps})
         return self._best
 
     def _cost(self, vector: Floats, with_slope: bool = True) -> tuple[float, Floats]:
@@ -129,9 +163,11 @@ class _Search:
 
     def _slopes(self, shadows: Floats, rows: Ints, lead: Floats) -> Floats:
         """The gradient of each lead, by differences."""
-        step = 1e-5 * self._size
-        moved = [self._lead(shadows + step * axis, rows) for axis in np.eye(shadows.shape[1])]
-        return np.asarray(np.nan_to_num(np.transpose(moved) - lead[:, None]) / step)
+        step = self._nudge * self._size
+        axes = shadows.shape[1]
+        moved = (shadows + step * np.eye(axes)[:, None]).reshape(-1, axes)
+        moved_lead = self._lead(moved, np.tile(rows, axes)).reshape(axes, -1)
+        return np.asarray(np.nan_to_num(moved_lead - lead).T / step)
 
 
 def _gradients(X: Floats, winners: Ints) -> Floats:

@@ -79,7 +79,7 @@ class OwnMethod(Method):
         if outcomes is None:
             target = problem.target_scale
             return OwnRegressor(**shared, target_centre=target.centre, target_spread=target.spread)
-        kind = OwnProbabilistic if self.has_probabilities else OwnClassifier
+        kind = OwnProbabilistic if outcomes.scorer == "predict_proba" else OwnClassifier
         return kind(
             **shared,
             classes=np.array(outcomes.classes),
@@ -118,6 +118,8 @@ class OwnClassification(OwnMethod):
 
 @dataclass(frozen=True)
 class OwnProbabilities(OwnClassification):
+    """Its probabilities are smooth, so contours can be drawn through a sample of them."""
+
     has_probabilities = True
 
 

@@ -35,6 +35,7 @@ __all__ = ["columns_of", "task_of", "with_own_model"]
 TRIAL_ROWS = 1000  # that the model is tried on, so that it fails now and not in a picture
 LEAST_AGREEMENT = 0.8  # scores whose top class is predicted less often are not one for each class
 NUDGE = 1e-5  # of a spread: single precision still sees it, and it seldom crosses a jump
+MOSTLY = 0.9
 LISTED_LABELS = 4
 
 
@@ -67,7 +68,8 @@ def with_own_model(scene: Scene, model: Any, frame: Any = None) -> Scene:
             method = OwnGrouping(replace(binding, outcomes=outcomes))
         else:
             scene, outcomes = _with_classes(scene, name, outcomes)
-            kind = OwnProbabilities if scorer == "predict_proba" else OwnClassification
+            has_contours = scorer == "predict_proba" and is_smooth
+            kind = OwnProbabilities if has_contours else OwnClassification
             method = kind(replace(binding, outcomes=outcomes))
     return _on_its_inputs(edits.use(scene, Setting(scene.kernel, method)), binding.caller)
 
@@ -165,11 +167,12 @@ def _is_smooth(caller: Caller, scorer: str, rows: Floats) -> bool:
         return False
     between = (rows + rows[::-1]) / 2
     try:
-        nudged = caller(scorer, between + NUDGE * rows.std(axis=0))
-        has_changed = class_scores(caller(scorer, between)) != class_scores(nudged)
+        scores = class_scores(caller(scorer, between))
+        nudged = class_scores(caller(scorer, between + NUDGE * rows.std(axis=0)))
     except InputError:  # the picture will say so, if it meets the same
         return False
-    return bool(has_changed.any(axis=1).mean() > 0.9)
+    is_open = scores.max(axis=1) != 1  # a probability may have nowhere to go
+    return bool((scores != nudged).any(axis=1)[is_open].sum() > MOSTLY * is_open.sum())
 
 
 def _has_no_labels(scene: Scene, labels: list[Any]) -> bool:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,31 @@ from numpy.typing import NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.numerics.quiet import QUIET
 from kernelviz.maths.own.traits import name_of
 
 Cells = Mapping[str, NDArray[Any]]  # by column: a value for each row, or one value for all
 
-MOST_ROWS = 2**15  # in one call: enough to hide a call's fixed cost, and few enough to be stopped
-MOST_CELLS = 2**22
+CALL_SECONDS = 0.2  # a call cannot be stopped, so each gets about as many rows as take this long
+FEWEST_ROWS = 2048  # with fewer, a call's fixed cost would count for most of it
+MOST_CELLS = 2**22  # in one call
 LONGEST_REASON = 200  # characters of the model's own message
+
+
+class Turns:
+    """The window asks from several threads, and the model may not be made for that."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.rows = FEWEST_ROWS  # for one call
+
+    def note(self, rows: int, seconds: float) -> None:
+        if rows >= FEWEST_ROWS:
+            self.rows = max(FEWEST_ROWS, int(rows * CALL_SECONDS / (seconds + 1e-6)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Turns, ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +45,7 @@ class Caller:
     inputs: tuple[str, ...]  # those that vary across a plane. The others are held
     usual: Cells  # the one value of each held column on a plane
     template: Any = None  # an empty pandas or Polars frame of the columns; None to pass arrays
-    # The window asks from several threads, and the model may not be made for that.
-    _turn: threading.Lock = field(default_factory=threading.Lock, init=False, repr=False)
+    turns: Turns = field(default_factory=Turns, repr=False)
 
     @property
     def name(self) -> str:
@@ -39,11 +55,13 @@ class Caller:
         """What that method gives for rows of the inputs, which are in the file's units."""
         cells = {**self.usual, **(held or {}), **dict(zip(self.inputs, rows.T, strict=True))}
         whole = {name: np.broadcast_to(cells[name], len(rows)) for name in self.columns}
-        width = max(len(self.columns), MOST_CELLS // MOST_ROWS)
-        answers = [
-            self._ask(method, {name: values[some] for name, values in whole.items()})
-            for some in chunks(len(rows), width, MOST_CELLS)
-        ]
+        answers = []
+        done = 0
+        while done < len(rows):
+            checkpoint()
+            some = slice(done, done + min(self.turns.rows, MOST_CELLS // len(self.columns)))
+            answers.append(self._ask(method, {name: whole[name][some] for name in whole}))
+            done = some.stop
         return np.concatenate(answers) if answers else np.empty(0)
 
     def predict(self, rows: Floats, held: Cells | None = None) -> NDArray[Any]:
@@ -62,9 +80,11 @@ class Caller:
 
     def _ask(self, method: str, cells: Cells) -> NDArray[Any]:
         try:
-            with self._turn, QUIET, np.errstate(all="ignore"):
+            with self.turns.lock, QUIET, np.errstate(all="ignore"):
                 table = self._table(cells)
+                started = perf_counter()
                 answers = np.asarray(getattr(self.estimator, method)(table))
+                self.turns.note(len(table), perf_counter() - started)
         except Exception as error:  # it is the user's code, which may raise anything
             raise InputError(f"{self.name} failed in {method} with {_reason(error)}") from error
         if answers.shape[:1] != (len(table),):
@@ -84,9 +104,6 @@ class Caller:
         }
         types = {name: self.template.schema[name] for name in self.usual}
         return type(self.template)(columns, schema_overrides=types, strict=False)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Caller, (self.estimator, self.columns, self.inputs, self.usual, self.template)
 
 
 def _reason(error: Exception) -> str:

@@ -133,14 +133,6 @@ class OwnProbabilistic(OwnClassifier, Probabilistic):
     def predict_proba(self, P: ArrayLike) -> Floats:
         return self.scores(P)
 
-    def probability_grid(self, xs: Floats, ys: Floats, plane: Subspace | None = None) -> Floats:
-        shown = self.whole if plane is None else self.on_subspace(plane)
-        advantages = shown.advantages(xs, ys) if isinstance(shown, ForestSlice) else None
-        if advantages is None:
-            return super().probability_grid(xs, ys, plane)
-        over_first = np.array([np.zeros((len(ys), len(xs))), *advantages])
-        return np.asarray(over_first + (1 - over_first.sum(axis=0)) / len(self.classes))
-
 
 def as_indexes(answers: NDArray[Any], labels: tuple[Any, ...], caller: Caller) -> Ints:
     indexes = np.full(len(answers), -1, np.int16)

@@ -9,7 +9,6 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.numerics.decision import PlainDecision, Verdict, leads
-from kernelviz.maths.numerics.grid import FEW_PIXELS
 from kernelviz.maths.numerics.grid.comb import comb
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, places
 from kernelviz.maths.own.forest import Forest, summed
@@ -55,10 +54,10 @@ class OwnSlice(Slice):
 
     def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
         """Only smooth scores show where a small region may be. Without them, more is looked at."""
-        if self._is_smooth or len(xs) * len(ys) <= FEW_PIXELS:
+        if self._is_smooth:
             return super().pixel_grid(xs, ys, draft)
         grid = PixelGrid.blank(xs, ys)
-        comb(grid, self.decision, self.decision.winners, self.shadows)
+        comb(grid, self.decision, self.decision.winners, None if draft else self.shadows)
         return grid
 
 
@@ -75,7 +74,7 @@ class ForestSlice(OwnSlice):
         self._features = features
 
     def pixel_grid(self, xs: Floats, ys: Floats, draft: bool = False) -> PixelGrid:
-        advantages = self.advantages(xs, ys)
+        advantages = self._advantages(xs, ys)
         if advantages is None:
             return super().pixel_grid(xs, ys, draft)
         grid = PixelGrid.blank(xs, ys)
@@ -86,7 +85,7 @@ class ForestSlice(OwnSlice):
         grid.margin[drawn] = LEAST_LEAD
         return grid
 
-    def advantages(self, xs: Floats, ys: Floats) -> Iterator[Floats] | None:
+    def _advantages(self, xs: Floats, ys: Floats) -> Iterator[Floats] | None:
         """Each later class's probability less the first's, or None if splits are not straight."""
         features = self._linear_features(xs, ys)
         if features is None:

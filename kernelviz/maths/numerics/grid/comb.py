@@ -11,27 +11,34 @@ import numpy as np
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.numerics.decision import Decider
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
-from kernelviz.maths.numerics.grid.trace import guess, under
+from kernelviz.maths.numerics.grid.trace import DRAFT_LATTICE, guess, under
 
 LATTICE = 96  # the fewest pixels along the lattice's shorter side
 STRIP = 2  # of each level's steps, on either side of a boundary
 WIDEST_STRIP = 32
+CLOSE = 0.3  # of a large margin: below it, one jump of the scores may change the class
 
 
 def comb(
-    grid: PixelGrid, decision: Decider, winners: Callable[[Floats], Ints], points: Floats
+    grid: PixelGrid, decision: Decider, winners: Callable[[Floats], Ints], points: Floats | None
 ) -> None:
-    """Margins come from the lattice alone. Between its pixels only `winners` is asked."""
-    step = 2 ** max(0, int(np.log2(min(grid.open.shape) / LATTICE)))
+    """Margins come from the lattice alone. Between its pixels only `winners` is asked.
+
+    With no points it makes a draft.
+    """
+    side = DRAFT_LATTICE if points is None else LATTICE
+    step = 2 ** max(0, int(np.log2(min(grid.open.shape) / side)))
     lattice = grid[::step, ::step]
     lattice.settle(decision, *places(lattice.open))
+    close = CLOSE * float(np.quantile(lattice.margin, 0.9))
     while step > 1:
         step //= 2
         level = grid[::step, ::step]
         guess(level)
         wanted = _widened(changes(level.labels), STRIP)
         wanted[[0, -1]] = wanted[:, [0, -1]] = True
-        if step == 1:
+        wanted |= _scattered(level.open.shape) & (level.margin < close)
+        if step == 1 and points is not None:
             wanted[tuple(under(grid, points))] = True
         _follow(level, winners, wanted)
 
@@ -51,6 +58,14 @@ def _follow(level: PixelGrid, winners: Callable[[Floats], Ints], wanted: Bools) 
         level.open[where] = False
         wanted = _widened(surprises, strip)
         strip = min(2 * strip, WIDEST_STRIP)
+
+
+def _scattered(shape: tuple[int, ...]) -> Bools:
+    """One pixel in eight, spread so that any run of eight along a row or a column holds one."""
+    mask = np.zeros(shape, bool)
+    for row in range(8):
+        mask[row::8, 3 * row % 8 :: 8] = True
+    return mask
 
 
 def _widened(mask: Bools, reach: int) -> Bools:
