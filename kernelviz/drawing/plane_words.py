@@ -101,7 +101,8 @@ def faithfulness_sentence(picture: Picture, scene: Scene) -> str:
     if scene.problem.is_regression:
         return f"{start} the curve shows that much of how the predictions vary."
     if not isinstance(picture.fit.model, Classifier):
-        return f"{start} the plane shows that much of how the component varies."
+        number = scene.options.component % max(1, scene.method.components) + 1
+        return f"{start} the plane shows that much of how component {number} varies."
     is_counted = steering.in_pair(scene)
     misplaced = int((is_counted & picture.faithfulness.misplaced).sum())
     whose = f" of {_pair_names(scene)}" if steering.pair_labels(scene) else ""

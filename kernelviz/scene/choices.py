@@ -18,7 +18,10 @@ CURRENT_MODEL = "current"
 
 
 def score_sides(problem: Problem) -> list[tuple[int, ...]]:
-    """The scores on offer: each class against the rest, or each pair of classes."""
+    """The scores on offer: each class against the rest, or each pair of classes or clusters."""
+    groups = problem.method.groups
+    if groups and not any(group.is_background for group in groups):
+        return [(b, a) for a, b in combinations(range(len(groups)), 2)]
     if problem.method.task != "classification":
         return []
     classes = np.flatnonzero(np.bincount(problem.y.astype(int))).tolist()
@@ -29,7 +32,7 @@ def score_sides(problem: Problem) -> list[tuple[int, ...]]:
 
 def score_classes(scene: Scene) -> list[tuple[str, ...]]:
     """The same scores, by the names of their classes."""
-    names = [category.name for category in scene.classes]
+    names = [side.name for side in scene.method.groups or scene.classes]
     return [tuple(names[side] for side in sides) for sides in score_sides(scene.problem)]
 
 
