@@ -127,6 +127,7 @@ class Menus:
             "Ctrl+E",
             picture="export",
         )
+        self._add(menu, "Export motion…", lambda: exporting.motion(self.workspace.active_figure))
         self._add(menu, "Export points and predictions…", exporting.points)
         self._add(menu, "Export Gram matrix…", exporting.gram)
         menu.addSeparator()
