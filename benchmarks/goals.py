@@ -26,7 +26,6 @@ import kernelviz as kv
 from benchmarks.timing import XS, YS, moons, timed
 from benchmarks.window import bench
 from kernelviz.maths.planes import faithful_plane
-from kernelviz.scene.arrays import scene_of_arrays
 from kernelviz.scene.box import Box
 
 PAUSE = 0.05  # seconds before each click, for both sides: an idle machine is slower to answer
@@ -141,7 +140,8 @@ def click_to_paint():
         canvas.draw()
 
     peer = median(timed(redraw)[0] for _ in range(15) if not sleep(PAUSE))
-    scene = replace(scene_of_arrays(X, y, "rbf(gamma=2)", None), view=Box(-2, 3, -1.625, 2.125))
+    scene = kv.load(X, y, kernel="rbf(gamma=2)").source.scene
+    scene = replace(scene, view=Box(-2, 3, -1.625, 2.125))
     with bench(scene) as window:
         window.size_canvas(1024, 768)
         times = []

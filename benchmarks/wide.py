@@ -29,7 +29,6 @@ from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
-from kernelviz.scene.arrays import scene_of_arrays
 from kernelviz.scene.columns import Numbers
 from kernelviz.scene.dataset import Dataset, Roles, Rows
 from kernelviz.scene.knobs import knobs
@@ -48,7 +47,7 @@ def blobs(count, classes=2, kernel=None, method=None):
         np.sqrt((np.arange(classes) + 0.5) / classes)[:, None] * np.c_[np.cos(turn), np.sin(turn)]
     )
     X = 2.5 * centres[y] + random.normal(0, 1.2 / np.sqrt(classes), (count, 2))
-    return scene_of_arrays(X, y, kernel, method)
+    return kv.load(X, y, kernel=kernel, method=method).source.scene
 
 
 def picture_time(scene):
