@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone, is_regressor
+from sklearn.base import clone
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -21,8 +21,9 @@ from kernelviz.scene.scaling import UNSCALED, Scale, Scaling
 from kernelviz.scene.scene import Problem, Scene
 
 TRIAL_ROWS = 600  # on which scikit-learn's class must agree with ours; it takes a fraction of 1 s
-CLOSE_CALL = 0.01  # of a margin: solvers that stop at LIBSVM's tolerance may differ within it
-SAME_CURVE = 1e-6  # of the targets' spread
+# Two answers are the same within these shares of a usual margin, or of the targets' spread.
+SOLVER_TOLERANCE = 0.01  # LIBSVM stops when its conditions hold to 0.001
+ROUNDING = 1e-6
 SAME_SCALE = 1e-12  # of a spread
 
 
@@ -69,7 +70,8 @@ def _agreeing_counterpart(problem: Problem) -> Any:
     rows = sample(problem, TRIAL_ROWS)
     X = problem.X[rows]
     y = problem.y[rows]
-    P = np.vstack([X, (X + X[::-1]) / 2])  # the points, and places between them
+    P = np.vstack([X, (X + X[::-1]) / 2, 2 * X - X.mean(axis=0)])  # also between and beyond them
+    tolerance = SOLVER_TOLERANCE if problem.method.has_support_vectors else ROUNDING
     try:
         ours = problem.method.fit(problem.kernel, X, y)
         expected = ours.predict(P)
@@ -78,9 +80,9 @@ def _agreeing_counterpart(problem: Problem) -> Any:
     except (ValueError, np.linalg.LinAlgError):
         return None
     if isinstance(ours, Classifier):
-        agrees = (found == expected) | (ours.decide(P).margin < CLOSE_CALL)
+        margin = ours.decide(P).margin
+        agrees = (found == expected) | (margin < tolerance * min(1, np.median(margin)))
     else:
-        tolerance = CLOSE_CALL if problem.method.has_support_vectors else SAME_CURVE
         agrees = np.abs(found - expected) <= tolerance * (y.std() or 1)
     return theirs if agrees.all() else None
 
@@ -92,7 +94,6 @@ def _with_iterations_limited(estimator: Any) -> Any:
 
 
 def _with_scaled_target(model: Any, problem: Problem) -> Any:
-    assert is_regressor(model)
     targets = problem.targets[problem.training, None]
     scaler = _scaler(problem.scaling, [problem.roles.target], targets)
     if scaler is None:
