@@ -47,12 +47,16 @@ class Figure(GestureView):
     marked = Signal(object)  # the ids of points
     outdated = Signal()  # the requests may have changed, though the scene has not
 
-    def __init__(self, theme: Theme, still: bool = False) -> None:
-        """`still` is for an export, which has nothing that belongs to the mouse."""
+    def __init__(self, theme: Theme, still: bool = False, is_frame: bool = False) -> None:
+        """`still` is for an export, which has nothing that belongs to the mouse.
+
+        A frame is one of many exports in a row, so it must be as quick to draw as the window.
+        """
         self.is_ready = False  # Qt sends events during construction
         super().__init__(theme.background)
         self.theme = theme
         self.still = still
+        self.may_be_slow = still and not is_frame
         self.current = Scene()
         self.focus = Focus()
         self.resolution: float | None = None  # image pixels to a layout pixel, if not the screen's

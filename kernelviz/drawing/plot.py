@@ -61,6 +61,8 @@ class Raster(pg.ImageItem):
 
     def clear_pixels(self) -> None:
         self.setVisible(False)
+        if self.pixels is not None:
+            self.clear()
         self.pixels = None
 
     def paint(self, painter: QPainter, *_: object) -> None:

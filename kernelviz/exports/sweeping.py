@@ -45,7 +45,8 @@ class SweepExport:
         panel = options.get("panel", dial.panel or "regions")
         if dial.panel not in (None, panel):
             raise InputError(f"Only the {dial.panel} figure shows the {dial.title}.")
-        return cls(Export.of(scene, options | {"panel": panel}, suffix), sweep, suffix != ".html")
+        export = Export.of(scene, options | {"panel": panel}, suffix)
+        return cls(replace(export, is_frame=True), sweep, has_gauge=suffix != ".html")
 
     @property
     def page(self) -> Page:

@@ -66,7 +66,8 @@ class Export:
     panel: str
     scene: Scene
     page: Page
-    gauge: Gauge | None = None  # for a frame of a sweep
+    is_frame: bool = False  # one of a film's
+    gauge: Gauge | None = None
     caption_lines: int = 0  # if they must be as many as other frames have
 
     @classmethod
@@ -87,7 +88,7 @@ class Export:
 
     @contextmanager
     def _figure(self) -> Iterator[Figure]:
-        figure = FIGURES[self.panel](self.page.theme, still=True)
+        figure = FIGURES[self.panel](self.page.theme, still=True, is_frame=self.is_frame)
         try:
             figure.resolution = self.page.dpi / LAYOUT_DPI
             figure.heading = self.page.title
@@ -99,10 +100,7 @@ class Export:
             figure.present(self.scene, Focus())
             yield figure
         finally:
-            figure.hide()
-            figure.deleteLater()
-            # Without an event loop, Qt would keep every frame's figure to the end.
-            QGuiApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)
+            _discard(figure)
 
     def _lines_needed(self, figure: Figure, scene: Scene) -> int:
         if not self.page.caption:
@@ -152,6 +150,16 @@ class Export:
         with suppress(InputError):  # a figure that needs the model will say why there is none
             scene = with_plane_found(scene, fits)
         return replace(self, scene=scene).drawn(fits, on_gui)
+
+
+def _discard(figure: Figure) -> None:
+    """At once. Left to the garbage collector and the event loop, a film's frames would pile up."""
+    for feed in figure.feeds:
+        feed.clear()
+    figure.refresh()
+    figure.hide()
+    figure.deleteLater()
+    QGuiApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)
 
 
 def render(export: Export, path: Path) -> None:
