@@ -12,11 +12,13 @@ from kernelviz.maths.capabilities import Bayesian, Smoother
 from kernelviz.maths.models import Expanded, Model, Regressor
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.scene.box import Box
+from kernelviz.scene.scaling import Scale
 from kernelviz.scene.scene import Options, Position, Problem
 
 # The options that change a curve, and are not only a matter of drawing it.
 CURVE_OPTIONS = ("bumps", "parts", "samples", "sample_count", "sample_seed")
 MAX_BUMPS = 60
+MAX_PARTS = 6  # more strips would be too low to read
 MAX_SAMPLES = 20
 BUMP_PLACES = 300  # enough for a bump to look smooth
 PARTS_TOLERANCE = 1e-4  # of the curve's size; parts that add up less well than this are not shown
@@ -24,7 +26,7 @@ PARTS_TOLERANCE = 1e-4  # of the curve's size; parts that add up less well than 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """All in the file's units. Bumps and parts rise from the height that the kernel sees as 0."""
+    """All in the file's units. Bumps rise from the height that the kernel sees as 0."""
 
     x: Floats
     mean: Floats
@@ -52,7 +54,8 @@ def has_bumps(problem: Problem) -> bool:
 
 
 def has_parts(problem: Problem) -> bool:
-    return problem.method.has_expansion and len(problem.kernel.terms()) > 1
+    is_sum = 1 < len(problem.kernel.terms()) <= MAX_PARTS
+    return is_sum and problem.is_regression and problem.method.has_expansion
 
 
 def prior_fit(problem: Problem) -> Fit:
@@ -83,7 +86,7 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
     parts: list[Floats] = []
     if isinstance(model, Expanded) and options.parts and has_parts(problem):
         try:
-            parts = _parts(model, P, mean)
+            parts = _parts(model, P, mean, scale)
         except InputError as error:
             refusals.append(f"No parts. {error}")
     bumps = _bumps(model, sketch) if options.bumps else np.empty((0, len(sketch)))
@@ -98,7 +101,7 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
         bands=[half_width * scale.spread for half_width in model.bands(P)],
         is_prior=is_prior,
         draws=[scale.back(draw) for draw in draws],
-        parts=[scale.back(part) for part in parts],
+        parts=parts,
         sketch_x=sketch_x,
         bumps=scale.back(bumps),
         layer=layer,
@@ -107,8 +110,11 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
     )
 
 
-def _parts(model: Expanded, P: Floats, mean: Floats) -> list[Floats]:
-    """Σ aₙ kⱼ(x, xₙ) for each term kⱼ. The first also takes any intercept, so that they add up."""
+def _parts(model: Expanded, P: Floats, mean: Floats, scale: Scale) -> list[Floats]:
+    """Σ aₙ kⱼ(x, xₙ) for each term kⱼ.
+
+    The first also takes any intercept and the targets' centre, so that they add up to the curve.
+    """
     expansion = model.expansion.pruned()
     parts = [
         Expansion.of(term, expansion.centres, expansion.weights)(P)[0]
@@ -117,7 +123,7 @@ def _parts(model: Expanded, P: Floats, mean: Floats) -> list[Floats]:
     parts[0] += expansion.bias.plain()[0]
     if not np.abs(sum(parts) - mean).max() <= PARTS_TOLERANCE * max(np.abs(mean).max(), 1):
         raise InputError("They cancel in too many digits: regularise more.")
-    return parts
+    return [scale.back(parts[0]), *(part * scale.spread for part in parts[1:])]
 
 
 def _bumps(model: Model, P: Floats) -> Floats:

@@ -1,13 +1,12 @@
 """A regression on the canvas: its curve, bands and residuals, with their keys and readout."""
 
 from collections.abc import Iterable, Iterator
-from itertools import cycle
 
 import numpy as np
 from PySide6.QtGui import QPen
 
 from kernelviz.analysis.contours import Lines
-from kernelviz.analysis.curve import Curve, has_bumps, has_parts, shows_prior
+from kernelviz.analysis.curve import Curve, has_bumps, shows_prior
 from kernelviz.analysis.picture import Picture
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.lines import draw_lines
@@ -24,7 +23,6 @@ from kernelviz.drawing.markers import (
 from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import fixed
 from kernelviz.scene.examples import true_function
@@ -67,22 +65,24 @@ def draw_over_points(ink: Ink, plot: Plot, picture: Picture, scene: Scene) -> No
         ink.text(at, words, plot.theme.muted, anchor=(0.5, 0.5), room=room, chip=True)
 
 
+def graph(plot: Plot, x: Floats, y: Floats) -> Lines:
+    """In pieces, if x skips places where the model has no value."""
+    box = plot.box
+    xy = np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
+    steps = np.diff(x)
+    return np.split(xy, 1 + np.flatnonzero(steps > 1.5 * steps.min(initial=np.inf)))
+
+
 def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) -> None:
     box = plot.box
     theme = plot.theme
 
-    def graph(x: Floats, y: Floats) -> Lines:
-        """In pieces, if x skips places where the model has no value."""
-        xy = np.column_stack([x, np.clip(y, box.bottom - box.height, box.top + box.height)])
-        steps = np.diff(x)
-        return np.split(xy, 1 + np.flatnonzero(steps > 1.5 * steps.min(initial=np.inf)))
-
     def draw(x: Floats, heights: Iterable[Floats], pen: QPen) -> None:
-        draw_lines(ink, plot, [piece for y in heights for piece in graph(x, y)], pen)
+        draw_lines(ink, plot, [piece for y in heights for piece in graph(plot, x, y)], pen)
 
     bands = curve.bands if theme.style.shading else ()
     for index, half in reversed(list(enumerate(bands))):
-        lows, highs = (graph(curve.x, curve.mean + sign * half) for sign in (-1, 1))
+        lows, highs = (graph(plot, curve.x, curve.mean + sign * half) for sign in (-1, 1))
         opacity = OUTER_BAND_OPACITY if index else BAND_OPACITY
         for low, high in zip(lows, highs, strict=True):
             ink.area(plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
@@ -94,18 +94,12 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) 
     draw(
         curve.x, curve.draws, ink.pen(theme.third, 1, 0.7 if len(curve.draws) < FEW_LINES else 0.45)
     )
-    for part, shade in zip(curve.parts, cycle(_part_shades(theme)), strict=False):
-        draw(curve.x, [part], ink.pen(shade, 1.4))
     if curve.layer is not None:
         draw(curve.x, [curve.layer], ink.pen(theme.good, 1.6))
     draw(curve.x, [curve.mean], ink.pen(theme.first, width))
     if scene.options.truth and (truth := true_function(scene)):
         x = np.linspace(box.left, box.right, round(plot.area.width()))
         draw(x, [truth(x)], ink.pen(theme.ink, 1.3, 0.8, dashed=True))
-
-
-def _part_shades(theme: Theme) -> tuple[str, ...]:
-    return theme.second, theme.good, theme.bad, theme.ink, theme.muted
 
 
 def _draw_weights(ink: Ink, plot: Plot, picture: Picture, weights: Floats, points: Points) -> None:
@@ -158,19 +152,9 @@ def curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
         yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
     if method.is_bayesian and options.samples != "none":
         yield Marker(LINE, theme.third), "prior samples" if is_prior else "posterior samples"
-    if options.parts and has_parts(problem) and not is_prior:
-        for name, shade in zip(_part_names(scene.kernel), cycle(_part_shades(theme)), strict=False):
-            yield Marker(LINE, shade), name
     if options.truth and true_function(scene):
         yield Marker(DASHES, theme.ink), "true function"
     if options.kernel_layer:
         yield Marker(LINE, theme.good), "k(probe, ·)"
         if method.is_smoother:
             yield Marker(0, theme.good, 6, opacity=0.3), "weight at the probe, as area"
-
-
-def _part_names(kernel: Kernel) -> Iterator[str]:
-    """Such as "part 2: rbf × periodic". They name no value, so the legend is still in a drag."""
-    for number, term in enumerate(kernel.terms(), 1):
-        factors = [part.name.replace("_", " ") for part in term.parts() if part.name != "constant"]
-        yield f"part {number}: {' × '.join(factors) or 'constant'}"

@@ -10,7 +10,7 @@ from kernelviz.panels.export import render as render_file
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from tests.seen import checks
-from tests.seen.page import Page
+from tests.seen.page import Page, Plot
 from tests.seen.scenes import WAVE, Scene
 from tests.seen.truth import fitted
 
@@ -128,9 +128,11 @@ def test_each_part_is_its_own_kernel_with_the_shared_weights(render, method):
         "part 2: linear": lambda u: 0.5 * u * x,
     }
     a = np.linalg.solve(sum(k(x[:, None]) for k in terms.values()) + 0.09 * np.eye(len(x)), t)
-    for name, k in terms.items():
-        part = scene.centre[1] + scene.spread[1] * k(places) @ a
-        assert page.plot.through(graph(part)) == lines_named(page, name) != []
+    strips = page.frames[1:]
+    for (name, k), frame, level in zip(terms.items(), strips, (scene.centre[1], 0), strict=True):
+        strip = Plot(page, frame, page.plot.ticks[0], page._ticks(frame, 1))
+        assert strip.through(graph(level + scene.spread[1] * k(places) @ a))
+        assert 0 <= frame.top - page.text(name).box.bottom < 10
 
 
 def test_an_example_shows_its_true_function_and_other_data_does_not(qapp, tmp_path):

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from kernelviz.analysis.likelihood import LikelihoodRequest
 from kernelviz.maths.kernels import KERNELS, Kernel, as_kernel
@@ -17,6 +16,7 @@ from kernelviz.panels.model.held_out import SplitEntries, choose_split, current_
 from kernelviz.panels.model.kernel_text import KernelText
 from kernelviz.panels.model.knob_grid import KnobGrid
 from kernelviz.panels.model.method_menu import HEADING, TASKS, grouped, mark_headings
+from kernelviz.panels.model.scrolling import ScrollingColumn
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene, Setting
 from kernelviz.workbench.figure_panel import FigurePanel
@@ -60,11 +60,7 @@ class ModelPanel(FigurePanel):
     figure_type = ModelFigure
 
     def build(self) -> QWidget:
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setWidget(super().build())
-        area.setMinimumWidth(15 * self.fontMetrics().height())
+        area = ScrollingColumn(super().build())
         self.follow(lambda scene: self.figure.setMinimumHeight(round(self.figure.natural_height())))
         return area
 

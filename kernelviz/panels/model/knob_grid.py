@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from kernelviz.analysis.likelihood import can_climb
 from kernelviz.drawing.intents import Edit
@@ -17,6 +17,7 @@ from kernelviz.workbench.scheduler import Scheduler
 from kernelviz.workbench.widgets import STEPS, NumberBox, Slider, described, plain_label
 
 LABEL, SLIDER, PLAY, BOX, LOCK = range(5)  # the grid's columns
+LEAST_SLIDER = 4  # lines of text long
 
 
 def _parameters(scene: Scene) -> tuple[Knob, ...]:
@@ -102,6 +103,7 @@ class KnobGrid(QWidget):
 
     def _box(self, knob: Knob, name: str, unit: Callable[[Scene], float]) -> NumberBox:
         box = NumberBox(name, knob.spec.effect, digits=5)
+        box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)  # all one width
         box.refused.connect(self._document.refused)
         box.entered.connect(lambda value: self._turn(knob, value / unit(self._document.scene)))
         self._followers.append(lambda scene: box.display(knob.value(scene.setting) * unit(scene)))
@@ -113,6 +115,7 @@ class KnobGrid(QWidget):
         line = grid.rowCount()
         steps = round(spec.usual[1] - spec.usual[0]) if spec.choices else STEPS
         slider = Slider(name, spec.effect, steps)
+        slider.setMinimumWidth(LEAST_SLIDER * self.fontMetrics().height())
         box = self._box(knob, name, lambda scene: 1)
         slider.slid.connect(lambda fraction, gesture: self._turn(knob, spec.at(fraction), gesture))
         box.stepped.connect(
