@@ -9,6 +9,7 @@ import kernelviz as kv
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.kernels.from_sklearn import split_noise
+from kernelviz.maths.noise import with_noise_in_method
 
 X, Y = np.random.default_rng(0).normal(size=(2, 15, 3))
 
@@ -75,8 +76,10 @@ def test_a_white_kernel_is_the_noise_of_a_process():
     theirs = sk.WhiteKernel(0.05) + 2 * sk.RBF([1, 2, 3]) + sk.WhiteKernel(0.04)
     t = np.sin(X[:, 0])
     peer = GaussianProcessRegressor(theirs, alpha=0, optimizer=None).fit(X, t)
-    signal, variance = split_noise(theirs)
-    model = kv.fit(X, t, signal, f"gp(noise={variance**0.5})")
+    signal, method = with_noise_in_method(theirs, "gp")
+    assert with_noise_in_method(theirs, "gp(noise=0.4)") == (signal, "gp(noise=0.5)")
+    assert with_noise_in_method(theirs, "svr") == (theirs, "svr")
+    model = kv.fit(X, t, signal, method)
     np.testing.assert_allclose(model.predict(Y), peer.predict(Y), atol=1e-9)
     assert model.log_marginal_likelihood == pytest.approx(peer.log_marginal_likelihood_value_)
     with pytest.raises(kv.InputError, match=r"gp\(noise=0.3\)"):
