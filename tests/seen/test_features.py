@@ -13,10 +13,11 @@ SQUARES = PLAIN_TWO.but(kernel="poly(degree=2, c=0)", method="svm(C=2)")
 
 def points_and_centroids(page):
     """The markers below the legend: the points from the lowest up, and the two large ones."""
-    legend = page.text("centroid").box
+    legend = page.text("ash").box
     markers = [marker for marker in page.markers if marker.body.centre[1] > legend.bottom]
     markers.sort(key=lambda marker: marker.body.size)
-    return sorted(markers[:-2], key=lambda marker: -marker.body.centre[1]), markers[-2:]
+    count = len(markers) - (2 if "centroid" in [text.words for text in page.texts] else 0)
+    return sorted(markers[:count], key=lambda marker: -marker.body.centre[1]), markers[count:]
 
 
 def places(markers):
@@ -39,11 +40,33 @@ def test_height_is_the_score_and_the_plane_is_at_zero(render, scene):
     line = np.polyfit(score(model)[order], heights, 1)
     assert np.polyval(line, score(model)[order]) == approx(heights, abs=1)
     assert [point.colour for point in points] == [COLOURS[label] for label in model.labels[order]]
-    (plane,) = (s for s in page.shapes if s.fill and s.opacity < 1 and s.size > 100)
+    (plane,) = (s for s in page.shapes if s.fill and 0.1 < s.opacity < 1 and s.size > 100)
     assert plane.points[:, 1] == approx(line[1], abs=1)
     for centroid in centroids:
         members = [point for point in points if point.colour == centroid.colour]
         assert centroid.body.centre == approx(places(members).mean(axis=0), abs=0.1)
+
+
+@pytest.mark.parametrize("scene", [SQUARES, TWO.but(method="svm(C=2)")], ids=["true φ", "rbf"])
+def test_the_margins_are_at_one_and_the_support_vectors_are_outlined(render, scene):
+    page, model = render(scene.showing(tilt=0), "features"), fitted(scene)
+    points, _ = points_and_centroids(page)
+    order = np.argsort(score(model))
+    line = np.polyfit(score(model)[order], places(points)[:, 1], 1)
+    margins = [s for s in page.shapes if s.fill and s.opacity < 0.1 and s.size > 100]
+    heights = sorted(margin.points[:, 1].mean() for margin in margins)
+    assert heights == approx(np.polyval(line, [1, -1]), abs=1)
+    outline = page.key("support vector").stroke
+    outlined = places([point for point in points if point.body.stroke == outline])[:, 1]
+    supports = np.sort(score(model)[model.a != 0])
+    assert 0 < len(supports) < len(points)
+    assert outlined == approx(np.polyval(line, supports), abs=1)
+
+
+def test_a_method_without_margins_shows_none(render):
+    page = render(TWO.but(method="ridge(lam=1)"), "features")
+    assert "margin" not in page.words and "support vector" not in page.words
+    assert len([s for s in page.shapes if s.fill and s.opacity < 1 and s.size > 100]) == 1
 
 
 def test_the_true_feature_map_keeps_every_distance(render):

@@ -40,6 +40,8 @@ class Embedding:
     hidden_variance: float | None  # None for the true φ
     sides: tuple[int, ...]
     plane: tuple[Floats, float] | None  # w and b of w·z + b = 0
+    has_margins: bool  # there are planes at w·z + b = ±1 too
+    support: Floats  # each shown point's weight as a support vector of this score, from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class EmbeddingRequest(Request[Embedding]):
         else:
             chart, normal, hidden = _projection(fitted, score, X, shadows)
             axes = {"z₁" if isinstance(fitted.model, Projection) else "w": np.eye(3)[2]}
-        has_plane = isinstance(fitted.model, Classifier) and normal.any()
+        has_plane = isinstance(fitted.model, Classifier) and bool(normal.any())
         bias = float(score.precise(X[:1])[0, 0] - normal @ chart(X[:1])[0])
         mesh = _mesh(shadows)
         return Embedding(
@@ -76,7 +78,14 @@ class EmbeddingRequest(Request[Embedding]):
             hidden,
             score.sides,
             (normal, bias) if has_plane else None,
+            has_plane and problem.method.has_margins,
+            _support(problem, score)[rows],
         )
+
+
+def _support(problem: Problem, score: Score) -> Floats:
+    sizes = score.expansion.weight_sizes * problem.method.has_support_vectors
+    return np.asarray(sizes / (sizes.max() or 1))
 
 
 def _true_axes(fitted: Fit) -> tuple[str, ...]:

@@ -1,12 +1,20 @@
 """The `features` panel."""
 
+from math import tau
+
 from PySide6.QtWidgets import QWidget
 
 from kernelviz.analysis.score import score_names
 from kernelviz.panels.features.figure import FeaturesFigure
 from kernelviz.scene import edits
 from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.playing import PlayButton
 from kernelviz.workbench.widgets import Slider, row
+
+
+def _share_of_turn(angle: float) -> float:
+    """A whole turn is left at 1, or the slider would jump back from its end."""
+    return 1 if angle == tau else angle / tau % 1
 
 
 class FeaturesPanel(FigurePanel):
@@ -16,8 +24,19 @@ class FeaturesPanel(FigurePanel):
         lift = Slider("Lift", "Slides the points from the plane up into feature space")
         lift.slid.connect(self._lift)
         self.follow(lambda scene: lift.display(min(max(scene.options.lift, 0), 1)))
+        turn = Slider("Turn", "Turns the view about the upright axis")
+        turn.slid.connect(self._turn)
+        self.follow(lambda scene: turn.display(_share_of_turn(scene.options.turn)))
+        play_lift = PlayButton(lift, self.document, self.scheduler)
+        play_turn = PlayButton(turn, self.document, self.scheduler, loops=True)
         score = self.option_choice("Plane", "score", score_names)
-        return [row("Lift", lift, self.only_if(lambda scene: score.count() > 1, score))]
+        return [
+            row("Lift", lift, play_lift, "Turn", turn, play_turn),
+            self.only_if(lambda scene: score.count() > 1, row("Plane", score, None)),
+        ]
+
+    def _turn(self, fraction: float, gesture: object) -> None:
+        self.edit("Rotate", lambda scene: edits.set_options(scene, turn=fraction * tau), gesture)
 
     def _lift(self, fraction: float, gesture: object) -> None:
         self.edit("Lift", lambda scene: edits.set_options(scene, lift=fraction), gesture)

@@ -8,8 +8,8 @@ from kernelviz.drawing.figure import ResultFigure
 from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.labels import Label, Labels
-from kernelviz.drawing.legend import Entry, Legend
-from kernelviz.drawing.markers import Marker, draw_points, marker_scale
+from kernelviz.drawing.legend import Legend
+from kernelviz.drawing.markers import DASHES, HEAVIEST, Entry, Marker, draw_points, marker_scale
 from kernelviz.drawing.style import POINTS
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
@@ -24,6 +24,7 @@ KEY_TURN = 0.1  # radians
 GRIP = 10  # pixels
 LEAST_ZOOM = 0.4
 GREATEST_ZOOM = 8
+BESIDE_SUPPORT = 0.8  # `draw_points` shrinks plain markers so, if it is given any support vector
 
 
 def _lift(options: Options) -> float:
@@ -43,6 +44,11 @@ def rotation(options: Options) -> Floats:
 def _bounding_ball(points: Floats) -> tuple[Floats, float]:
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
     return centre, float(np.linalg.norm(points - centre, axis=1).max()) or 1.0
+
+
+def _shows_centroids(scene: Scene) -> bool:
+    """Beside support vectors they would explain nothing, and be mistaken for them."""
+    return scene.method.task == "classification" and not scene.method.has_support_vectors
 
 
 def _remark(found: Embedding, scene: Scene) -> str:
@@ -74,8 +80,12 @@ class FeaturesFigure(ResultFigure[Embedding]):
         found, scene = self.feed.result
         theme = self.theme
         keys: list[Entry] = []
-        if scene.method.task == "classification":
+        if _shows_centroids(scene):
             keys.append((Marker(0, theme.muted, 6, outlined=True), "centroid"))
+        if found.has_margins:
+            keys.append((Marker(DASHES, theme.third), "margin"))
+        if found.support.any():
+            keys.append((Marker(0, theme.muted, 4.2 * HEAVIEST, outlined=True), "support vector"))
         self._legend = Legend.of(scene, keys, rect.width(), theme)
         lines = len(self.lines_of(_remark(found, scene), rect))
         self._stage = rect.adjusted(0, self._legend.height, 0, -17 * max(2, lines) * theme.scale)
@@ -96,20 +106,11 @@ class FeaturesFigure(ResultFigure[Embedding]):
     def draw_result(self, ink: Ink, rect: QRectF, found: Embedding, scene: Scene) -> None:
         theme = self.theme
         points = self._between(found, found.flat, found.lifted)
-        towards_viewer = rotation(self.current.options)[2]
-        order = np.argsort(points @ towards_viewer)
-        is_behind = np.zeros(len(points), bool)
-        if found.plane:
-            w, b = found.plane
-            is_behind = (found.lifted @ w + b) * (w @ towards_viewer) < 0
         size = marker_scale(len(points), rect.width() * rect.height() / 2)
         with ink.clipped(self._stage):
             mesh = self._screen(self._between(found, found.flat_mesh, found.lifted_mesh))
             ink.lines(list(mesh), ink.pen(theme.muted, 0.7, 0.3))
-            for layer in (order[is_behind[order]], order[~is_behind[order]]):
-                draw_points(ink, scene, found.shown[layer], self._screen(points[layer]), size)
-                if found.plane and is_behind[layer].all() and (len(layer) or not is_behind.any()):
-                    self._draw_plane(ink, found, *found.plane)
+            self._draw_in_depth(ink, found, scene, points, size)
             self._draw_centroids(ink, found, scene, points)
             is_selected = np.isin(found.shown, self.focus.selected_in(scene))
             for at in self._screen(points[is_selected]):
@@ -117,6 +118,29 @@ class FeaturesFigure(ResultFigure[Embedding]):
             self._draw_axes(ink, found, scene)
         self._legend.draw(ink, rect.left(), rect.top())
         self.say(ink, QRectF(self._stage.bottomLeft(), rect.bottomRight()), _remark(found, scene))
+
+    def _draw_in_depth(
+        self, ink: Ink, found: Embedding, scene: Scene, points: Floats, size: float
+    ) -> None:
+        """From the back to the front: the points behind a plane, that plane, and so on."""
+        towards_viewer = rotation(self.current.options)[2]
+        order = np.argsort(points @ towards_viewer)
+        levels: list[float] = []  # of f
+        planes_behind = np.zeros(len(points), int)
+        if found.plane:
+            w, b = found.plane
+            facing = 1 if w @ towards_viewer >= 0 else -1
+            depths = [-1, 0, 1] if found.has_margins else [0]
+            levels = [facing * depth for depth in depths]
+            planes_behind = np.searchsorted(depths, facing * (found.lifted @ w + b))
+        for count in range(len(levels) + 1):
+            layer = order[planes_behind[order] == count]
+            weights = found.support[layer]
+            radius = BESIDE_SUPPORT * size if found.support.any() and not weights.any() else size
+            at = self._screen(points[layer])
+            draw_points(ink, scene, found.shown[layer], at, radius, weight=weights)
+            if found.plane and count < len(levels):
+                self._draw_plane(ink, found, *found.plane, levels[count])
 
     def _draw_axes(self, ink: Ink, found: Embedding, scene: Scene) -> None:
         """A small compass in the corner."""
@@ -135,17 +159,18 @@ class FeaturesFigure(ResultFigure[Embedding]):
             labels.add(Label(named(name), shade, tip, direction, 2, size=0.9, room=2.5 * reach))
         labels.draw()
 
-    def _draw_plane(self, ink: Ink, found: Embedding, w: Floats, b: float) -> None:
+    def _draw_plane(self, ink: Ink, found: Embedding, w: Floats, b: float, level: float) -> None:
+        """Where f = level: the boundary at 0, and a margin at ±1."""
         centre, radius = _bounding_ball(found.lifted)
-        foot = -w * (w @ centre + b) / (w @ w) / radius
+        foot = -w * (w @ centre + b - level) / (w @ w) / radius
         u, v, _ = upright_frame(w).T
         corners = self._screen(foot + 0.72 * np.array([u + v, u - v, -u - v, v - u, u + v]))
         presence = _lift(self.current.options) ** 6  # it is true only when fully lifted
-        ink.area(corners, self.theme.third, 0.16 * presence)
-        ink.line(corners, self.theme.third, 1.2, presence)
+        ink.area(corners, self.theme.third, (0.05 if level else 0.16) * presence)
+        ink.line(corners, self.theme.third, 1 if level else 1.2, presence, dashed=bool(level))
 
     def _draw_centroids(self, ink: Ink, found: Embedding, scene: Scene, points: Floats) -> None:
-        if scene.method.task != "classification":
+        if not _shows_centroids(scene):
             return
         labels = scene.points.labels[found.shown]
         for label in np.unique(labels).tolist():
