@@ -25,7 +25,7 @@ def assert_cells(page, image, values):
 
 def column(page, title):
     """The room under one of the four titles."""
-    design, gram = (page.text(name).box for name in ("Φ", "K = ΦΦᵀ"))
+    design, gram = (page.text(name).box for name in ("Φ", "K [=≈] ΦΦᵀ"))
     left = page.text(title).box.left
     square = page.images[0].box
     return Box(left, square.top, left + gram.left - design.left - 5, square.bottom)
@@ -97,12 +97,14 @@ def test_the_nearest_centroid_is_mapped_twice(render):
 
 
 def test_the_chosen_score_of_three_classes(render):
-    scene = THREE.but(method="ridge(lam=0.5)").showing(score=1)
+    scene = THREE.but(method="ridge(lam=0.5)", kernel="sigmoid(gamma=0.1, c=0)")
+    scene = scene.showing(score=1)
     page, model = render(scene, "dual"), fitted(scene)
     assert "cedar against the rest" in page.words
-    assert "infinitely many" in page.words
+    assert "has no φ" in page.words
     (gram,) = page.images
-    checks.assert_darker_with(model.K, darkness(gram.at(gram.cell_centres(*model.K.shape))))
+    cells = darkness(gram.at(gram.cell_centres(*model.K.shape)))
+    checks.assert_darker_with(model.K[model.K > 0], cells[model.K > 0])
     assert_weights(page, "a", model.a[:, 1])
 
 

@@ -1,6 +1,6 @@
 """One model twice over: as weights a on the points, and as weights w on the features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from kernelviz.analysis.score import Score, followed_score
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints, grid_points
 from kernelviz.maths.capabilities import NearestMean
+from kernelviz.maths.fourier import has_fourier_features
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.numerics.decision import largest
@@ -19,6 +20,7 @@ from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import TOLERANCE
 from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
+from kernelviz.panels.dual.approximation import Approximation, approximate
 from kernelviz.scene.box import Box
 from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Problem
@@ -61,6 +63,7 @@ class Duality:
 
     fit: Fit
     score: Score
+    rows: Ints  # of the points that are shown, among the training points
     K: Floats
     a: Floats
     no_features: str = ""  # why there is no Φ
@@ -70,6 +73,7 @@ class Duality:
     primal: Primal | None = None
     maps: TwoMaps | None = None
     cancels: bool = False  # adding up Φᵀa would lose w in rounding, so w is from the primal
+    fourier: Approximation | None = None  # in place of a φ that is infinite
 
 
 @dataclass(frozen=True)
@@ -85,28 +89,43 @@ class DualityRequest(Request[Duality]):
         rows = sample(problem, MAX_SHOWN)
         a = score.expansion.weights[:, 0]
         K = problem.kernel.gram(problem.X[rows])
+        shown = Duality(fitted, score, rows, K, a[rows])
+        if has_fourier_features(problem.kernel):
+            return replace(shown, fourier=approximate(problem, score, rows, K, self._t(score)))
         try:
             names = feature_names(problem)
             if len(names) * len(a) > MAX_ENTRIES:
                 raise InputError(f"Φ would be {len(a):,} × {len(names):,}: too large to show.")
         except InputError as reason:
-            return Duality(fitted, score, K, a[rows], no_features=str(reason))
+            return replace(shown, no_features=str(reason))
         Phi = problem.kernel.design(problem.X)
         w = score.primal_weights()
         cancels = np.abs(Phi.T @ a - w).max() > TOLERANCE * np.abs(w).max()
         cancels = bool(cancels and is_primal(score.precise))
         w = w if cancels or not is_primal(score.precise) else Phi.T @ a
-        primal = self._primal(Phi, score)
-        maps = self._maps(fitted, Phi)
-        return Duality(fitted, score, K, a[rows], "", names, Phi[rows], w, primal, maps, cancels)
+        return replace(
+            shown,
+            feature_names=names,
+            Phi=Phi[rows],
+            w=w,
+            primal=self._primal(Phi, score),
+            maps=self._maps(fitted, Phi),
+            cancels=cancels,
+        )
+
+    def _t(self, score: Score) -> Floats | None:
+        """The targets that the score was fitted to, if that was by ridge."""
+        y = self.problem.y
+        if self.problem.method.ridge_penalty is None:
+            return None
+        return np.where(y == score.sides[0], 1.0, -1.0) if score.sides else y.astype(float)
 
     def _primal(self, Phi: Floats, score: Score) -> Primal | None:
         """Ridge solved again, from the features alone."""
         lam = self.problem.method.ridge_penalty
-        y = self.problem.y
-        if lam is None:
+        t = self._t(score)
+        if lam is None or t is None:
             return None
-        t = np.where(y == score.sides[0], 1.0, -1.0) if score.sides else y.astype(float)
         a = score.expansion.weights[:, 0]
         Ka = evaluate(score.precise, self.problem.X, np.abs(t).max())[0]
         try:

@@ -14,13 +14,23 @@ from kernelviz.drawing.sheet import Sheet, draw_sheet
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import fixed
-from kernelviz.panels.dual.analysis import Duality, DualityRequest, TwoMaps
-from kernelviz.panels.dual.readout import lists_weights, write_account, write_weights
+from kernelviz.panels.dual.analysis import MAX_SHOWN, Duality, DualityRequest, TwoMaps
+from kernelviz.panels.dual.approximation import Approximation
+from kernelviz.panels.dual.convergence import Convergence
+from kernelviz.panels.dual.readout import (
+    lists_weights,
+    write_account,
+    write_approximation,
+    write_weights,
+)
 from kernelviz.scene.choices import score_index
 from kernelviz.scene.scene import Scene
 
 WIDE = 520  # pixels from which the four parts fit in one row
 TWO_SHEETS = 600  # pixels from which the weights fit beside the words
+GAP = 22
+HEAD = 38  # the room for a title and a subtitle
+PLOTS_SHARE = 0.66  # of the room below the four parts
 DARK_CELL = 0.55  # of the colour scale, above which a cell's number is white
 
 
@@ -37,48 +47,109 @@ def _titles(found: Duality) -> list[tuple[str, str]]:
     ]
 
 
+def _fourier_titles(found: Duality, fourier: Approximation, M: int) -> list[tuple[str, str]]:
+    N = len(found.fit.model.points)
+    part = ", in part" if max(N, M) > MAX_SHOWN else ""
+    return [
+        ("Φ", f"{N:,} × {M:,}{part}"),
+        ("K ≈ ΦΦᵀ", "K above, ΦΦᵀ below"),
+        ("a", "a weight per point"),
+        (
+            "w ≈ Φᵀa" if fourier.is_refitted else "w = Φᵀa",
+            f"{MAX_SHOWN} of {M:,} weights" if M > MAX_SHOWN else "a weight per feature",
+        ),
+    ]
+
+
 class DualFigure(ResultFigure[Duality]):
+    """The number of random features is the current scene's, since a result holds every M."""
+
     name = "dual"
     title = "Dual"
     export_size = (1000, 520)
 
+    def build(self) -> None:
+        super().build()
+        self._convergence = Convergence(self.new_plot)
+
     def request_for(self, scene: Scene) -> DualityRequest:
         return DualityRequest(scene.problem, score_index(scene), scene.plane)
 
-    def _cells(self, rect: QRectF, gap: float, head: float, has_primal: bool) -> list[QRectF]:
-        """The places of Φ, K, a and w: one row of four, or two of two."""
+    def _cells(self, rect: QRectF, found: Duality) -> tuple[list[QRectF], QRectF]:
+        """The places of Φ, K, a and w, in one row of four or two of two, and the room below."""
+        gap = GAP * self.theme.scale
+        head = HEAD * self.theme.scale
         if rect.width() > max(1.1 * rect.height(), WIDE * self.theme.scale):
             columns = 4
-            share = 0.5
+            share = 0.44 if found.fourier else 0.5
         else:
             columns = 2
-            share = 0.24 if has_primal else 0.3
+            share = 0.21 if found.fourier else 0.24 if lists_weights(found) else 0.3
         width = (rect.width() - gap * (columns - 1)) / columns
         height = min(width + head, rect.height() * share)
         first = QRectF(rect.left(), rect.top(), width, height)
         places = (divmod(index, columns) for index in range(4))
-        return [
+        cells = [
             first.translated(column * (width + gap), row * (height + gap / 2))
             for row, column in places
         ]
+        return cells, rect.adjusted(0, cells[-1].bottom() - rect.top() + gap, 0, 0)
+
+    def _plots_and_words(self, below: QRectF) -> tuple[QRectF, QRectF]:
+        """Side by side, or else one above the other."""
+        gap = GAP * self.theme.scale
+        plots = QRectF(below)
+        if below.width() > TWO_SHEETS * self.theme.scale:
+            plots.setWidth(PLOTS_SHARE * below.width())
+            return plots, below.adjusted(plots.width() + 1.5 * gap, 0, 0, 0)
+        plots.setHeight(0.56 * below.height())
+        return plots, below.adjusted(0, plots.height() + gap / 4, 0, 0)
+
+    def arrange(self, rect: QRectF) -> None:
+        found = self.feed.value
+        if found and found.fourier:
+            plots, _ = self._plots_and_words(self._cells(rect, found)[1])
+            self._convergence.place(plots, found, found.fourier)
+        else:
+            self._convergence.hide()
+
+    def _titled(self, ink: Ink, cells: list[QRectF], titles: list[tuple[str, str]]) -> list[QRectF]:
+        """Write the titles, and return the room under each."""
+        scale = self.theme.scale
+        width = cells[0].width()
+        for cell, (title, subtitle) in zip(cells, titles, strict=True):
+            ink.text((cell.left(), cell.top() + 8 * scale), title, bold=True, size=1.05, room=width)
+            at = (cell.left(), cell.top() + 25 * scale)
+            ink.text(at, subtitle, self.theme.muted, size=0.88, room=width)
+        design, gram, dual, primal = (cell.adjusted(0, HEAD * scale, 0, 0) for cell in cells)
+        gram.setWidth(min(gram.width(), 1.15 * gram.height()))
+        return [design, gram, dual, primal]
+
+    def _draw_approximation(
+        self, ink: Ink, rect: QRectF, found: Duality, fourier: Approximation, scene: Scene
+    ) -> None:
+        M = fourier.count_for(self.current.options.fourier_features)
+        trial = fourier.trials[M]
+        cells, below = self._cells(rect, found)
+        design, gram, dual, primal = self._titled(ink, cells, _fourier_titles(found, fourier, M))
+        self._heat(ink, design, trial.Phi[:, :MAX_SHOWN])
+        halves = np.triu(found.K) + np.tril(trial.Phi @ trial.Phi.T, -1)
+        peak = found.K.max()  # K's own scale in both signs, so that it holds still as M grows
+        self._heat(ink, gram, halves, ColourScale(np.array([-peak, peak])))
+        self._bars(ink, dual, found.a, [], self.theme.second)
+        self._bars(ink, primal, trial.w[:MAX_SHOWN], [], self.theme.first)
+        self._convergence.draw(ink, found, fourier, M, scene)
+        account = partial(write_approximation, found=found, fourier=fourier, count=M, scene=scene)
+        draw_sheet(ink, self._plots_and_words(below)[1], account, least=270, most=1.1)
 
     def draw_result(self, ink: Ink, rect: QRectF, found: Duality, scene: Scene) -> None:
+        if found.fourier:
+            self._draw_approximation(ink, rect, found, found.fourier, scene)
+            return
         scale = self.theme.scale
-        gap = 22 * scale
-        head = 38 * scale
-        cells = self._cells(rect, gap, head, lists_weights(found))
-        width = cells[0].width()
-        for cell, (title, subtitle) in zip(cells, _titles(found), strict=True):
-            ink.text((cell.left(), cell.top() + 8 * scale), title, bold=True, size=1.05, room=width)
-            ink.text(
-                (cell.left(), cell.top() + 25 * scale),
-                subtitle,
-                self.theme.muted,
-                size=0.88,
-                room=width,
-            )
-        design, gram, dual, primal = (cell.adjusted(0, head, 0, 0) for cell in cells)
-        gram.setWidth(min(gram.width(), 1.15 * gram.height()))
+        gap = GAP * scale
+        cells, below = self._cells(rect, found)
+        design, gram, dual, primal = self._titled(ink, cells, _titles(found))
         self._heat(ink, gram, found.K)
         self._bars(ink, dual, found.a, [], self.theme.second)
         if found.Phi is not None and found.w is not None:
@@ -88,7 +159,6 @@ class DualFigure(ResultFigure[Duality]):
             for empty in (design, primal):
                 ink.box(empty, self.theme.chrome)
                 ink.text(empty.center().toTuple(), "no φ", self.theme.muted, anchor=(0.5, 0.5))
-        below = rect.adjusted(0, cells[-1].bottom() - rect.top() + gap, 0, 0)
         account = partial(write_account, found=found, scene=scene)
         weights = partial(write_weights, found=found)
         if found.maps:
@@ -105,8 +175,10 @@ class DualFigure(ResultFigure[Duality]):
 
         draw_sheet(ink, below, write_both, least=200 if found.maps else 270)
 
-    def _heat(self, ink: Ink, rect: QRectF, values: Floats) -> None:
-        scale = ColourScale(values)
+    def _heat(
+        self, ink: Ink, rect: QRectF, values: Floats, scale: ColourScale | None = None
+    ) -> None:
+        scale = scale or ColourScale(values)
         ink.cells(scale.heat(values), rect)
         ink.box(rect, edge=self.theme.rule)
         width = rect.width() / values.shape[1]

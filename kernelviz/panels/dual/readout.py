@@ -6,17 +6,45 @@ from kernelviz.drawing.sheet import Sheet
 from kernelviz.drawing.text import named
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.panels.dual.analysis import MAP_SIDE, Duality
+from kernelviz.panels.dual.approximation import Approximation
 from kernelviz.scene.scene import Scene
 
 MAX_WEIGHTS = 6
 
 
-def write_account(sheet: Sheet, found: Duality, scene: Scene) -> None:
-    N = len(found.fit.model.points)
-    M = len(found.feature_names)
+def _name_score(sheet: Sheet, found: Duality, scene: Scene) -> None:
     names = [named(scene.classes[side].name) for side in found.score.sides]
     if names:
         sheet.note(f"The score of {names[0]} against {[*names, 'the rest'][1]}.")
+    elif scene.method.components:
+        sheet.note("The first component.")
+
+
+def write_approximation(
+    sheet: Sheet, found: Duality, fourier: Approximation, count: int, scene: Scene
+) -> None:
+    _name_score(sheet, found, scene)
+    trial = fourier.trials[count]
+    factor = "2" if np.allclose(found.K.diagonal(), 1) else r"2\,k(x, x)"
+    sheet.formula(rf"\varphi_j(x) = \sqrt{{{factor}/M}}\,\cos(\omega_j^\top x + b_j)")
+    how = (
+        "The primal is solved again in them."
+        if fourier.is_refitted
+        else "The primal takes the dual's a and b."
+    )
+    sheet.text(f"The true φ has infinitely many coordinates, so M random ones stand in. {how}")
+    sheet.value("Random features M", f"{count:,}")
+    for name, error in (
+        ("ΦΦᵀ against K", trial.gram_error),
+        ("f against the dual's", trial.score_error),
+    ):
+        sheet.value(name, "undefined" if np.isnan(error) else f"{fixed(100 * error, 1)}% off")
+
+
+def write_account(sheet: Sheet, found: Duality, scene: Scene) -> None:
+    N = len(found.fit.model.points)
+    M = len(found.feature_names)
+    _name_score(sheet, found, scene)
     if found.no_features:
         sheet.formula(r"y(x) = w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
         sheet.text(found.no_features)
