@@ -12,6 +12,17 @@ from kernelviz.maths.methods.base import Method
 from kernelviz.maths.models import Expanded
 from kernelviz.maths.numerics.centring import dual_form
 from kernelviz.maths.numerics.components import principal_components
+from kernelviz.maths.parameters import Parameter, parameter
+
+COUNT = Parameter(
+    "m",
+    "How many of the leading components are kept.",
+    usual=(2, 12),
+    allowed=(2, 12),
+    logarithmic=False,
+    is_whole=True,
+    is_optional=True,
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -25,7 +36,12 @@ class PCA(Method):
     title = "Kernel PCA"
     task = "unsupervised"
     formula = r"z_j(x) = \langle \varphi(x) - \bar{\varphi},\ v_j \rangle"
-    components = 6
+
+    components: int = parameter(6, COUNT)  # type: ignore[misc]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "components", int(self.components))  # a text form gives a float
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> ComponentModel:
         """The weights of component j are uⱼ/√λⱼ, for the eigenvector uⱼ with the eigenvalue λⱼ."""
