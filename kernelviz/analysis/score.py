@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit
+from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.models import Classifier, expanded
 from kernelviz.maths.numerics.expansion import Expansion
@@ -18,7 +19,7 @@ from kernelviz.scene.scene import Scene
 class Score(NamedTuple):
     expansion: Expansion  # of one column, with a weight for each training point
     precise: Expansion  # the same function, in the form to compute it with
-    sides: tuple[int, ...]  # the scene class that it is positive for, then the one against, if one
+    sides: tuple[int, ...]  # the class or cluster it is positive for, then the one against, if one
 
     def primal_weights(self) -> Floats:
         """w = Φᵀa, or the w that was solved for if the model is in the primal."""
@@ -53,6 +54,10 @@ class Score(NamedTuple):
 
 
 def followed_score(fitted: Fit, choice: int) -> Score:
+    if fitted.problem.method.is_smoother:
+        raise InputError(
+            "A weighted average divides by Σ k(x, xₙ), so it is not linear in φ(x) and has no w."
+        )
     model = expanded(fitted.model)
     offered = score_sides(fitted.problem)
     forms = model.expansion, model.precise

@@ -62,7 +62,8 @@ def test_no_number_is_elided_or_clipped(panel, name):
 @pytest.mark.parametrize("size", [(420, 900), (800, 520), (1000, 520), (1400, 800)])
 def test_each_cell_of_the_dual_is_its_value_rounded(size):
     K = np.exp(-0.5 * np.subtract.outer(LINE, LINE) ** 2).ravel()
-    words = words_of("dual", FIVE_POINTS, size)
+    typed = edits.use_text(FIVE_POINTS, "exp(-norm(x-y)^2/2)", None)  # so K is the only matrix
+    words = words_of("dual", typed, size)
     cells = words[words.index("1") :][: len(K)]
     for cell, value in zip(cells, K, strict=True):
         assert float(cell.replace("−", "-")) in [float(f"{value:.{n}g}") for n in (1, 2, 3)]

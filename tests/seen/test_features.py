@@ -56,7 +56,7 @@ def test_the_margins_are_at_one_and_the_support_vectors_are_outlined(render, sce
     margins = [s for s in page.shapes if s.fill and s.opacity < 0.1 and s.size > 100]
     heights = sorted(margin.points[:, 1].mean() for margin in margins)
     assert heights == approx(np.polyval(line, [1, -1]), abs=1)
-    outline = page.key("support vector").stroke
+    outline = page.key("support vector, 0 < α < C").stroke
     outlined = places([point for point in points if point.body.stroke == outline])[:, 1]
     supports = np.sort(score(model)[model.a != 0])
     assert 0 < len(supports) < len(points)

@@ -7,12 +7,12 @@ from kernelviz.maths.fourier import FourierFeatures
 from kernelviz.maths.kernels import as_kernel
 from tests.seen.options import WithOptions
 from tests.seen.page import tint_of, value
-from tests.seen.scenes import TWO, WAVE
+from tests.seen.scenes import COLOURS, TWO, WAVE
 from tests.seen.test_dual import assert_weights
 from tests.seen.truth import SOLVER_SLACK, fitted
 
 RIDGE = TWO.but(method="ridge(lam=0.5)")
-BLUE_AND_ORANGE = ("#3f86ba", "#d0703a")
+SIDES = (COLOURS[0], COLOURS[2])
 
 
 def with_features(scene, count):
@@ -50,8 +50,7 @@ def test_the_primal_approaches_the_dual(render, scene):
         page = render(with_features(scene, count), "dual")
         errors.append(value(page.beside("f against the dual's")[0].removesuffix(" off")))
         primal, dual = (
-            tint_of(image.at(image.cell_centres(30, 30)), BLUE_AND_ORANGE)
-            for image in page.images[2:]
+            tint_of(image.at(image.cell_centres(30, 30)), SIDES) for image in page.images[2:]
         )
         agreements.append((primal == dual).mean())
     assert errors[1] < 15 < 40 < errors[0]
@@ -63,7 +62,7 @@ def test_the_dual_map_has_the_models_sign_under_each_point(render):
     dual = page.images[3]
     places = np.array([m.body.centre for m in page.markers if dual.box.holds(m.body.centre)])
     is_second = model.predict(model.points) == model.classes[1]
-    assert tint_of(dual.at(places), BLUE_AND_ORANGE).tolist() == is_second.astype(int).tolist()
+    assert tint_of(dual.at(places), SIDES).tolist() == is_second.astype(int).tolist()
 
 
 @pytest.mark.parametrize(("saved", "shown"), [(-5, 1), (100, 64), (10**9, 2048)])

@@ -6,12 +6,13 @@ from math import ceil, floor
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from kernelviz.analysis.colouring import ColourScale
+from kernelviz.analysis.colouring import shade_regions
 from kernelviz.analysis.contours import contour
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.lines import draw_lines
-from kernelviz.drawing.markers import DASHES, LINE, Entry, Marker, draw_points
+from kernelviz.drawing.markers import DASHES, LINE, Entry, Marker, draw_points, outcome_colours
 from kernelviz.drawing.plot import Plot
+from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import superscript
 from kernelviz.panels.dual.analysis import Duality
@@ -97,15 +98,15 @@ class Convergence:
         self, ink: Ink, found: Duality, fourier: Approximation, count: int, scene: Scene
     ) -> None:
         """Both have the dual's colour scale, and the line where f is 0."""
-        reach = np.abs(fourier.f).max()
-        colours = ColourScale(np.array([-reach, reach]))
+        reach = float(np.abs(fourier.f).max())
+        colours = _side_colours(found, scene, ink.theme)
         shown = found.fit.problem.training[found.rows]
         for plot, title, formula, f in (
             (self._primal, "Primal", f"wᵀφ(x), M = {count:,}", fourier.trials[count].f),
             (self._dual, "Dual", "Σ aₙ k(x, xₙ)", fourier.f),
         ):
             _draw_head(ink, plot, title, [(None, formula)])
-            ink.image(colours.tint(-f[::-1]), plot.area)  # the first class's blue is negative
+            ink.image(shade_regions((f > 0).astype(np.int16), np.abs(f), colours, reach), plot.area)
             plot.draw_axes(ink)
             with ink.clipped(plot.area):
                 zero = contour(f, fourier.xs, fourier.ys, 0)
@@ -123,6 +124,15 @@ class Convergence:
                 places = self._error.pixels(np.column_stack([powers, logs]))
                 ink.line(places, shade, 1.6)
                 ink.disc(places[[*fourier.trials].index(count)], 4, shade)
+
+
+def _side_colours(found: Duality, scene: Scene, theme: Theme) -> tuple[str, str]:
+    """Where f is negative, and where it is positive."""
+    if not found.score.sides:
+        return theme.second, theme.first
+    colours = outcome_colours(scene, scene.method, theme)
+    own, *against = (colours[side] for side in found.score.sides)
+    return against[0] if against else theme.muted, own
 
 
 def _log_errors(fourier: Approximation) -> Floats:

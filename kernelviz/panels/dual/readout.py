@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kernelviz.analysis.outcomes import outcomes
 from kernelviz.drawing.sheet import Sheet
 from kernelviz.drawing.text import named
 from kernelviz.maths.notation import counted, fixed
@@ -13,7 +14,8 @@ MAX_WEIGHTS = 6
 
 
 def _name_score(sheet: Sheet, found: Duality, scene: Scene) -> None:
-    names = [named(scene.classes[side].name) for side in found.score.sides]
+    sides = outcomes(scene.method, scene.classes)
+    names = [named(sides[side].name) for side in found.score.sides]
     if names:
         sheet.note(f"The score of {names[0]} against {[*names, 'the rest'][1]}.")
     elif scene.method.components:

@@ -9,9 +9,10 @@ from kernelviz.analysis.feature_names import feature_names
 from kernelviz.analysis.fitting import Fit, FitCache, shown_subspace
 from kernelviz.analysis.request import Request, sample
 from kernelviz.analysis.score import Score, followed_score
-from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.capabilities import Projection
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.anatomy import PointKind
+from kernelviz.maths.arrays import Bools, Floats, Ints
+from kernelviz.maths.capabilities import Iterative, MaximumMargin, Projection
+from kernelviz.maths.models import Classifier, Model
 from kernelviz.maths.numerics.centring import centred
 from kernelviz.maths.numerics.components import centred_gram, leading
 from kernelviz.maths.numerics.grid.chebyshev import evaluate
@@ -42,6 +43,8 @@ class Embedding:
     plane: tuple[Floats, float] | None  # w and b of w·z + b = 0
     has_margins: bool  # there are planes at w·z + b = ±1 too
     support: Floats  # each shown point's weight as a support vector of this score, from 0 to 1
+    at_bound: Bools  # whether its α = C there
+    clusters: Ints  # each shown point's, or −1
 
 
 @dataclass(frozen=True)
@@ -80,12 +83,28 @@ class EmbeddingRequest(Request[Embedding]):
             (normal, bias) if has_plane else None,
             has_plane and problem.method.has_margins,
             _support(problem, score)[rows],
+            _at_bound(fitted.model, self.score)[rows],
+            _clusters(fitted.model)[rows],
         )
 
 
 def _support(problem: Problem, score: Score) -> Floats:
     sizes = score.expansion.weight_sizes * problem.method.has_support_vectors
     return np.asarray(sizes / (sizes.max() or 1))
+
+
+def _at_bound(model: Model, score: int) -> Bools:
+    at_bound = np.zeros(len(model.points), bool)
+    if isinstance(model, MaximumMargin):
+        machine = model.machines[score % len(model.machines)]
+        at_bound[machine.points] = machine.kinds == PointKind.AT_BOUND
+    return at_bound
+
+
+def _clusters(model: Model) -> Ints:
+    if isinstance(model, Iterative) and model.latest.members is not None:
+        return model.latest.members
+    return np.full(len(model.points), -1)
 
 
 def _true_axes(fitted: Fit) -> tuple[str, ...]:

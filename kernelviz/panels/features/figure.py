@@ -4,18 +4,29 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from kernelviz.analysis.outcomes import is_clustering, outcomes
+from kernelviz.drawing.anatomy import machine_keys
 from kernelviz.drawing.figure import ResultFigure
 from kernelviz.drawing.gestures import ARROWS, Drag
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Legend
-from kernelviz.drawing.markers import DASHES, HEAVIEST, Entry, Marker, draw_points, marker_scale
+from kernelviz.drawing.markers import (
+    DASHES,
+    LIGHTEST,
+    Entry,
+    Marker,
+    draw_points,
+    marker_scale,
+    outcome_colours,
+)
 from kernelviz.drawing.style import POINTS
 from kernelviz.drawing.text import named
+from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Floats
 from kernelviz.panels.features.analysis import Embedding, EmbeddingRequest, upright_frame
 from kernelviz.scene import edits
-from kernelviz.scene.choices import score_index
+from kernelviz.scene.choices import score_index, score_sides
 from kernelviz.scene.scene import Options, Scene
 
 OVERHEAD_TILT = 1.15  # radians, from which the flat plane is seen
@@ -24,7 +35,6 @@ KEY_TURN = 0.1  # radians
 GRIP = 10  # pixels
 LEAST_ZOOM = 0.4
 GREATEST_ZOOM = 8
-BESIDE_SUPPORT = 0.8  # `draw_points` shrinks plain markers so, if it is given any support vector
 
 
 def _lift(options: Options) -> float:
@@ -48,12 +58,33 @@ def _bounding_ball(points: Floats) -> tuple[Floats, float]:
 
 def _shows_centroids(scene: Scene) -> bool:
     """Beside support vectors they would explain nothing, and be mistaken for them."""
-    return scene.method.task == "classification" and not scene.method.has_support_vectors
+    method = scene.method
+    has_classes = method.task == "classification"
+    return (has_classes or is_clustering(method)) and not method.has_support_vectors
+
+
+def _cluster_colours(scene: Scene, theme: Theme) -> tuple[str, ...]:
+    return outcome_colours(scene, scene.method, theme) if is_clustering(scene.method) else ()
+
+
+def _keys(found: Embedding, scene: Scene, theme: Theme) -> list[Entry]:
+    clusters = zip(_cluster_colours(scene, theme), scene.method.groups, strict=False)
+    keys: list[Entry] = [(Marker(0, colour), group.name) for colour, group in clusters]
+    if _shows_centroids(scene):
+        keys.append((Marker(0, theme.muted, 6, outlined=True), "centroid"))
+    if found.has_margins:
+        keys.append((Marker(DASHES, theme.third), "margin"))
+    on_canvas = machine_keys(scene, scene.method, theme, Marker(0, theme.muted))
+    return keys + [(marker, name) for marker, name in on_canvas if marker and marker.outlined]
 
 
 def _remark(found: Embedding, scene: Scene) -> str:
     is_sample = len(found.shown) < len(scene.problem.training)
     some = f" A sample of {len(found.shown):,} points." if is_sample else ""
+    sides = outcomes(scene.method, scene.classes)
+    if found.plane and len(score_sides(scene.problem)) > 1:
+        names = [named(sides[side].name) for side in found.sides]
+        some = f" The plane parts {names[0]} from {[*names, 'the rest'][1]}.{some}"
     if found.hidden_variance is None:
         return f"The true φ(x) = ({', '.join(map(named, found.axes))}).{some}"
     opening = "Up is along w, so the plane is true. " if found.plane else ""
@@ -79,14 +110,8 @@ class FeaturesFigure(ResultFigure[Embedding]):
             return
         found, scene = self.feed.result
         theme = self.theme
-        keys: list[Entry] = []
-        if _shows_centroids(scene):
-            keys.append((Marker(0, theme.muted, 6, outlined=True), "centroid"))
-        if found.has_margins:
-            keys.append((Marker(DASHES, theme.third), "margin"))
-        if found.support.any():
-            keys.append((Marker(0, theme.muted, 4.2 * HEAVIEST, outlined=True), "support vector"))
-        self._legend = Legend.of(scene, keys, rect.width(), theme)
+        keys = _keys(found, scene, theme)
+        self._legend = Legend.of(scene, keys, rect.width(), theme, [scene.method])
         lines = len(self.lines_of(_remark(found, scene), rect))
         self._stage = rect.adjusted(0, self._legend.height, 0, -17 * max(2, lines) * theme.scale)
 
@@ -136,9 +161,19 @@ class FeaturesFigure(ResultFigure[Embedding]):
         for count in range(len(levels) + 1):
             layer = order[planes_behind[order] == count]
             weights = found.support[layer]
-            radius = BESIDE_SUPPORT * size if found.support.any() and not weights.any() else size
-            at = self._screen(points[layer])
-            draw_points(ink, scene, found.shown[layer], at, radius, weight=weights)
+            # `draw_points` shrinks the plain markers only if it is given a support vector too.
+            radius = LIGHTEST * size if found.support.any() and not weights.any() else size
+            draw_points(
+                ink,
+                scene,
+                found.shown[layer],
+                self._screen(points[layer]),
+                radius,
+                weight=weights,
+                at_bound=found.at_bound[layer],
+                cluster=found.clusters[layer],
+                cluster_colours=_cluster_colours(scene, self.theme),
+            )
             if found.plane and count < len(levels):
                 self._draw_plane(ink, found, *found.plane, levels[count])
 
@@ -172,9 +207,10 @@ class FeaturesFigure(ResultFigure[Embedding]):
     def _draw_centroids(self, ink: Ink, found: Embedding, scene: Scene, points: Floats) -> None:
         if not _shows_centroids(scene):
             return
-        labels = scene.points.labels[found.shown]
-        for label in np.unique(labels).tolist():
-            marker = Marker.of(scene, label, self.theme)
+        colours = _cluster_colours(scene, self.theme)
+        labels = found.clusters if colours else scene.points.labels[found.shown]
+        for label in np.unique(labels[labels >= 0]).tolist():
+            marker = Marker(0, colours[label]) if colours else Marker.of(scene, label, self.theme)
             at = self._screen(points[labels == label].mean(axis=0))
             Marker(marker.shape, marker.colour, 8, outlined=True).draw(ink, at)
 
