@@ -18,7 +18,7 @@ WITH_WEIGHTS = [name for name, kind in METHODS.items() if kind.has_expansion]
 
 def problem_of(method, kernel):
     is_regression = METHODS[method.partition("(")[0]].task == "regression"
-    scene = example("noisy sine" if is_regression else "moons").scene(40)
+    scene = example("noisy sine" if is_regression else "circles").scene(40)
     return edits.use_text(scene, kernel, method).problem
 
 

@@ -54,7 +54,7 @@ def test_the_primal_approaches_the_dual(render, scene):
         )
         agreements.append((primal == dual).mean())
     assert errors[1] < 15 < 40 < errors[0]
-    assert agreements[0] < 0.85 < agreements[1]
+    assert agreements[0] < 0.95 < agreements[1]
 
 
 def test_the_dual_map_has_the_models_sign_under_each_point(render):
