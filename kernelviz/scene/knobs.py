@@ -95,6 +95,8 @@ def length_column(scene: Scene) -> str | None:
 
 
 def _parameters(setting: Setting, columns: int) -> list[Knob]:
+    if not setting.method.has_kernel:
+        return []
     owners = [*enumerate(setting.kernel.parts()), (None, setting.method)]
     letters = _letter_knobs(setting.kernel)
     totals = Counter(spec.symbol for _, owner in owners for spec in _specs(owner).values())

@@ -40,7 +40,8 @@ def test_the_weights_and_the_plane_give_the_models_scores(method, kernel):
     bias = dual.score.expansion.bias.plain()[0]
     assert dual.K @ dual.a + bias == pytest.approx(f, **close)
     if dual.fourier:
-        assert dual.fourier.trials[2048].score_error < 0.3
+        errors = {M: trial.score_error for M, trial in dual.fourier.trials.items()}
+        assert errors[2048] < min(0.5, errors[8] / 3)
     else:
         assert dual.Phi @ dual.w + bias == pytest.approx(f, **close)
     space = EmbeddingRequest(problem, 0).compute(fits)

@@ -66,6 +66,7 @@ class DualFigure(ResultFigure[Duality]):
 
     name = "dual"
     title = "Dual"
+    needs_kernel = True
     export_size = (1000, 520)
 
     def build(self) -> None:

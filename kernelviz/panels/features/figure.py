@@ -96,6 +96,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
 
     name = "features"
     title = "Feature space"
+    needs_kernel = True
     styled = POINTS
 
     def build(self) -> None:
