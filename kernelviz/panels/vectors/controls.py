@@ -8,6 +8,7 @@ from kernelviz.panels.vectors.figure import VectorsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.panel import Panel
 from kernelviz.workbench.widgets import Combo, NumberBox, plain_label, row
 
 FIGURE_TITLES = {
@@ -40,15 +41,9 @@ class VectorsPanel(FigurePanel):
         for i, name in enumerate("xy"):
             grid.addWidget(plain_label(name), i, 0)
             for j in (0, 1):
-                grid.addWidget(self._entry(f"{name}{j + 1}", name, (j,)), i, 1 + j)
-                grid.addWidget(
-                    self._for_matrix(self._entry(f"A{i + 1}{j + 1}", "matrix", (i, j))), i, 4 + j
-                )
-        grid.addWidget(self._for_matrix(plain_label("   A")), 0, 3, 2, 1)
-        return [row(construction, product, snap, None), row(numbers, None)]
-
-    def _for_matrix(self, widget: QWidget) -> QWidget:
-        return self.only_if(lambda scene: scene.vectors.product == "matrix", widget)
+                grid.addWidget(_entry(self, f"{name}{j + 1}", name, (j,)), i, 1 + j)
+        matrix = self.only_if(lambda scene: scene.vectors.product == "matrix", matrix_boxes(self))
+        return [row(construction, product, snap, None), row(numbers, "", matrix, None)]
 
     def _field_choice(self, name: str, field: str, entries: dict[str, str]) -> Combo:
         return self.choice(
@@ -58,15 +53,27 @@ class VectorsPanel(FigurePanel):
             lambda scene, value: edits.set_vectors(scene, **{field: value}),
         )
 
-    def _entry(self, name: str, field: str, index: tuple[int, ...]) -> NumberBox:
-        def change(scene: Scene, value: float) -> Scene:
-            if value and not SMALLEST <= abs(value) <= LARGEST:
-                raise InputError(f"{name} must be 0, or from {SMALLEST:g} to {LARGEST:g} in size.")
-            array = np.array(getattr(scene.vectors, field))
-            array[index] = value
-            frozen = tuple(map(tuple, array.tolist())) if array.ndim == 2 else tuple(array.tolist())
-            return edits.set_vectors(scene, **{field: frozen})
 
-        return self.number(
-            name, lambda scene: np.array(getattr(scene.vectors, field))[index], change
-        )
+def matrix_boxes(panel: Panel) -> QWidget:
+    """The four entries of A."""
+    boxes = QWidget()
+    grid = QGridLayout(boxes)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(4)
+    grid.addWidget(plain_label("A "), 0, 0, 2, 1)
+    for i, j in np.ndindex(2, 2):
+        grid.addWidget(_entry(panel, f"A{i + 1}{j + 1}", "matrix", (i, j)), i, 1 + j)
+    grid.setColumnStretch(3, 1)
+    return boxes
+
+
+def _entry(panel: Panel, name: str, field: str, index: tuple[int, ...]) -> NumberBox:
+    def change(scene: Scene, value: float) -> Scene:
+        if value and not SMALLEST <= abs(value) <= LARGEST:
+            raise InputError(f"{name} must be 0, or from {SMALLEST:g} to {LARGEST:g} in size.")
+        array = np.array(getattr(scene.vectors, field))
+        array[index] = value
+        frozen = tuple(map(tuple, array.tolist())) if array.ndim == 2 else tuple(array.tolist())
+        return edits.set_vectors(scene, **{field: frozen})
+
+    return panel.number(name, lambda scene: np.array(getattr(scene.vectors, field))[index], change)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from kernelviz.analysis import inner_product
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.plot import Plot
@@ -32,9 +33,9 @@ class Diagram:
         self.bare = bare
         self.x = np.array(scene.vectors.x)
         self.y = np.array(scene.vectors.y)
-        self.A = analysis.metric(scene)
+        self.A = inner_product.metric(scene)
         self.construction = scene.vectors.construction
-        self.geometry = analysis.geometry(scene)
+        self.geometry = inner_product.geometry(scene)
         self.broken = [axiom for axiom in axioms(self.A) if not axiom.holds]
 
     @classmethod
@@ -47,7 +48,7 @@ class Diagram:
     @classmethod
     def in_feature_space(cls, scene: Scene) -> "Diagram | None":
         """φ(x) and φ(y) in the plane that they span, at their true lengths and angle."""
-        g = analysis.geometry(scene)
+        g = inner_product.geometry(scene)
         if g.norm_x is None or g.norm_y is None or g.angle is None:
             return None
         y = (g.norm_y * (g.cosine or 0.0), g.norm_y * math.sin(g.angle))

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from kernelviz.analysis import inner_product
 from kernelviz.drawing.sheet import Sheet
 from kernelviz.maths.geometry import Axiom, Geometry
 from kernelviz.maths.notation import fixed
-from kernelviz.panels.vectors import analysis
 from kernelviz.scene.scene import Scene
 
 PRODUCTS = {
@@ -18,9 +18,9 @@ PRODUCTS = {
 
 
 def write_readout(sheet: Sheet, scene: Scene) -> None:
-    g = analysis.geometry(scene)
+    g = inner_product.geometry(scene)
     vectors = scene.vectors
-    broken = analysis.broken_axioms(scene)
+    broken = inner_product.broken_axioms(scene)
     if vectors.product == "matrix" and broken:
         sheet.formula(PRODUCTS["matrix"])
         sheet.value("xᵀAy", fixed(g.xy))
@@ -36,7 +36,7 @@ def write_readout(sheet: Sheet, scene: Scene) -> None:
         sheet.rule()
         marks = (
             f"{'✓' if a.holds else '✗'}\xa0{a.name}".replace(" ", "\xa0")
-            for a in analysis.checked_axioms(scene)
+            for a in inner_product.checked_axioms(scene)
         )
         sheet.text("  ".join(marks), sheet.theme.muted if broken else sheet.theme.good, size=0.9)
         for axiom in broken:
@@ -49,7 +49,7 @@ def _objection(scene: Scene, axiom: Axiom) -> str:
         if axiom.name == "linear":
             return "k is not linear in x. A kernel need only be linear in φ(x)."
         return f"Not an inner product: k is not {axiom.name} on x, y and x + y."
-    K = analysis.gram(scene, np.array(axiom.witnesses))
+    K = inner_product.gram(scene, np.array(axiom.witnesses))
     if axiom.name == "symmetric":
         return f"Not symmetric: ⟨u, v⟩ = {fixed(K[0, 1], 2)} but ⟨v, u⟩ = {fixed(K[1, 0], 2)}."
     return f"Not positive definite: w ≠ 0 but ⟨w, w⟩ = {fixed(round(K[0, 0], 12), 2)}."

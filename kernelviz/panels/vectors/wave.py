@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from kernelviz.analysis import inner_product
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.plot import Plot
 from kernelviz.maths.arrays import Floats
@@ -22,13 +23,15 @@ class Wave(NamedTuple):
 
     @classmethod
     def of(cls, scene: Scene, diagram: Diagram) -> "Wave":
-        K = analysis.gram(scene, np.vstack([diagram.x, diagram.rim()]))
+        K = inner_product.gram(scene, np.vstack([diagram.x, diagram.rim()]))
         norms = np.sqrt(np.maximum(K.diagonal(), 0))
         degrees = float(np.degrees(analysis.signed_angle(diagram.scene)))
         title = "angle from x to y"
         if scene.vectors.product == "kernel":
             title += " in the plane"
-        return cls(K[0, 1:], norms[1:] * norms[0], (degrees, analysis.geometry(scene).xy), title)
+        return cls(
+            K[0, 1:], norms[1:] * norms[0], (degrees, inner_product.geometry(scene).xy), title
+        )
 
     def place(self, plot: Plot, rect: QRectF) -> None:
         reach = 1.25 * float(np.abs([self.products, self.bounds]).max()) or 1
