@@ -37,13 +37,13 @@ class Options:
     """What the panels show of the model. Choices are by name, and choices.py looks them up."""
 
     kernel_layer: bool = False  # k(probe, ·) on the canvas
-    bumps: bool = False
-    residuals: bool = True
-    samples: Literal["none", "prior", "posterior"] = "posterior"
     slack: bool = False  # a segment from each point that has slack to its margin
     weight_vector: bool = False  # w and the margin's width, if the kernel is linear
     score_contours: bool = False  # of a machine's f(x)
     probabilities: bool = True  # shade by them and draw their contours, if the model has any
+    bumps: bool = False
+    residuals: bool = True
+    samples: Literal["none", "prior", "posterior"] = "posterior"
     sample_count: int = 4
     sample_seed: int = 0  # Draw again counts it up
     parts: bool = False  # each term of a sum of kernels, as a curve of its own

@@ -1,10 +1,11 @@
 """From plain values to dataclasses, with an error that names the key."""
 
 from dataclasses import is_dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 import cattrs
-from cattrs.errors import ClassValidationError, IterableValidationError
+from cattrs.errors import ClassValidationError, ForbiddenExtraKeysError, IterableValidationError
 from cattrs.gen import make_dict_structure_fn
 
 from kernelviz.errors import InputError
@@ -26,10 +27,13 @@ def require(condition: object, key: str) -> None:
         raise invalid(key)
 
 
-def structured(saved: dict[str, Any], kind: type[T]) -> T:
-    """A key that is left out takes its field's default, and an unknown key is passed over."""
+def structured(saved: dict[str, Any], kind: type[T], is_strict: bool = False) -> T:
+    """A key that is left out takes its field's default.
+
+    An unknown key is passed over, unless `is_strict`: in what people type, it is a slip.
+    """
     try:
-        return _CONVERTER.structure(saved, kind)
+        return _converter(is_strict).structure(saved, kind)
     except cattrs.BaseValidationError as error:
         raise _first_fault(error, "") from None
 
@@ -38,6 +42,10 @@ def _first_fault(error: BaseException, key: str) -> InputError:
     if isinstance(error, ClassValidationError):
         for inner, field in error.group_exceptions()[0]:
             return _first_fault(inner, f"{key}.{field.name}".removeprefix("."))
+        for inner in error.exceptions:
+            if isinstance(inner, ForbiddenExtraKeysError):
+                unknown = f"{key}.{min(inner.extra_fields)}".removeprefix(".")
+                return InputError(f"There is no key “{unknown}”.")
     if isinstance(error, IterableValidationError):
         for inner, item in error.group_exceptions()[0]:
             return _first_fault(inner, f"{key}[{item.index!r}]")
@@ -70,8 +78,9 @@ def _objects_only(hook: Any) -> Any:
     return lambda value, kind: hook(_exactly(value, dict), kind)
 
 
-def _converter() -> cattrs.Converter:
-    converter = cattrs.Converter()
+@cache
+def _converter(is_strict: bool) -> cattrs.Converter:
+    converter = cattrs.Converter(forbid_extra_keys=is_strict)
     converter.register_structure_hook(str, _exactly)
     converter.register_structure_hook(bool, _exactly)
     converter.register_structure_hook(int, _integer)
@@ -87,6 +96,3 @@ def _converter() -> cattrs.Converter:
         lambda kind: kind == list[Any], lambda values, _: _exactly(values, list)
     )
     return converter
-
-
-_CONVERTER = _converter()

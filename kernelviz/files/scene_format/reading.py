@@ -101,8 +101,8 @@ class SavedScene:
     columns: tuple[SavedColumn, ...] = ()
 
 
-def scene_from(plain: dict[str, Any]) -> Scene:
-    saved = structured(plain, SavedScene)
+def scene_from(plain: dict[str, Any], is_strict: bool = False) -> Scene:
+    saved = structured(plain, SavedScene, is_strict)
     require(len(saved.pinned) <= MAX_PINNED, "pinned")
     require(all(scale.spread > 0 for scale in saved.scaling.columns.values()), "scaling.columns")
     dataset = _dataset(saved) if saved.columns else DEFAULT.dataset

@@ -1,0 +1,72 @@
+"""The names that a lesson file may use for panels, controls, objects and colours."""
+
+from dataclasses import fields
+
+from kernelviz.scene.knobs import knobs_of, switches
+from kernelviz.scene.scene import Options, Scene
+
+PANELS = (
+    "regions",
+    "vectors",
+    "explain",
+    "gram",
+    "dual",
+    "features",
+    "compare",
+    "tuning",
+    "model",
+)
+MOST_PANELS = 3
+CONTROLS = (
+    "kernel",
+    "formula",
+    "method",
+    "parameters",
+    "matrix",
+    "lift",
+    "steps",
+    "tune",
+    "plane",
+    "draw again",
+)
+SWITCHES = tuple(field.name for field in fields(Options) if field.type is bool)
+OBJECTS = (
+    "x",
+    "y",
+    "angle",
+    "projection",
+    "probe",
+    "points",
+    "support vectors",
+    "errors",
+    "held out",
+    "boundary",
+    "margins",
+    "curve",
+    "band",
+)
+COLOURS = {
+    "ink": "ink",
+    "blue": "first",
+    "orange": "second",
+    "violet": "third",
+    "green": "good",
+    "red": "bad",
+}  # as the theme calls them
+
+
+def control_names(scene: Scene) -> list[str]:
+    parameters = (*knobs_of(scene), *switches(scene.setting))
+    sliders = [name for knob in parameters for name in (knob.name, knob.key)]
+    return [*CONTROLS, *SWITCHES, *sliders]
+
+
+def class_names(scene: Scene) -> list[str]:
+    return [f"class {category.name}" for category in scene.classes]
+
+
+def is_object(name: str, scene: Scene) -> bool:
+    """Whether it is something that can light up: on a figure, or a panel, or a control."""
+    kind, _, number = name.partition(" ")
+    is_point = kind == "point" and number.isdecimal()
+    return is_point or name in (*OBJECTS, *PANELS, *class_names(scene), *control_names(scene))
