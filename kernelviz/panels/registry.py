@@ -39,6 +39,5 @@ PANELS = (
     Entry("features.controls:FeaturesPanel", FeaturesFigure),
     Entry("compare.controls:ComparePanel", CompareFigure),
     Entry("tuning.controls:TuningPanel", TuningFigure),
-    Entry("lesson.controls:LessonPanel"),
 )
 FIGURES = {figure.name: figure for _, figure in PANELS if figure is not None}
