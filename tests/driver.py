@@ -6,11 +6,12 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QPushButton
 
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.window import MainWindow
 from kernelviz.drawing.intents import Edit
+from kernelviz.files.lessons import lesson
 from kernelviz.files.sources import OpenOptions, Source, open_source
 from kernelviz.scene import edits
 
@@ -45,6 +46,7 @@ class Driver:
         if not isinstance(source, Source):
             source = open_source(str(source), OpenOptions(**options))
         self.window = MainWindow(source, folder / "profile")
+        self.window.stage.set_motion(False)
         self.window.scheduler.failed.connect(self.errors.append)
         self.document = self.window.document
         self.window.resize(1280, 690)
@@ -77,8 +79,19 @@ class Driver:
             pump()
             self.until(lambda: not self.window.scheduler.is_busy() and not self.is_turning)
 
+    def start_lesson(self, name, step=1):
+        self.window.stage.start(lesson(name), step - 1)
+        self.settle()
+
+    def press(self, button):
+        """One of the lesson card's."""
+        self.control("lesson", QPushButton, button).click()
+        self.settle()
+
     @property
     def is_turning(self):
+        if self.window.stage.is_busy:
+            return True
         panels = (self.window.panels[name] for name in ("regions", "compare"))
         return any(panel.is_built and panel.figure.turn.is_running for panel in panels)
 

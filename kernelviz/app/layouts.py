@@ -25,17 +25,17 @@ Across = Qt.Orientation.Horizontal
 
 
 def arrange(
-    window: QMainWindow, docks: Mapping[str, QDockWidget], columns: Sequence[str], lesson: bool
+    window: QMainWindow,
+    docks: Mapping[str, QDockWidget],
+    columns: Sequence[str],
+    strip: str | None = None,
 ) -> None:
-    """Show just these panels, with the lesson as a strip above them if asked."""
-    wanted = {name for column in columns for name in column.split("+")}
-    if lesson:
-        wanted.add("lesson")
-    for name, dock in docks.items():
-        if name != "lesson" or not lesson or dock.isHidden():
-            dock.setFloating(False)
-            dock.hide()  # removal alone does not stop a restored layout from showing it
-            window.removeDockWidget(dock)
+    """Show just these panels, with one more as a strip below them if asked."""
+    wanted = {name for column in columns for name in column.split("+")} | {strip}
+    for dock in docks.values():
+        dock.setFloating(False)
+        dock.hide()  # removal alone does not stop a restored layout from showing it
+        window.removeDockWidget(dock)
     heads: list[QDockWidget] = []
     for column in columns:
         heads.append(head := docks[column.split("+")[0]])
@@ -43,37 +43,39 @@ def arrange(
     for head, column in zip(heads, columns, strict=True):
         for name in column.split("+")[1:]:
             window.tabifyDockWidget(head, docks[name])
-    if lesson and docks["lesson"].isHidden():
-        window.addDockWidget(Area.TopDockWidgetArea, docks["lesson"])
-    for name in wanted & docks.keys():
-        docks[name].show()
+    if strip:
+        window.addDockWidget(Area.BottomDockWidgetArea, docks[strip])
+    for name, dock in docks.items():
+        if name in wanted:
+            dock.show()
     for head in heads:
         head.raise_()
+    fill(window, heads)
+
+
+def fill(window: QMainWindow, heads: list[QDockWidget]) -> None:
+    """Give these columns all the room that there is. Above a strip, Qt would leave a gap."""
     _share_width(window, heads)
-    if lesson:
-        fill_height(window, heads)
-
-
-def fill_height(window: QMainWindow, docks: Sequence[QDockWidget]) -> None:
-    """Give these all the height that the lesson's strip leaves. Qt would leave a gap."""
-    window.resizeDocks(docks, [window.height()] * len(docks), Qt.Orientation.Vertical)
+    window.resizeDocks(heads, [window.height()] * len(heads), Qt.Orientation.Vertical)
 
 
 def _share_width(window: QMainWindow, heads: list[QDockWidget]) -> None:
     names = [head.objectName() for head in heads]
-    fixed = MODEL_WIDTH * window.fontMetrics().height()
-    shares = [0 if name == "model" else WIDTHS.get(name, USUAL_WIDTH) for name in names]
-    free = window.width() - fixed if "model" in names else window.width()
-    widths = [round(free * share / sum(shares)) if share else fixed for share in shares]
+    fixed = {"model": MODEL_WIDTH * window.fontMetrics().height()}
+    if "lesson" in names:
+        fixed["lesson"] = heads[names.index("lesson")].minimumWidth()
+    shares = {name: WIDTHS.get(name, USUAL_WIDTH) for name in names if name not in fixed}
+    free = window.width() - sum(fixed.get(name, 0) for name in names)
+    widths = [
+        fixed.get(name) or round(free * shares[name] / sum(shares.values())) for name in names
+    ]
     window.resizeDocks(heads, widths, Across)
 
 
 def reveal(window: QMainWindow, docks: Mapping[str, QDockWidget], name: str) -> None:
     """Open one more panel: in a column of its own while there is room, and otherwise as a tab."""
     dock = docks[name]
-    if not dock.isFloating() and name == "lesson":
-        window.addDockWidget(Area.TopDockWidgetArea, dock)
-    elif not dock.isFloating() and dock.isHidden():
+    if not dock.isFloating() and dock.isHidden():
         front = [
             other
             for key, other in docks.items()

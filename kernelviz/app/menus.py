@@ -1,6 +1,6 @@
 """The menus and the toolbar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -13,12 +13,12 @@ from kernelviz.app.dialogs.shortcuts import ShortcutsDialog
 from kernelviz.app.exporting import Exporting
 from kernelviz.app.filing import Filing
 from kernelviz.app.layouts import LAYOUTS
+from kernelviz.app.lesson_menu import LessonMenu
 from kernelviz.app.preferences import Preferences
-from kernelviz.app.presentation import Presentation
+from kernelviz.app.stage.stage import Stage
 from kernelviz.app.swatches import Swatches
 from kernelviz.app.workspace import Workspace
 from kernelviz.drawing.intents import Edit
-from kernelviz.files.lessons import LESSONS, lesson
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
@@ -52,7 +52,7 @@ class Menus:
         workspace: Workspace,
         filing: Filing,
         exporting: Exporting,
-        presentation: Presentation,
+        stage: Stage,
     ) -> None:
         self.window = window
         self.document = context.document
@@ -62,7 +62,8 @@ class Menus:
         self.workspace = workspace
         self.filing = filing
         self.exporting = exporting
-        self.presentation = presentation
+        self.stage = stage
+        self._context = context
         self.actions: dict[str, QAction] = {}  # by their text
         self._icons: dict[str, QAction] = {}
         self._example = next(iter(EXAMPLES))
@@ -90,6 +91,7 @@ class Menus:
         action.setShortcuts(_key_sequences(keys))
         action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         if keys:
+            self.window.addAction(action)  # so that it works while the menu bar is hidden
             shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{text.rstrip('…')} ({shortcut})")
         if picture:
@@ -194,6 +196,8 @@ class Menus:
         self._editing(menu, "Fit to data", edits.fit_view, "F", picture="fit")
         menu.addSeparator()
         for name, panel in self.workspace.panels.items():
+            if panel is self.stage.panel:
+                continue
             action = self._add(menu, f"{panel.title} panel", partial(self.workspace.toggle, name))
             action.setCheckable(True)
             panel.toggleViewAction().toggled.connect(action.setChecked)
@@ -205,7 +209,7 @@ class Menus:
                 layouts, f"{name} layout", partial(self._use_layout, name), f"Ctrl+{number}"
             )
             action.setIconText(name)
-        self._add(menu, "Reset layout", lambda: self.workspace.arrange(self.workspace.usual_layout))
+        self._add(menu, "Reset layout", lambda: self._arrange(self.workspace.usual_layout))
         themes = menu.addMenu("Theme")
         group = QActionGroup(menu)
         for scheme in SCHEMES:
@@ -214,14 +218,25 @@ class Menus:
             action.setChecked(scheme == self.appearance.scheme)
             group.addAction(action)
         present = self._add(
-            menu, "Presentation mode", self.presentation.toggle, "F11", "F5", picture="present"
+            menu, "Presentation mode", self.stage.toggle_presenting, "F11", "F5", picture="present"
         )
         present.setCheckable(True)
-        self.presentation.toggled.connect(present.setChecked)
+        self.stage.changed.connect(lambda: present.setChecked(self.stage.is_presenting))
+        motion: QAction = self._add(
+            menu, "Glide between steps", lambda: self.stage.set_motion(motion.isChecked())
+        )
+        motion.setCheckable(True)
+        motion.setChecked(self.stage.has_motion)
 
     def _use_layout(self, name: str) -> None:
         self.filing.example_for_layout(name)
-        self.workspace.arrange(LAYOUTS[name])
+        self._arrange(LAYOUTS[name])
+
+    def _arrange(self, columns: Sequence[str]) -> None:
+        if self.stage.is_on:
+            self.stage.present_layout(columns)
+        else:
+            self.workspace.arrange(columns)
 
     def use_scheme(self, scheme: str) -> None:
         self.preferences.set("theme", scheme)
@@ -263,11 +278,9 @@ class Menus:
         dialog.show()
 
     def _lessons(self, menu: QMenu) -> None:
-        self.lessons = menu
-        for number, name in enumerate(LESSONS, 1):
-            self._add(
-                menu, f"{number}. {lesson(name).title}", partial(self.workspace.lesson.start, name)
-            )
+        self.lessons = LessonMenu(menu, self._context, self.stage, self.filing)
+        self._add(menu, "Save my results…", self.lessons.save_results)
+        self._add(menu, "Forget my progress…", self.lessons.forget_progress)
 
     def _help(self, menu: QMenu) -> None:
         self._add(
@@ -297,7 +310,7 @@ class Menus:
         button.setDefaultAction(self._icons["lesson"])
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setMenu(self.lessons)
+        button.setMenu(self.lessons.menu)
         bar.addWidget(button)
         bar.addAction(self._icons["present"])
 

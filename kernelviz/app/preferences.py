@@ -27,6 +27,10 @@ class Preferences:
         self._settings.setValue(key, value)
         self._settings.sync()
 
+    def remove(self, key: str) -> None:
+        self._settings.remove(key)
+        self._settings.sync()
+
     @property
     def recent(self) -> list[Path]:
         return [Path(line) for line in self.get("recent", "").splitlines()]

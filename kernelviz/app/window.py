@@ -12,8 +12,12 @@ from kernelviz.app.filing import Filing
 from kernelviz.app.hint import Hint
 from kernelviz.app.menus import Menus
 from kernelviz.app.preferences import Preferences
-from kernelviz.app.presentation import Presentation
+from kernelviz.app.stage.card import CardPanel
+from kernelviz.app.stage.keys import StageKeys
+from kernelviz.app.stage.stage import Stage
+from kernelviz.app.stage.welcome import Welcome
 from kernelviz.app.workspace import Workspace
+from kernelviz.files.lessons import LESSONS, lesson
 from kernelviz.files.sources import Source
 from kernelviz.panels.registry import PANELS
 from kernelviz.workbench.appearance import SCHEMES, Appearance, icon
@@ -48,8 +52,11 @@ class MainWindow(QMainWindow):
         self.exporting = Exporting(self, context, self.filing)
         docks = [entry.dock_type()(context) for entry in PANELS]
         self.panels = {dock.name: dock for dock in docks}
+        self.panels["lesson"] = CardPanel(context, self.panels["regions"])
         self.workspace = Workspace(self, self.document, self.panels, self.preferences)
-        self.presentation = Presentation(self, self.appearance)
+        self.stage = Stage(self, context, self.workspace, self.preferences)
+        self.stage_keys = StageKeys(self, self.stage)
+        self.welcome = Welcome(self, self.preferences, lambda: self.stage.start(lesson(LESSONS[0])))
         self.menus = Menus(
             self,
             context,
@@ -57,7 +64,7 @@ class MainWindow(QMainWindow):
             self.workspace,
             self.filing,
             self.exporting,
-            self.presentation,
+            self.stage,
         )
         self.toast = Toast(self)
         self.activity = Activity(self.scheduler)
@@ -79,7 +86,8 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(self._show_title)
         self.document.refused.connect(self.toast.warn)
         self.document.noted.connect(self.toast.tell)
-        self.document.lesson_opened.connect(lambda lesson: self.workspace.lesson.start(lesson.name))
+        self.document.lesson_opened.connect(self.stage.start)
+        self.stage.changed.connect(self.welcome.dismiss)
         self.scheduler.failed.connect(self.report)
         self._activity_timer = QTimer(self, interval=ACTIVITY_CHECK_MS)
         self._activity_timer.timeout.connect(self._show_activity)
@@ -116,11 +124,11 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.workspace.fit_to_window()
+        self.stage.fit_to_window()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.presentation.is_on:
-            self.presentation.toggle()
+        if event.key() == Qt.Key.Key_Escape and self.stage.is_presenting:
+            self.stage.toggle_presenting()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -153,7 +161,7 @@ class MainWindow(QMainWindow):
         if self.scheduler.is_closed:
             return
         self._activity_timer.stop()
-        if not self.presentation.is_on:
+        if not self.stage.is_presenting:
             self.preferences.set("geometry", self.saveGeometry())
         self.workspace.remember()
         self.scheduler.close(CLOSING_SECONDS)

@@ -1,4 +1,4 @@
-"""Which panels are open and where, for drawn points, for a table and during a lesson."""
+"""Which panels are open and where, for drawn points, for a table and on the stage."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 from kernelviz.app import layouts
 from kernelviz.app.preferences import Preferences
 from kernelviz.drawing.theme import application
-from kernelviz.panels.lesson.controls import LessonPanel
 from kernelviz.panels.registry import FIGURES
 from kernelviz.workbench.document import Document
 from kernelviz.workbench.figure_panel import FigurePanel
@@ -30,29 +29,22 @@ class Workspace(QObject):
         self._is_for_table = document.own.source.holds_table
         self.panels = panels
         self.active_figure = "regions"  # what Export and Copy act on
-        self._own_layout: QByteArray | None = None  # set aside during a lesson
+        self._own_layout: QByteArray | None = None  # set aside while the stage is in use
+        self._staged: list[str] = []  # its columns
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowNestedDocks | options.AllowTabbedDocks)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         for panel in panels.values():
             window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, panel)
             panel.hide()
-        self.lesson.step_started.connect(self._arrange_for_lesson)
-        document.replaced.connect(self._restore_after_lesson)
         document.replaced.connect(self._suit_document)
         application().focusChanged.connect(self._track_focus)
-
-    @property
-    def lesson(self) -> LessonPanel:
-        panel = self.panels["lesson"]
-        assert isinstance(panel, LessonPanel)
-        return panel
 
     def seen_figure_panels(self) -> list[FigurePanel]:
         return [p for p in self.panels.values() if isinstance(p, FigurePanel) and p.is_seen]
 
     def own_layout(self) -> QByteArray:
-        """The user's layout, even while a lesson shows another."""
+        """The user's layout, even while the stage shows another."""
         return self._own_layout or self._window.saveState()
 
     @property
@@ -69,7 +61,9 @@ class Workspace(QObject):
 
     def restore(self) -> None:
         layout = self._preferences.get(self._preference, QByteArray())
-        if not self._window.restoreState(layout) or not self._is_usable():
+        is_restored = self._window.restoreState(layout)
+        self.panels["lesson"].hide()
+        if not is_restored or not self._is_usable():
             self.arrange(self.usual_layout)
 
     def _is_usable(self) -> bool:
@@ -78,7 +72,7 @@ class Workspace(QObject):
 
     def _suit_document(self) -> None:
         holds_table = self._document.own.source.holds_table
-        if self._document.in_lesson:
+        if self._own_layout is not None:
             return
         if holds_table != self._is_for_table:
             self.remember()
@@ -89,7 +83,7 @@ class Workspace(QObject):
             self.arrange(self.usual_layout)
 
     def arrange(self, columns: Sequence[str]) -> None:
-        layouts.arrange(self._window, self.panels, columns, lesson=self._own_layout is not None)
+        layouts.arrange(self._window, self.panels, columns)
         names = [column.split("+")[0] for column in columns]
         self.active_figure = "regions" if "regions" in names else names[0]
 
@@ -114,22 +108,36 @@ class Workspace(QObject):
             panel.take_focus()
             self._window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
 
-    def fit_to_window(self) -> None:
-        if self._document.in_lesson:
-            docked = [p for p in self.panels.values() if p.is_seen and not p.isFloating()]
-            layouts.fill_height(self._window, [p for p in docked if p is not self.lesson])
+    # The stage.
 
-    def _arrange_for_lesson(self, columns: Sequence[str]) -> None:
+    def set_aside(self) -> None:
         self._own_layout = self.own_layout()
-        self.arrange(columns)
+
+    def put_back(self) -> None:
+        if (layout := self._own_layout) is not None:
+            self._own_layout = None
+            self._staged = []
+            self._window.restoreState(layout)
+            self.panels["lesson"].hide()
+            self._suit_document()
+
+    def columns_to_present(self) -> tuple[str, ...]:
+        """The figures in sight, from the left."""
+        seen = sorted(self.seen_figure_panels(), key=QWidget.x)
+        return tuple(p.name for p in seen if p.name not in ("model", "lesson")) or ("regions",)
+
+    def arrange_stage(self, columns: Sequence[str], is_strip: bool) -> None:
+        """These figures, with the card as a strip below them or as a column before them."""
+        staged = list(columns) if is_strip else ["lesson", *columns]
+        seen = {name for name, panel in self.panels.items() if not panel.isHidden()}
+        if staged != self._staged or seen != {"lesson", *columns}:
+            self._staged = staged
+            layouts.arrange(self._window, self.panels, staged, "lesson" if is_strip else None)
         self.active_figure = columns[0]
 
-    def _restore_after_lesson(self) -> None:
-        layout = self._own_layout
-        if layout is not None and not self._document.in_lesson:
-            self._own_layout = None
-            self._window.restoreState(layout)
-            self.lesson.hide()
+    def fit_to_window(self) -> None:
+        if self._staged:
+            layouts.fill(self._window, [self.panels[name] for name in self._staged])
 
     def _track_focus(self, old: QWidget | None, new: QWidget | None) -> None:
         # A visit to the model's sliders does not change which figure the user is working on.

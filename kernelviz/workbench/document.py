@@ -66,17 +66,19 @@ class Document(QObject):
         super().__init__()
         self.own = Work(source)  # the user's, which is set aside during a lesson
         self.shown = self.own
+        self.passing: Scene | None = None  # shown on the way to the real scene, during a glide
         self.focus = Focus(tool="select") if source.holds_table else Focus()
 
     @property
     def scene(self) -> Scene:
-        return self.shown.history.scene
+        return self.passing or self.shown.history.scene
 
     @property
     def in_lesson(self) -> bool:
         return self.shown is not self.own
 
     def apply(self, edit: Edit) -> None:
+        self.passing = None
         before = self.scene
         try:
             scene = edit.change(before)
@@ -88,11 +90,18 @@ class Document(QObject):
         self.changed.emit()
 
     def undo(self) -> None:
+        self.passing = None
         self.shown.history.undo()
         self.changed.emit()
 
     def redo(self) -> None:
+        self.passing = None
         self.shown.history.redo()
+        self.changed.emit()
+
+    def pass_through(self, scene: Scene | None) -> None:
+        """Show a scene that is no edit, until None is given or the user edits."""
+        self.passing = scene
         self.changed.emit()
 
     def change_focus(self, **changes: Any) -> None:
@@ -114,8 +123,8 @@ class Document(QObject):
         self.own = Work(source, is_saved)
         self._show(self.own)
 
-    def show_lesson(self, source: Source) -> None:
-        self._show(Work(source))
+    def show_lesson(self, work: Work) -> None:
+        self._show(work)
 
     def leave_lesson(self) -> None:
         self._show(self.own)
@@ -134,6 +143,7 @@ class Document(QObject):
         elif self.shown.source.holds_table:
             tool = "place"
         self.shown = work
+        self.passing = None
         self.focus = Focus(tool=tool, probing=self.focus.probing)
         self.replaced.emit()
         self.changed.emit()

@@ -42,7 +42,11 @@ class FigurePanel(Panel):
         self._column = QVBoxLayout(body)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
-        self._column.addLayout(rows := QVBoxLayout())
+        self._controls = QWidget()
+        self._column.addWidget(self._controls)
+        self._controls.setVisible(not self.is_bare)
+        self.only_if(self._has_use_for_controls, self._controls)
+        rows = QVBoxLayout(self._controls)
         rows.setContentsMargins(10, 6, 10, 0)
         rows.setSpacing(5)
         for control in self.controls():
@@ -53,6 +57,10 @@ class FigurePanel(Panel):
         self.appearance.changed.connect(self._restyle)
         self.document.replaced.connect(self.forget)
         return body
+
+    def _has_use_for_controls(self, scene: Scene) -> bool:
+        has_figure = scene.method.has_kernel or not self.figure_type.needs_kernel
+        return has_figure and not self.is_bare
 
     def take_focus(self) -> None:
         self.ensure_built()

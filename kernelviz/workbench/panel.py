@@ -35,6 +35,7 @@ class Panel(QDockWidget):
         self.appearance = context.appearance
         self.is_seen = False
         self.is_built = False
+        self.is_bare = False
         self._followers: list[Callable[[Scene], object]] = []
         self.visibilityChanged.connect(self._set_seen)
         self.document.changed.connect(self.sync)
@@ -47,6 +48,16 @@ class Panel(QDockWidget):
 
     def take_focus(self) -> None:
         raise NotImplementedError
+
+    def set_bare(self, is_bare: bool) -> None:
+        """On the stage, a panel has no title bar and a figure has no controls."""
+        if is_bare != self.is_bare:
+            self.is_bare = is_bare
+            blank = self.titleBarWidget()
+            self.setTitleBarWidget(QWidget(self) if is_bare else None)  # type: ignore[arg-type]
+            if blank:
+                blank.deleteLater()
+            self.sync()
 
     def ensure_built(self) -> None:
         if not self.is_built:

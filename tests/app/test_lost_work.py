@@ -286,7 +286,7 @@ def test_recovered_work_knows_whether_its_file_has_changed_since(open_app, path,
 
 def test_a_lesson_saved_over_the_users_file_leaves_their_work_unsaved(open_app, path):
     app = open_app(path)
-    app.window.workspace.lesson.start("svm")
+    app.start_lesson("svm")
     app.save_as(path)
     app.document.leave_lesson()
     assert app.window.isWindowModified()

@@ -408,7 +408,7 @@ def tour(app):
     app.menu("Export figure")
     app.dialog(ExportDialog).reject()
     app.menu("Copy figure")
-    app.window.workspace.lesson.start("angle")
+    app.start_lesson("angle")
     app.settle()
     app.document.leave_lesson()
     app.menu("Light")

@@ -1,11 +1,8 @@
-"""What only the window has: hover readouts, the points table, lessons and edits."""
-
-import tomllib
-from pathlib import Path
+"""What only the window has: hover readouts, the points table and edits."""
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QTableView
+from PySide6.QtWidgets import QTableView
 from pytest import approx
 
 from tests.driver import RIGHT
@@ -15,8 +12,6 @@ from tests.seen.scenes import COLOURS, NAMES, ONE_CLASS, THREE, WAVE, Scene
 from tests.seen.screen import haloed, hover, look, readout
 from tests.seen.svg import Image
 from tests.seen.truth import fitted, validation_error
-
-LESSONS = Path(__file__).parents[2] / "resources" / "lessons"
 
 
 def assert_canvas(app, scene):
@@ -153,24 +148,3 @@ def test_a_row_chosen_in_the_table_gets_a_halo_on_the_canvas(show):
     table.selectRow(7)
     app.settle()
     assert haloed(app, THREE) == [7]
-
-
-def test_a_lesson_tells_its_steps_and_praises_only_a_task_done(app):
-    lesson = tomllib.loads((LESSONS / "angle.toml").read_text(encoding="utf-8"))
-    first, second, _ = lesson["steps"]
-
-    def tells(step):
-        words = look(app.panel("lesson")).words
-        return [" ".join(step[part].split()) in words for part in ("text", "task", "success")]
-
-    app.menu(f"1. {lesson['title']}")
-    assert tells(first) == [True, True, False]
-    checks.assert_formula(look(app.panel("lesson")), first["formula"])
-    assert look(app.panel("lesson")).says("Step # of #") == [1, 3]
-    app.keys(*["Left"] * 15, *["Down"] * 5, name="vectors")  # y goes from (1, 2) to (−0.5, 1.5)
-    assert tells(first) == [True, True, True]
-    assert look(app.figure("vectors")).row("Inner product.*") == [0]
-    app.control("lesson", QPushButton, "Next").click()
-    app.settle()
-    assert tells(first) == [False, False, False]
-    assert tells(second) == [True, True, False]

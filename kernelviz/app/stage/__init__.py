@@ -1,0 +1,1 @@
+"""The stage, on which lessons are taken and lectures given: figures, a card, and nothing else."""

@@ -1,0 +1,82 @@
+"""Where the things that a lesson names are drawn, in a figure's own pixels."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kernelviz.analysis.inner_product import geometry
+from kernelviz.drawing.canvas import Canvas
+from kernelviz.drawing.editor import Editor
+from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.plot import Plot
+from kernelviz.files.lessons.vocabulary import class_names
+from kernelviz.maths.arrays import Bools, Floats
+from kernelviz.maths.models import Expanded
+from kernelviz.panels.vectors.figure import VectorsFigure
+from kernelviz.scene.scene import Scene
+
+MOST_SPOTS = 400  # more rings would only be a blur
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """In the coordinates of its plot."""
+
+    plot: Plot
+    spots: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    lines: list[Floats] = field(default_factory=list)
+
+
+def shapes_of(name: str, figure: Figure) -> list[Shape]:
+    if isinstance(figure, VectorsFigure):
+        return _among_vectors(name, figure)
+    if isinstance(figure, Editor):
+        return [_on_canvas(name, canvas, figure.current) for canvas in figure.canvases]
+    return []
+
+
+def _among_vectors(name: str, figure: VectorsFigure) -> list[Shape]:
+    scene = figure.current
+    origin = np.zeros(2)
+    tips = {"x": np.array(scene.vectors.x), "y": np.array(scene.vectors.y)}
+    tips["projection"] = (geometry(scene).projection or 0) * tips["x"]
+    if name in tips:
+        return [Shape(figure.plane, tips[name][None], [np.array([origin, tips[name]])])]
+    if name == "angle":
+        return [Shape(figure.plane, lines=[0.3 * np.array([tips["x"], origin, tips["y"]])])]
+    return []
+
+
+def _on_canvas(name: str, canvas: Canvas, scene: Scene) -> Shape:
+    if name == "probe":
+        return Shape(canvas.plot, np.array([scene.probe]))
+    if len(canvas.points) == len(scene.points) and (chosen := _points(name, canvas, scene)).any():
+        return Shape(canvas.plot, canvas.points.xy[chosen][:MOST_SPOTS])
+    if (picture := canvas.picture) is None:
+        return Shape(canvas.plot)
+    lines = {"boundary": picture.boundary, "margins": picture.margins}
+    if curve := picture.curve:
+        edges = [curve.mean + sign * half for half in curve.bands[:1] for sign in (-1, 1)]
+        lines["curve"] = [np.column_stack([curve.x, curve.mean])]
+        lines["band"] = [np.column_stack([curve.x, edge]) for edge in edges]
+    return Shape(canvas.plot, lines=lines.get(name, []))
+
+
+def _points(name: str, canvas: Canvas, scene: Scene) -> Bools:
+    points = scene.points
+    chosen = np.full(len(points), name == "points")
+    if name in (classes := class_names(scene)):
+        return np.asarray(points.labels == classes.index(name))
+    if name.startswith("point "):
+        return np.asarray(points.ids.astype(str) == name.removeprefix("point "))
+    if name == "held out":
+        return points.held_out
+    if (picture := canvas.picture) is None or picture.statistics is None:
+        return chosen
+    fitted = picture.fit
+    older = fitted.problem.points
+    if name == "errors" and fitted.classifies:
+        return points.matched(older, fitted.wrong, False)
+    if name == "support vectors" and isinstance(fitted.model, Expanded):
+        return np.isin(points.ids, older.ids[fitted.problem.training[fitted.model.support]])
+    return chosen

@@ -1,0 +1,85 @@
+"""A glow around what the student should touch, or what a symbol names."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from kernelviz.app.stage.card import CardPanel
+from kernelviz.app.stage.objects import Shape, shapes_of
+from kernelviz.drawing.ink import Ink
+from kernelviz.workbench.appearance import Appearance
+from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.panel import Panel
+
+GLOW = "#ffc400"  # a highlighter's yellow, which no object has
+FOLLOW_MS = 100  # objects move when results come, which nothing else would tell it
+FEW_SPOTS = 3  # which get larger rings
+
+
+class Spotlight(QWidget):
+    def __init__(
+        self, window: QWidget, panels: Mapping[str, Panel], card: CardPanel, appearance: Appearance
+    ) -> None:
+        super().__init__(window)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._panels = panels
+        self._card = card
+        self._appearance = appearance
+        self.name = ""
+        self._drawn: object = None
+        self._follow = QTimer(self, interval=FOLLOW_MS)
+        self._follow.timeout.connect(self._refresh)
+        self.hide()
+
+    def light(self, name: str) -> None:
+        """An empty name puts it out."""
+        self.name = name
+        self.setVisible(bool(name))
+        if name:
+            self.raise_()
+            self._follow.start()
+            self._refresh()
+        else:
+            self._follow.stop()
+
+    def _figure_panels(self) -> list[FigurePanel]:
+        return [p for p in self._panels.values() if isinstance(p, FigurePanel) and p.is_seen]
+
+    def _refresh(self) -> None:
+        self.setGeometry(self.window().rect())
+        figures = [panel.figure for panel in self._figure_panels()]
+        results = [id(feed.result and feed.result.value) for f in figures for feed in f.feeds]
+        widgets: list[QWidget] = [*figures, *self._card.named.values()]
+        places = [self._rect_of(widget) for widget in widgets]
+        state = self.name, results, places, [id(figure.current) for figure in figures]
+        if state != self._drawn:
+            self._drawn = state
+            self.update()
+
+    def _rect_of(self, widget: QWidget) -> QRectF:
+        return QRectF(self.mapFromGlobal(widget.mapToGlobal(QPoint())), widget.size())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            ink = Ink(painter, self._appearance.theme, QRectF(self.rect()), lambda _: None)
+            if control := self._card.named.get(self.name):
+                ink.box(self._rect_of(control).adjusted(-4, -3, 4, 3), None, 1, GLOW, 2.5, corner=6)
+            for panel in self._figure_panels():
+                rect = self._rect_of(panel.figure)
+                if panel.name == self.name:
+                    ink.box(rect.adjusted(3, 3, -3, -3), None, 1, GLOW, 3, corner=8)
+                for shape in shapes_of(self.name, panel.figure):
+                    self._draw(ink, shape, rect)
+
+    def _draw(self, ink: Ink, shape: Shape, figure: QRectF) -> None:
+        offset = np.array(figure.topLeft().toTuple())
+        radius = 17 if len(shape.spots) <= FEW_SPOTS else 10
+        with ink.clipped(shape.plot.area.translated(figure.topLeft())):
+            for line in shape.lines:
+                ink.line(shape.plot.pixels(line) + offset, GLOW, 9, 0.4)
+            for at in shape.plot.pixels(shape.spots) + offset:
+                ink.disc(at, radius, GLOW, 0.2, GLOW, 2.5)
