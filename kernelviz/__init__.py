@@ -15,12 +15,24 @@ from kernelviz.maths.methods import as_method
 if TYPE_CHECKING:
     from kernelviz.api.loaded_scene import LoadedScene
     from kernelviz.api.loading import load, show
-    from kernelviz.estimator import KernelNearestCentroid
+    from kernelviz.estimator import (
+        KernelClassifier,
+        KernelClusterer,
+        KernelNearestCentroid,
+        KernelOutlierDetector,
+        KernelRegressor,
+        KernelTransformer,
+    )
 
 __all__ = [
     "FittedModel",
     "InputError",
+    "KernelClassifier",
+    "KernelClusterer",
     "KernelNearestCentroid",
+    "KernelOutlierDetector",
+    "KernelRegressor",
+    "KernelTransformer",
     "LoadedScene",
     "fit",
     "gram",
@@ -51,7 +63,7 @@ def gram(kernel: KernelLike, X: Matrix, Y: Matrix | None = None) -> Floats:
 
 # These are imported on demand, so that the bare maths waits for no tables and no scikit-learn.
 _HOMES = {
-    "KernelNearestCentroid": "kernelviz.estimator",
+    **{name: "kernelviz.estimator" for name in __all__ if name.startswith("Kernel")},
     "LoadedScene": "kernelviz.api.loaded_scene",
     "load": "kernelviz.api.loading",
     "show": "kernelviz.api.loading",

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.files.memory import given_columns
-from kernelviz.files.predictions import input_rows
+from kernelviz.files.memory import eager_frame, given_columns
+from kernelviz.files.predictions import input_rows, require_no_held_columns
 from kernelviz.files.sources import Source
 from kernelviz.files.tables import Table, read_table
 from kernelviz.maths.arrays import Floats
@@ -41,6 +41,7 @@ def as_rows(P: Data, source: Source) -> Floats:
     inputs = source.scene.problem.inputs
     if isinstance(P, str | os.PathLike):
         table = as_table(P)
+        require_no_held_columns(source.scene, table)
         rows = input_rows(source, table)
     else:
         data = dense(P, "P")
@@ -51,6 +52,8 @@ def as_rows(P: Data, source: Source) -> Floats:
         if given.rows == 0:
             return np.empty((0, len(inputs)))
         table = given.table()
+        if eager_frame(data) is None:
+            require_no_held_columns(source.scene, table)
         rows = input_rows(source, table, given.has_names)
     if len(gaps := np.argwhere(np.isnan(rows))):
         row, column = gaps[0]

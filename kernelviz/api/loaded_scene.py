@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.analysis.faithfulness import with_plane_found
@@ -17,6 +16,7 @@ from kernelviz.api.rendering import RenderOptions, render
 from kernelviz.api.threads import suitable_threads
 from kernelviz.errors import InputError
 from kernelviz.files import predictions
+from kernelviz.files.memory import eager_frame
 from kernelviz.files.scene_file import SUFFIX, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.files.statistics import Figures, statistics
@@ -26,6 +26,9 @@ from kernelviz.maths.progress import announce
 from kernelviz.scene import edits, row_edits
 from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from sklearn.pipeline import Pipeline
 
 
 class LoadedScene:
@@ -76,10 +79,7 @@ class LoadedScene:
     @property
     def classes(self) -> NDArray[Any]:
         """The labels that can be predicted, in the order of `predict_proba`'s columns."""
-        problem = self.source.scene.problem
-        if problem.method.task != "classification":
-            raise InputError(f"{problem.method.title} is not fitted to classes.")
-        return predictions.class_labels(self.source)[np.unique(problem.y).astype(int)]
+        return predictions.model_labels(self.source, self._fit())
 
     def predict(self, P: Data) -> NDArray[Any]:
         """The label or target at each row of P. At a true tie, the first of the tied labels.
@@ -87,16 +87,12 @@ class LoadedScene:
         The columns of a DataFrame or a file go by name, and those of an array in order.
         """
         rows = as_rows(P, self.source)
-        fitted = self._fit()
-        if fitted.problem.is_regression:
-            return fitted.predict(rows)
-        answers = fitted.model.predict(fitted.problem.scaled(rows))
-        return predictions.class_labels(self.source)[answers] if fitted.classifies else answers
+        return predictions.predict(self.source, self._fit(), rows, eager_frame(P))
 
     def predict_proba(self, P: Data) -> Floats:
         """The probability of each of `classes` at each row of P."""
         rows = as_rows(P, self.source)
-        return predictions.probabilities(self._fit(), rows)
+        return predictions.probabilities(self._fit(), rows, eager_frame(P))
 
     def std(self, P: Data) -> Floats:
         """A Gaussian process's standard deviation of f, without the noise, at each row of P."""
@@ -130,6 +126,8 @@ class LoadedScene:
         from kernelviz.analysis.tuning import best_setting
 
         scene = self.source.scene
+        if not scene.method.has_kernel:
+            raise InputError(f"Your {scene.method} is fitted already, so it cannot be tuned here.")
         announce("Tuning")
         with suitable_threads(scene):
             return self._with(edits.use(scene, best_setting(scene)))
@@ -156,6 +154,12 @@ class LoadedScene:
     def with_scale(self, scales: Mapping[str, tuple[float, float]]) -> "LoadedScene":
         """With this centre and spread for each column, in place of its mean and deviation."""
         return self._with(row_edits.with_scale(self.source.scene, scales))
+
+    def to_sklearn(self) -> "Pipeline":
+        """An unfitted pipeline that, fitted to `X` and `y`, predicts what this scene does."""
+        from kernelviz.pipelines import to_sklearn
+
+        return to_sklearn(self.source.scene)
 
     def render(self, path: str | os.PathLike[str], **options: Unpack[RenderOptions]) -> None:
         """Write a figure, as `kernelviz render` does. It needs no display."""
@@ -187,7 +191,8 @@ class LoadedScene:
     def __repr__(self) -> str:
         scene = self.source.scene
         size = f"{counted(len(scene.records), 'point')} of {counted(len(self.inputs), 'input')}"
-        return " ".join([f"<Scene: {size}, {scene.setting}.", *self.source.remarks]) + ">"
+        model = scene.setting if scene.method.has_kernel else scene.method
+        return " ".join([f"<Scene: {size}, {model}.", *self.source.remarks]) + ">"
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without the fit and the scene's other caches."""

@@ -3,24 +3,34 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
-from typing import Literal, TypedDict, Unpack
+from typing import Any, Literal, Protocol, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
 from kernelviz.api.data import Data
 from kernelviz.api.loaded_scene import LoadedScene
 from kernelviz.errors import InputError
+from kernelviz.files.memory import eager_frame, given_columns
 from kernelviz.files.memory_source import open_in_memory
-from kernelviz.files.sources import OpenOptions, column_list, open_source
+from kernelviz.files.model_source import open_table_for, options_for, with_model
+from kernelviz.files.sources import OpenOptions, Source, column_list, is_table, open_source, read
 from kernelviz.files.tables.choice import ALL
 from kernelviz.maths.kernels import KernelLike
+from kernelviz.maths.own.traits import columns_of
 
 Column = str | int  # a name, or a number from 1
 SCALES = ("auto", "none", "standard")
 PLANES = ("best", "pca")
 OPTION = re.compile(r"--(columns|label|target|plane|sheet|encoding)\b")
 AXIS_OPTIONS = re.compile(r"--x and --y|--[xy]\b")
+
+
+class Predictor(Protocol):
+    """A fitted estimator or pipeline."""
+
+    def predict(self, X: Any, /) -> Any: ...
 
 
 class ShowOptions(TypedDict, total=False):
@@ -34,6 +44,7 @@ class ShowOptions(TypedDict, total=False):
     scale: Literal["auto", "none", "standard"] | None
     sheet: str | None
     encoding: str | None
+    model: Predictor | None
 
 
 def load(
@@ -50,12 +61,13 @@ def load(
     scale: Literal["auto", "none", "standard"] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    model: Predictor | None = None,
 ) -> LoadedScene:
     """A scene of a file, an array, a sparse matrix, a DataFrame, a dict of columns or a scene.
 
     `y` holds the labels or targets of data that does not hold its own. The keywords and their
     defaults are the command line's, with `axes=(x, y)` for --x and --y. A column goes by its name,
-    or by its number from 1.
+    or by its number from 1. `model` is a fitted estimator, shown in place of kernel and method.
     """
     across, up = _axes(axes)
     options = OpenOptions(
@@ -71,20 +83,44 @@ def load(
         kernel=kernel,
         method=method,
     )
+    is_in_memory = not isinstance(source, str | os.PathLike | LoadedScene)
+    if y is not None and not is_in_memory:
+        raise InputError("y is for data in memory. Name a column with label= or target= instead.")
     try:
-        return _load(source, y, options)
+        opened = (
+            _open(source, y, options) if model is None else _open_for(model, source, y, options)
+        )
     except InputError as error:
         raise InputError(_in_keywords(str(error))) from error.__cause__
+    return LoadedScene(opened)
 
 
-def _load(source: Data | LoadedScene, y: ArrayLike | None, options: OpenOptions) -> LoadedScene:
-    if not isinstance(source, str | os.PathLike | LoadedScene):
-        return LoadedScene(open_in_memory(source, y, options))
-    if y is not None:
-        raise InputError("y is for data in memory. Name a column with label= or target= instead.")
-    if isinstance(source, LoadedScene):
-        return LoadedScene(open_source(source.source, options))
-    return LoadedScene(open_source(str(Path(source).expanduser()), options))
+def _open(data: Data | LoadedScene, y: ArrayLike | None, options: OpenOptions) -> Source:
+    if isinstance(data, LoadedScene):
+        return open_source(data.source, options)
+    if isinstance(data, str | os.PathLike):
+        return open_source(str(Path(data).expanduser()), options)
+    return open_in_memory(given_columns(data, "X"), y, options)
+
+
+def _open_for(
+    model: Predictor, data: Data | LoadedScene, y: ArrayLike | None, options: OpenOptions
+) -> Source:
+    options = options_for(model, options)
+    opener = partial(open_table_for, model)
+    frame = None
+    if isinstance(data, str | os.PathLike) and is_table(os.fspath(data)):
+        source = opener(read(Path(data).expanduser(), options), options)
+    elif isinstance(data, str | os.PathLike | LoadedScene):
+        source = _open(data, None, options)
+    else:
+        X = given_columns(data, "X")
+        names = columns_of(model) or ()
+        if not X.has_names and len(names) == len(X.columns):
+            X = X.renamed(names)._replace(has_names=True)
+        source = open_in_memory(X, y, options, opener)
+        frame = eager_frame(data)
+    return with_model(source, model, frame, options.plane)
 
 
 def show(

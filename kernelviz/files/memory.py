@@ -54,6 +54,10 @@ class Given(NamedTuple):
     def with_truth_as_numbers(self) -> "Given":
         return self._replace(columns=[column.with_truth_as_numbers() for column in self.columns])
 
+    def renamed(self, names: Sequence[str]) -> "Given":
+        pairs = zip(self.columns, names, strict=True)
+        return self._replace(columns=[column._replace(name=name) for column, name in pairs])
+
     def table(self) -> Table:
         names = [column.name for column in self.columns]
         try:
@@ -75,11 +79,7 @@ def given_columns(data: object, name: str) -> Given:
         raise InputError(f"{name} has no columns.")
     if len({len(column.is_known) for column in given.columns}) > 1:
         raise InputError(f"The columns of {name} differ in length.")
-    if given.has_names:
-        return given
-    names = usual_names(len(given.columns))
-    renamed = [each._replace(name=new) for each, new in zip(given.columns, names, strict=True)]
-    return given._replace(columns=renamed)
+    return given if given.has_names else given.renamed(usual_names(len(given.columns)))
 
 
 def usual_names(width: int) -> tuple[str, ...]:
@@ -104,6 +104,13 @@ def _frame_columns(data: Any, name: str) -> list[Series] | None:
         _require_width(len(frame.columns), name)
         return [_from_narwhals(series) for series in frame.iter_columns()]
     return None
+
+
+def eager_frame(data: Any) -> Any:
+    """The frame with its rows at hand, or None if it is no frame."""
+    if not hasattr(data, "head") or not hasattr(type(data), "columns"):
+        return None
+    return data.collect() if hasattr(type(data), "collect") else data
 
 
 def _from_narwhals(series: Any) -> Series:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,10 @@ from kernelviz.files.tables.converting import as_numbers
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Bayesian, Probabilistic, Projection
 from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import counted
+from kernelviz.maths.own.models import OwnClassifier
+from kernelviz.scene.own_method import OwnMethod
 from kernelviz.scene.scene import Scene
 
 CURVE_PLACES = 501  # a round step across the view, and about one for each pixel or two
@@ -45,9 +49,30 @@ def class_labels(source: Source) -> NDArray[Any]:
     return labels
 
 
+def predict(source: Source, fitted: Fit, rows: Floats, frame: Any = None) -> NDArray[Any]:
+    """Labels or targets. At a true tie, the first of the tied labels."""
+    model = fitted.model
+    if isinstance(model, OwnClassifier):
+        return model_labels(source, fitted)[model.of_rows(rows, model.caller.held_in(frame))]
+    if fitted.problem.is_regression:
+        return fitted.predict(rows, frame)
+    answers = model.predict(fitted.problem.scaled(rows))
+    return class_labels(source).take(answers) if fitted.classifies else answers
+
+
+def model_labels(source: Source, fitted: Fit) -> NDArray[Any]:
+    """Those that it can predict, in its order."""
+    model = fitted.model
+    if not isinstance(model, Classifier):
+        raise InputError(f"{fitted.problem.method.title} predicts no classes.")
+    if isinstance(model, OwnClassifier):
+        return _array_of(model.labels)
+    return class_labels(source).take(model.classes) if fitted.classifies else model.classes
+
+
 def _array_of(values: Sequence[object]) -> NDArray[Any]:
     kinds = set(map(type, values))
-    is_plain = len(kinds) == 1 and (kinds == {str} or isinstance(values[0], np.generic))
+    is_plain = len(kinds) == 1 and isinstance(values[0], str | int | float | np.generic)
     return np.array(values) if is_plain else np.fromiter(values, object)
 
 
@@ -71,13 +96,30 @@ def standard_deviations(fitted: Fit, rows: Floats) -> Floats:
     return fitted.model.std(fitted.problem.scaled(rows)) * fitted.problem.target_scale.spread
 
 
-def probabilities(fitted: Fit, rows: Floats) -> Floats:
-    """A column for each of the model's classes."""
-    if not isinstance(fitted.model, Probabilistic):
+def probabilities(fitted: Fit, rows: Floats, frame: Any = None) -> Floats:
+    """A column for each of the model's classes. `frame` is as for `Fit.predict`."""
+    model = fitted.model
+    if not isinstance(model, Probabilistic):
         raise InputError(
             f"{fitted.problem.method.title} gives no probabilities: use logistic or gp_classifier."
         )
-    return fitted.model.predict_proba(fitted.problem.scaled(rows))
+    if isinstance(model, OwnClassifier) and len(rows):
+        caller = model.caller
+        return caller(model.scorer, rows[:, model.used], caller.held_in(frame))[
+            :, model.score_order
+        ]
+    return model.predict_proba(fitted.problem.scaled(rows))
+
+
+def require_no_held_columns(scene: Scene, table: tables.Table) -> None:
+    """A user's model takes its categories only from a frame, in their own types."""
+    if isinstance(scene.method, OwnMethod):
+        for column in table.columns:
+            if column.name in scene.method.binding.caller.usual:
+                raise InputError(
+                    f"{scene.method} reads “{column.name}” as it is in a DataFrame: "
+                    "pass one to scene.predict."
+                )
 
 
 def input_rows(source: Source, table: tables.Table, has_names: bool = True) -> Floats:
@@ -125,10 +167,12 @@ def _positions(source: Source, header: Header) -> list[int]:
     )
 
 
-def write_predictions(source: Source, table: tables.Table, path: Path) -> None:
-    """The table's own columns, and then the model's answers. A row with a gap gets none."""
+def write_predictions(source: Source, inputs: Path, scene: Scene, path: Path) -> None:
+    """The table at `inputs`, and beside it the model's answers. A row with a gap gets none."""
+    table = tables.read_table(inputs)
+    require_no_held_columns(scene, table)
     own = [(column.name, np.array(list(column), object)) for column in table.columns]
-    _write(source.scene, own, input_rows(source, table), path)
+    _write(scene, own, input_rows(replace(source, scene=scene), table), path)
 
 
 def write_curve(scene: Scene, path: Path) -> None:
@@ -169,6 +213,7 @@ def _answers(scene: Scene, rows: Floats) -> dict[str, NDArray[Any]]:
     names = [outcome.name for outcome in outcomes(scene.method, scene.classes)]
     answers = {"predicted": np.array([*names, "tie"], object)[predicted.astype(int)]}
     if isinstance(model, Probabilistic):
-        for label, values in zip(model.classes, probabilities(fitted, rows).T, strict=True):
+        labels = fitted.scene_labels(np.arange(len(model.classes)))
+        for label, values in zip(labels, probabilities(fitted, rows).T, strict=True):
             answers[f"p({names[label]})"] = values
     return answers

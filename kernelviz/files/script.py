@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelviz.errors import InputError
+from kernelviz.files.memory import given_columns
 from kernelviz.files.memory_source import open_in_memory
 from kernelviz.files.predictions import class_labels
 from kernelviz.files.python_text import Name, assignment, literal
@@ -33,6 +34,10 @@ def as_python(scene: Scene, source: Source | None = None) -> str:
     `source` is where the scene came from.
     """
     shown = replace(source, scene=scene) if source else Source(scene)
+    if not scene.method.has_kernel:
+        raise InputError(
+            f"A script cannot make your {scene.method} again: it is in Python already."
+        )
     if len(scene.records) == 0:
         raise InputError("There are no points to copy.")
     steps = _from_file(shown) or _from_points(shown)
@@ -78,7 +83,7 @@ def _from_points(shown: Source) -> list[str]:
     answers = problem.targets if problem.is_regression else _labels(shown)
     y = answers.tolist()
     keywords = {"columns": list(X), **_setting(scene)}
-    loaded = open_in_memory(X, y, _options(keywords)).scene
+    loaded = open_in_memory(given_columns(X, "X"), y, _options(keywords)).scene
     return [
         f"X = {literal(X)}",
         f"y = {literal(y)}",

@@ -138,7 +138,7 @@ def open_source(
     elif isinstance(given, Source):
         source = _open_scene(given, "a scene", options)
     elif is_table(given):
-        source = _open_table(_read(Path(given), options), options, start, every_column)
+        source = _open_table(read(Path(given), options), options, start, every_column)
     else:
         source = _open_scene(_ready_made(given), given, options)
     require_in_range(source.scene)
@@ -162,7 +162,7 @@ def _require_consistent(options: OpenOptions) -> None:
         )
 
 
-def _read(path: Path, options: OpenOptions) -> tables.Table:
+def read(path: Path, options: OpenOptions) -> tables.Table:
     announce(f"Reading {path.name}")
     return tables.read_table(
         path, options.sheet, lambda head: choose(head, options), options.encoding

@@ -27,7 +27,7 @@ class Figures(TypedDict):
     inputs: list[str]
     classes: dict[str, int]
     scale: str
-    kernel: str
+    kernel: str | None  # None for a model of the user's own
     method: str
     faithful: NotRequired[float]
     left_out: NotRequired[dict[str, str]]
@@ -42,6 +42,13 @@ class Figures(TypedDict):
     support_vectors: NotRequired[int]
     outside: NotRequired[int]
     eigenvalues: NotRequired[list[float]]
+    b: NotRequired[float]
+    weight_norm: NotRequired[float]
+    margin_width: NotRequired[float]
+    slack_sum: NotRequired[float]
+    epsilon: NotRequired[float]
+    primal_objective: NotRequired[float]
+    dual_objective: NotRequired[float]
     objective: NotRequired[float]
     mistakes: NotRequired[int]
     inertia: NotRequired[float]
@@ -64,7 +71,7 @@ def statistics(source: Source, fits: FitCache, test: tables.Table | None = None)
         "inputs": [scene.dataset[name].title for name in scene.problem.inputs],
         "classes": classes,
         "scale": scene.scaling.name,
-        "kernel": str(scene.kernel),
+        "kernel": str(scene.kernel) if scene.method.has_kernel else None,
         "method": str(scene.method),
         **fitted.statistics(),
     }
