@@ -88,8 +88,12 @@ def test_the_test_file_takes_the_training_files_scale_and_classes(fit, tmp_path)
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("kernel", [*KERNELS, "rbf*linear + 1", "exp(-norm(x-y))"])
-def test_fit_and_render_take_every_kernel_and_method(qapp, fit, tmp_path, kernel, method):
+def test_fit_and_render_take_every_kernel_and_method(qapp, fit, capsys, tmp_path, kernel, method):
     words = ["example:cloud", "--kernel", kernel, "--method", method]
+    if method == "nadaraya_watson" and main(["fit", *words]) == 2:
+        assert "takes negative values" in capsys.readouterr().err and kernel != "rbf"
+        return
+    capsys.readouterr()
     figures = fit(*words)
     assert figures["method"].startswith(method)
     assert np.isfinite([v for v in figures.values() if isinstance(v, float)]).all()
