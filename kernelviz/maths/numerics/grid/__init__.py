@@ -55,6 +55,10 @@ class FastDecision:
     def on_grid(self, xs: Floats, ys: Floats, points: Floats | None) -> PixelGrid:
         """As `trace_grid`."""
         grid = PixelGrid.blank(xs, ys)
+        if not self._expansion.weights.any():  # a constant, which may be a tie at every pixel
+            verdict = self._decision(np.zeros((1, 2)))
+            grid.labels[:], grid.margin[:], grid.open[:] = verdict.labels, verdict.margin, False
+            return grid
         kernel = self._expansion.kernel
         centres = len(self._expansion.centres)
         few = FEW_DRAFT_PIXELS if points is None else FEW_PIXELS
