@@ -59,7 +59,7 @@ class CompareFigure(Editor):
         scene = self.drawn = self.scene_to_draw(result.scene if result else None)
         methods = [setting.method for setting in compared(scene)]
         count = len(methods)
-        marker_limit = MARKERS_IN_EXPORT if self.still else MARKERS_ON_SCREEN // count
+        marker_limit = MARKERS_IN_EXPORT if self.may_be_slow else MARKERS_ON_SCREEN // count
         keys = canvas_keys(scene, methods, self.theme, len(scene.points) <= marker_limit)
         self._legend = Legend.of(scene, keys, rect.width(), self.theme, methods)
         self.canvases += [Canvas(self.new_plot()) for _ in range(count - len(self.canvases))]
