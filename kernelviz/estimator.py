@@ -23,9 +23,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.capabilities import Probabilistic
 from kernelviz.maths.kernels import KernelLike, as_kernel
 from kernelviz.maths.methods import Method, as_method
-from kernelviz.maths.numerics.decision import Decision, count_votes
+from kernelviz.maths.models import Expanded
+from kernelviz.maths.numerics.decision import count_votes
 
 DEFAULT_KERNEL = "rbf(gamma=0.5)"
 
@@ -94,10 +96,10 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         """Larger is likelier: (n, classes), or (n,) and positive for the second of two classes."""
         points = self._checked(X)
         model = self.model_
-        if _has_probabilities(self) and len(self.classes_) > 2:
-            return np.asarray(model.predict_proba(points))  # a likelier class may score lower
         if len(self.classes_) == 2:
             return _lead_of_second(model, points)
+        if isinstance(model, Probabilistic):
+            return _log_probabilities(model, points)
         if model.pairwise:
             winner = model.decide(points).winner
             votes = count_votes(model.scores(points).T, len(self.classes_)).T
@@ -105,13 +107,21 @@ class KernelClassifier(ClassifierMixin, KernelEstimator):
         return np.asarray(model.scores(points))
 
 
+def _log_probabilities(model: Probabilistic, points: Floats) -> Floats:
+    """In place of the scores, since an uncertain score counts for less than a certain one."""
+    return np.asarray(np.log(model.predict_proba(points) + np.finfo(float).tiny))
+
+
 def _lead_of_second(model: Any, points: Floats) -> Floats:
     winner, margin = model.decide(points)
     sign = (2 * winner - 1) * (margin > 0)
-    if not isinstance(model.decision, Decision):
-        return np.asarray(sign * margin)
-    scores = model.precise if model.pairwise else model.precise.difference(1, 0)
-    gap = scores(points)[0]
+    if isinstance(model, Probabilistic):
+        gap = np.diff(_log_probabilities(model, points))[:, 0]
+    elif isinstance(model, Expanded):
+        scores = model.precise
+        gap = (scores if scores.count == 1 else scores.difference(1, 0))(points)[0]
+    else:
+        gap = sign * margin
     # Where the gap underflows, the smallest float still carries its sign.
     return np.asarray(np.where(np.sign(gap) == sign, gap, sign * np.finfo(float).tiny))
 

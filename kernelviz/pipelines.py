@@ -1,5 +1,6 @@
 """A scene's model as an unfitted scikit-learn pipeline."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -75,7 +76,8 @@ def _agreeing_counterpart(problem: Problem) -> Any:
     try:
         ours = problem.method.fit(problem.kernel, X, y)
         expected = ours.predict(P)
-        with QUIET, np.errstate(all="ignore"):
+        with QUIET, warnings.catch_warnings(record=True) as complaints:
+            warnings.simplefilter("always", UserWarning)  # such as that K is singular
             found = _with_iterations_limited(clone(theirs)).fit(X, y).predict(P)
     except (ValueError, np.linalg.LinAlgError):
         return None
@@ -84,7 +86,7 @@ def _agreeing_counterpart(problem: Problem) -> Any:
         agrees = (found == expected) | (margin < tolerance * min(1, np.median(margin)))
     else:
         agrees = np.abs(found - expected) <= tolerance * (y.std() or 1)
-    return theirs if agrees.all() else None
+    return theirs if agrees.all() and not complaints else None
 
 
 def _with_iterations_limited(estimator: Any) -> Any:
