@@ -63,6 +63,8 @@ class Figure(GestureView):
         self.heading = ""
         self.waiting = ""  # the words on the veil, if there is one
         self.caption_lines = 0  # rows kept for the caption, which only exports have
+        self.headroom = 0.0  # pixels left empty at the top
+        self.main_plots: list[Plot] = []
         self._formulas = Formulas(may_wait=still)
         self.feeds: list[Feed[Any]] = [self._formulas.feed]
         self._shown: object = None
@@ -138,7 +140,10 @@ class Figure(GestureView):
     # What subclasses call.
 
     def new_plot(self, is_main: bool = False) -> Plot:
-        return Plot(self.scene(), self.theme, is_main)
+        plot = Plot(self.scene(), self.theme, is_main)
+        if is_main:
+            self.main_plots.append(plot)
+        return plot
 
     def new_feed(
         self, request_for: Callable[[Scene], Request[T] | None], is_minor: bool = False
@@ -193,7 +198,7 @@ class Figure(GestureView):
     def content(self) -> QRectF:
         """The room that the margins, the heading and the caption leave."""
         pad = 10 * self.theme.scale
-        above = HEADING_HEIGHT if self.heading else 0
+        above = self.headroom + (HEADING_HEIGHT if self.heading else 0)
         lines = self.caption_lines + 0.2 if self.caption_lines else 0
         below = CAPTION_LINE * self.theme.scale * lines
         return QRectF(self.rect()).adjusted(pad, 0.8 * pad + above, -1.2 * pad, -0.6 * pad - below)

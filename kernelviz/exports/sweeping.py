@@ -1,8 +1,7 @@
 """The film of a sweep."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -19,17 +18,41 @@ from kernelviz.errors import InputError
 from kernelviz.exports.film import Film, Slide
 from kernelviz.files.render_options import RenderOptions
 from kernelviz.maths.capabilities import Iterative
-from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.progress import counting
 from kernelviz.panels.export import Export, OnGui
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
-from kernelviz.scene.sweeps import Sweep
+from kernelviz.scene.sweeps import Dial, Sweep
 
 FILM_MS = 4000  # a sweep takes about this long, within the bounds on one frame
 FRAME_MS = (40, 600)
-VIEW_SAMPLES = 5  # frames that a view is made to hold
 SMALL_PICTURE = (32, 32)
+
+
+@dataclass(frozen=True)
+class Frames:
+    """Draws any frame of a sweep. All have the plane, the view and the layout of `export`."""
+
+    export: Export
+    dial: Dial
+    values: list[float]
+    has_gauge: bool
+    fits: FitCache
+    on_gui: OnGui
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(f"{named(self.dial.title)} = {self.dial.text(v)}" for v in self.values)
+
+    def slide(self, index: int) -> Slide:
+        label = unmarked(self.labels[index])
+        gauge = Gauge(self.labels, index) if self.has_gauge else None
+        try:
+            scene = self.dial.set(self.export.scene, self.values[index])
+            frame = replace(self.export, scene=scene, gauge=gauge)
+            return Slide(frame.drawn(self.fits, self.on_gui), label)
+        except InputError as error:
+            raise InputError(f"At {label}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -54,47 +77,29 @@ class SweepExport:
 
     def sample(self, fits: FitCache, on_gui: OnGui) -> Recording:
         """The frame in the middle."""
-        frames = self.frames(fits)
-        return _slide(*frames[len(frames) // 2], fits, on_gui).recording
+        frames = self._frames(fits, on_gui)
+        return frames.slide(len(frames.values) // 2).recording
 
     def film(self, on_gui: OnGui) -> Film:
-        fits = FitCache()
-        frames = self.frames(fits)
-        # Copies are drawn, since a scene keeps what is worked out from it.
-        scenes = (replace(frame.scene) for _, frame in frames)
-        lines = on_gui(partial(self.export.caption_lines_for, scenes))
+        frames = self._frames(FitCache(), on_gui)
+        count = len(frames.values)
+        slides = map(frames.slide, counting(range(count), count, "Drawing frame"))
+        milliseconds = round(int(np.clip(FILM_MS / count, *FRAME_MS)), -1)
+        title = self.page.title or f"A sweep of {self.sweep.dial.title}"
+        return Film(title, slides, milliseconds, self.sweep.loops)
 
-        def slides() -> Iterator[Slide]:
-            for label, frame in counting(frames, len(frames), "Drawing frame"):
-                copy = replace(frame, scene=replace(frame.scene), caption_lines=lines)
-                yield _slide(label, copy, fits, on_gui)
-
-        milliseconds = round(int(np.clip(FILM_MS / len(frames), *FRAME_MS)), -1)
-        title = self.export.page.title or f"A sweep of {self.sweep.dial.title}"
-        return Film(title, slides(), milliseconds, self.sweep.loops)
-
-    def frames(self, fits: FitCache) -> list[tuple[str, Export]]:
-        """Each frame's label and figure. All have one plane and one view."""
+    def _frames(self, fits: FitCache, on_gui: OnGui) -> Frames:
         scene = with_plane_found(self.export.scene, fits)
         sweep = _within_run(self.sweep, scene, fits)
         dial = sweep.dial
         values = sweep.values()
-        scene = replace(scene, view=_steady_view(scene, sweep, fits))
-        labels = tuple(f"{named(dial.title)} = {dial.text(value)}" for value in values)
-        frames = []
-        for index, value in enumerate(values):
-            checkpoint()
-            gauge = Gauge(labels, index) if self.has_gauge else None
-            frame = replace(self.export, scene=replace(dial.set(scene, value)), gauge=gauge)
-            frames.append((labels[index], frame))
-        return frames
-
-
-def _slide(label: str, frame: Export, fits: FitCache, on_gui: OnGui) -> Slide:
-    try:
-        return Slide(frame.drawn(fits, on_gui), unmarked(label))
-    except InputError as error:
-        raise InputError(f"At {unmarked(label)}: {error}") from None
+        longest = max(values, key=lambda value: len(dial.text(value)))
+        extremes = (values[0], values[len(values) // 2], values[-1], longest)
+        samples = [dial.set(scene, value) for value in dict.fromkeys(extremes)]
+        export = replace(self.export, scene=replace(scene, view=_steady_view(samples, fits)))
+        for sample in samples:
+            export = on_gui(partial(export.with_room_for, sample))
+        return Frames(export, dial, values, self.has_gauge, fits, on_gui)
 
 
 def _within_run(sweep: Sweep, scene: Scene, fits: FitCache) -> Sweep:
@@ -108,18 +113,16 @@ def _within_run(sweep: Sweep, scene: Scene, fits: FitCache) -> Sweep:
     return replace(sweep, start=min(sweep.start, model.steps), end=min(sweep.end, model.steps))
 
 
-def _steady_view(scene: Scene, sweep: Sweep, fits: FitCache) -> Box:
+def _steady_view(samples: list[Scene], fits: FitCache) -> Box:
     """Partial residuals move with the model, and a view would follow them from frame to frame."""
-    view = scene.view
-    if scene.frame.is_whole or not scene.problem.is_regression:
+    view = samples[0].view
+    if samples[0].frame.is_whole or not samples[0].problem.is_regression:
         return view
-    bottom, top = view.bottom, view.top
-    for value in replace(sweep, frames=VIEW_SAMPLES).values():
-        sample = sweep.dial.set(scene, value)
+    needed = [view]
+    for sample in samples:
         picture = PictureRequest.of(sample, sample.setting, view, SMALL_PICTURE).final(fits)
         if not isinstance(picture, Notice):
-            needed = placing.view_of(picture, sample)
-            bottom = min(bottom, needed.bottom)
-            top = max(top, needed.top)
-    # Only a view that is exactly the one around the points grows.
-    return view._replace(bottom=bottom, top=float(np.nextafter(top, np.inf)))
+            needed.append(placing.view_of(picture, sample))
+    # Only a view that is exactly the one around the points grows, so this one must differ from it.
+    top = float(np.nextafter(max(box.top for box in needed), np.inf))
+    return view._replace(bottom=min(box.bottom for box in needed), top=top)

@@ -1,6 +1,6 @@
 """A figure as PNG, SVG or PDF: laid out afresh, and computed at the export's own resolution."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -68,7 +68,9 @@ class Export:
     page: Page
     is_frame: bool = False  # one of a film's
     gauge: Gauge | None = None
-    caption_lines: int = 0  # if they must be as many as other frames have
+    # A film's frames have the same, so that the axes hold still as the caption and legend change.
+    caption_lines: int = 0
+    plot_top: float = 0
 
     @classmethod
     def of(cls, scene: Scene, options: RenderOptions, suffix: str) -> "Export":
@@ -92,28 +94,33 @@ class Export:
         try:
             figure.resolution = self.page.dpi / LAYOUT_DPI
             figure.heading = self.page.title
-            figure.caption_lines = self.caption_lines or self._lines_needed(figure, self.scene)
             figure.current = self.scene
+            figure.caption_lines = self.caption_lines or self._lines_needed(figure)
             figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             figure.setFixedSize(*self._figure_size)
             figure.show()  # a widget never shown has no layout
             figure.present(self.scene, Focus())
+            if _plot_top(figure) < self.plot_top:
+                figure.headroom = self.plot_top - _plot_top(figure)
+                figure.refresh()
             yield figure
         finally:
             _discard(figure)
 
-    def _lines_needed(self, figure: Figure, scene: Scene) -> int:
+    def _lines_needed(self, figure: Figure) -> int:
         if not self.page.caption:
             return 0
-        figure.current = scene
         room = int(CAPTION_SHARE * self.page.size[0])
         lines = wrapped(figure.longest_caption(), room, CAPTION_SIZE * figure.theme.scale)
         return min(MOST_CAPTION_LINES, len(lines))
 
-    def caption_lines_for(self, scenes: Iterable[Scene]) -> int:
-        """Enough for the caption of any of these."""
-        with self._figure() as figure:
-            return max(self._lines_needed(figure, scene) for scene in scenes)
+    def with_room_for(self, scene: Scene) -> "Export":
+        """Laid out so that this scene's caption and legend would fit too."""
+        with replace(self, scene=scene, caption_lines=0, plot_top=0)._figure() as figure:
+            lines = max(self.caption_lines, figure.caption_lines)
+            return replace(
+                self, caption_lines=lines, plot_top=max(self.plot_top, _plot_top(figure))
+            )
 
     def request(self) -> Batch:
         with self._figure() as figure:
@@ -150,6 +157,10 @@ class Export:
         with suppress(InputError):  # a figure that needs the model will say why there is none
             scene = with_plane_found(scene, fits)
         return replace(self, scene=scene).drawn(fits, on_gui)
+
+
+def _plot_top(figure: Figure) -> float:
+    return figure.main_plots[0].area.top() if figure.main_plots else 0
 
 
 def _discard(figure: Figure) -> None:

@@ -116,6 +116,14 @@ def test_partial_residuals_do_not_move_the_axes(tmp_path):
     assert (gutters == gutters[0]).all()
 
 
+def test_a_legend_that_grows_does_not_move_the_axes(tmp_path):
+    flags = ("--method", "kmeans", "--sweep", "k=2:8", "--frames", "3", "--size", "500x600")
+    swept_texts(tmp_path, "example:moons", *flags)
+    frames = np.array(pdf_frames(tmp_path / "f.pdf"))
+    assert (frames[0, :25] == 255).all() and not (frames[-1, :25] == 255).all()
+    assert (frames[:, :520, :55] == frames[0, :520, :55]).all()
+
+
 @pytest.mark.parametrize("text", ["gamma=1:1.001", "gamma=1e9:1e-9", "lift=1:0", "tilt=-90:90"])
 @pytest.mark.parametrize("frames", [2, 7, 600])
 def test_values_are_distinct_and_run_from_end_to_end(text, frames):
