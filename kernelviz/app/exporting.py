@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from kernelviz.analysis.faithfulness import PlaneRequest, is_waiting_for_plane, on_found_plane
 from kernelviz.analysis.request import Notice
@@ -15,7 +15,7 @@ from kernelviz.app.filing import Filing
 from kernelviz.drawing.page import Page
 from kernelviz.errors import InputError
 from kernelviz.exports.writing import write
-from kernelviz.files import report
+from kernelviz.files import predictions, report
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
 from kernelviz.maths.subspace import Subspace
@@ -122,8 +122,9 @@ class Exporting:
             )
 
         scene = self._document.scene
+        source = self._document.shown.source
         if has_text_form(scene.kernel):
-            call = FileCall(lambda: as_python(scene))
+            call = FileCall(lambda: as_python(scene, source))
             self._copying.restart(call, self._document.unless_refused(copy))
         else:
             self._document.refused.emit(
@@ -135,6 +136,16 @@ class Exporting:
 
     def gram(self) -> None:
         self._table("gram", report.write_gram)
+
+    def curve(self) -> None:
+        self._table("curve", predictions.write_curve)
+
+    def predict_for_table(self) -> None:
+        source = self._document.shown.source
+        folder = source.table_file.path.parent if source.table_file else Path()
+        name, _ = QFileDialog.getOpenFileName(self._window, "Table of new inputs", str(folder))
+        if name:
+            self._table("predictions", partial(predictions.write_predictions, source, Path(name)))
 
     def _table(self, name: str, writer: Callable[[Scene, Path], None]) -> None:
         scene = self._document.scene

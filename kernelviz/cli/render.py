@@ -73,9 +73,5 @@ def run(words: list[str]) -> None:
     with showing_progress():
         source = open_source(arguments.file, open_options(arguments), every_column=False)
         render(source, arguments.output, _render_options(arguments))
-    if source.skipped_rows:
-        print(f"Skipped {source.skipped_rows:,} of the rows for a missing value.")
-    if source.left_out:
-        print(source.left_out_text)
-    if source.note:
-        print(source.note)
+    for remark in source.remarks:
+        print(remark)
