@@ -1,13 +1,15 @@
 """scikit-learn keeps a Gaussian process's noise in its kernel. Here it belongs to the method."""
 
 from math import sqrt
-from typing import Any
+from typing import Any, TypeVar
 
 from kernelviz.maths.kernels.from_sklearn import split_noise
 from kernelviz.maths.methods import as_method
 
+Text = TypeVar("Text", bound=str | None)
 
-def with_noise_in_method(kernel: Any, method: str | None) -> tuple[Any, str | None]:
+
+def with_noise_in_method(kernel: Any, method: Text) -> tuple[Any, Text | str]:
     """The same process, with the variance of any added WhiteKernel moved into the method's noise.
 
     It adds to a noise that the text gives. With any other method, `as_kernel` will refuse.
