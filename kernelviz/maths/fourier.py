@@ -72,7 +72,8 @@ def _frequencies(kernel: Kernel, columns: int, random: np.random.Generator) -> F
     own, other = random.spawn(2)  # so that a part's parameters never move the draws of another
     match kernel:
         case Product(left=left, right=right):
-            return _frequencies(left, columns, own) + _frequencies(right, columns, other)
+            of_left = _frequencies(left, columns, own)
+            return np.asarray(of_left + _frequencies(right, columns, other))
         case Sum(left=left, right=right):
             is_left = own.random((MAX_COUNT, 1)) * _peak(kernel, columns) < _peak(left, columns)
             of_left = _frequencies(left, columns, own)

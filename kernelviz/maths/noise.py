@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 from kernelviz.maths.kernels.from_sklearn import split_noise
 from kernelviz.maths.methods import as_method
 
-Text = TypeVar("Text", bound=str | None)
+Text = TypeVar("Text", str, str | None)
 
 
-def with_noise_in_method(kernel: Any, method: Text) -> tuple[Any, Text | str]:
+def with_noise_in_method(kernel: Any, method: Text) -> tuple[Any, Text]:
     """The same process, with the variance of any added WhiteKernel moved into the method's noise.
 
     It adds to a noise that the text gives. With any other method, `as_kernel` will refuse.

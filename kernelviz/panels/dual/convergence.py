@@ -139,7 +139,7 @@ def _log_errors(fourier: Approximation) -> Floats:
     """A row for f and one for K, with a column for each M."""
     errors = [(trial.score_error, trial.gram_error) for trial in fourier.trials.values()]
     with np.errstate(all="ignore"):
-        return np.log10(np.transpose(errors))
+        return np.asarray(np.log10(np.transpose(errors)))
 
 
 def _percent(power: int) -> str:
