@@ -4,10 +4,8 @@ A column's array may be shorter than the dataset. The rows past its end have no 
 adding a row copies only the columns that the row has a value in.
 """
 
-import calendar
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -16,9 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.parameters import number_text
 from kernelviz.scene.limits import MAX_CLASSES
 from kernelviz.scene.points import Category, categories
+from kernelviz.scene.times import Kind, value_text
 
 NO_CLASS = -1
 UNNAMED = ""  # the label column of points whose classes come from no table
@@ -72,6 +70,7 @@ class Numbers(Column):
     missing = np.nan
 
     is_dates: bool = False  # as decimal years
+    kind: Kind = field(default="numbers", kw_only=True)
 
     @property
     def looks_numeric(self) -> bool:
@@ -89,7 +88,7 @@ class Numbers(Column):
         if np.abs(numbers).max(initial=0) >= EXACT_WHOLE_NUMBERS:
             raise InputError(f"The numbers in “{self.title}” are too long to tell classes apart.")
         codes = np.where(is_known, np.searchsorted(numbers, self.values), NO_CLASS)
-        names = map(_date_text if self.is_dates else number_text, numbers.tolist())
+        names = (value_text(number, self.kind) for number in numbers.tolist())
         return Classes(
             self.name,
             codes.astype(np.int16),
@@ -166,12 +165,3 @@ def unique_names(names: Iterable[str]) -> list[str]:
             name = f"{name} ({number})"
         unique[name] = None
     return list(unique)
-
-
-def _date_text(decimal_year: float) -> str:
-    year = int(decimal_year)
-    if not datetime.min.year <= year < datetime.max.year:  # a point was dragged out of the calendar
-        return number_text(decimal_year)
-    length = timedelta(days=365 + calendar.isleap(year))
-    seconds = round((decimal_year - year) * length.total_seconds())
-    return str(datetime(year, 1, 1) + timedelta(seconds=seconds)).removesuffix(" 00:00:00")

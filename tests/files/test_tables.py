@@ -166,7 +166,8 @@ def test_a_declared_quantity_means_regression():
 
 def test_workbook(tmp_path):
     book = openpyxl.Workbook()
-    book.active.append(["Some notes"])
+    for row in [["u", "v"], [1.5, 2.5]]:
+        book.active.append(row)
     sheet = book.create_sheet("data")
     for row in [["Title"], [], [None, "day", "v"], [None, date(2024, 7, 2), 1.234]]:
         sheet.append(row)

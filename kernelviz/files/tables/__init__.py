@@ -4,9 +4,9 @@ from kernelviz.files.tables.choice import Choice
 from kernelviz.files.tables.choosing import choose_columns
 from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.reading import parse_table, read_table
+from kernelviz.files.tables.sheets import SheetNeeded
 from kernelviz.files.tables.table import Column, Table
 from kernelviz.files.tables.typed import table_of
-from kernelviz.files.tables.workbooks import SheetNeeded
 from kernelviz.files.tables.writing import write_csv
 
 __all__ = [

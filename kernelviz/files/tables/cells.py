@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
-from kernelviz.files.tables.dates import is_date
+from kernelviz.files.tables.dates import is_date, is_time
 from kernelviz.files.tables.numbers import is_number
 from kernelviz.maths.parameters import number_text
 
+MOST_LISTED = 20  # names in a message
 _NO_CLASS = frozenset(
     {"", "?", "na", "n/a", "<na>", "nan", "null", "<null>"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
@@ -31,7 +33,7 @@ def lacks_value(cell: str) -> bool:
 
 
 def is_value(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+    return is_number(cell) or is_date(cell) or is_time(cell)
 
 
 def is_word(cell: str) -> bool:
@@ -65,8 +67,15 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
+def listed(names: Sequence[str]) -> str:
+    some = ", ".join(map(quoted, names[:MOST_LISTED]))
+    return f"{some} and more" if len(names) > MOST_LISTED else some
+
+
 def _needs_escape(text: str) -> bool:
     if not text or _PLAIN_NUMBER.fullmatch(text):
         return False
+    if len(text) > 1 and text[0] == text[-1] == "'":  # or they would be taken for quotes
+        return True
     bare = text.lstrip("' ")
     return bare.startswith(_SPECIAL_STARTS) or (bare != "" and lacks_class(bare))

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import as_name, quoted
+from kernelviz.files.tables.cells import as_name, listed, quoted
 from kernelviz.scene.columns import UNNAMED
 from kernelviz.scene.dataset import Roles
 
 ALL = "all"
-MOST_LISTED = 20  # names in a message
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Choice:
     label: int | None
     axes: tuple[int, int] | None = None  # of the plane, if the user named any among many inputs
     left_out: dict[str, str] = field(default_factory=dict, compare=False)  # why, by name
+    notes: tuple[str, ...] = field(default=(), compare=False)  # sentences on what was guessed
 
     @property
     def fitted_count(self) -> int:
@@ -65,8 +65,7 @@ class Header:
 
     @property
     def listed(self) -> str:
-        names = ", ".join(map(quoted, self.names[:MOST_LISTED]))
-        return f"{names} and more" if len(self.names) > MOST_LISTED else names
+        return listed(self.names)
 
 
 @dataclass(frozen=True)
@@ -93,8 +92,8 @@ class Named:
         def find(wanted: str | None) -> int | None:
             return None if wanted is None else header.find(wanted)
 
-        listed = () if columns is None or columns == ALL else header.find_each(columns)
-        named = cls(find(x), find(y), find(label), find(target), listed, columns == ALL)
+        inputs = () if columns is None or columns == ALL else header.find_each(columns)
+        named = cls(find(x), find(y), find(label), find(target), inputs, columns == ALL)
         named._require_consistent()
         return named
 

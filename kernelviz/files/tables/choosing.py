@@ -1,13 +1,23 @@
 """Which of a table's columns are the inputs, and which is the label or the target."""
 
 from dataclasses import replace
+from itertools import chain, islice
 
 from kernelviz.errors import InputError
+from kernelviz.files.tables import roles
 from kernelviz.files.tables.cells import quoted
 from kernelviz.files.tables.choice import Choice, Header, Named
-from kernelviz.files.tables.inputs import left_out_of_table
-from kernelviz.files.tables.roles import SOURCE_ROW, Role
-from kernelviz.files.tables.table import Table
+from kernelviz.files.tables.inputs import (
+    CONSTANT,
+    EMPTY,
+    IDENTIFIER,
+    is_bookkeeping,
+    is_index_name,
+    left_out_of_table,
+    reason_in_table,
+)
+from kernelviz.files.tables.roles import SOURCE_ROW
+from kernelviz.files.tables.table import Column, Table
 
 FIRST_RESULTS = ("predicted", "component 1", "split")  # what may follow an export's inputs
 _EDGE_COLUMNS = 50  # a very wide table is guessed from this many columns at each end
@@ -43,8 +53,10 @@ def choose_columns(
         return _many(table, named, at_label, None)
     pair = _pair(table, named, at_label)
     predicts_classes = at_label is not None and task != "regression"
-    if named.axes or not (predicts_classes or declared is not None):
+    if named.axes or (at_label is not None and not predicts_classes):
         return pair
+    if not predicts_classes and declared is None:
+        return replace(pair, notes=_unused_columns(table, pair, task))
     inputs, left_out = _usable(table, named, at_label, declared)
     if len(inputs) <= 2 and set(inputs) <= set(pair.inputs):
         for index in pair.inputs:  # with too few good columns, a poor one is better than none
@@ -112,116 +124,102 @@ def _guess_target(table: Table, named: Named, declared: int | None) -> int | Non
         return declared
     inputs = named.columns or _usable(table, named, None, None)[0]
     others = [index for index in inputs if index != named.x]
-    likely = [index for index in others if Role(table, index).name in ("y", "target")]
-    return (likely or others)[-1] if others else None
+    likely = roles.named_target(table, others)
+    return others[-1] if likely is None and others else likely
 
 
-def _free(table: Table, named: Named, axes_needed: int) -> tuple[list[Role], bool]:
-    """The columns that a guess may take, and whether the table has predicted classes."""
+def _free(table: Table, named: Named) -> list[int]:
+    """The columns that a guess may take."""
     count = len(table.columns)
     taken = {named.x, named.y, named.label, *named.columns}
-    free = [
-        role
-        for i in range(count)
-        if i not in taken and min(i, count - 1 - i) < _EDGE_COLUMNS
-        if not (role := Role(table, i)).is_named_index
+    return [
+        index
+        for index in range(count)
+        if index not in taken
+        if min(index, count - 1 - index) < _EDGE_COLUMNS or index == table.target
     ]
-    has_predictions = any(role.predicts_classes for role in free)
-    data = [role for role in free if not role.is_result]
-    has_enough = sum(role.column.plottable for role in data) >= axes_needed
-    return data if has_enough else free, has_predictions
 
 
 def _label(table: Table, named: Named, task: str | None) -> int | None:
     if named.label is not None or task == "regression":
         return named.label
-    insist = task == "classification"
-    axes_needed = 0 if named.columns else 2 - len(named.axes)
-    free, has_predictions = _free(table, named, axes_needed)
-    label = _guess_label(free, axes_needed, insist, has_predictions)
-    if label is None and insist:
-        if not named.columns:
-            _pair(table, named, None)  # too few columns is the first thing to say
-        raise InputError(
-            f"{table.name} has no column that looks like classes; "
-            "name one with --label, or use a regression method."
-        )
+    free = _free(table, named)
+    if not named.columns and len(_plottable(table, free)) <= 2 - len(named.axes):
+        # The axes need every column of numbers.
+        free = [index for index in free if not table.columns[index].plottable]
+    label = roles.find_label(table, free)
+    if label is None and task == "classification":
+        label = roles.any_label(table, free)
+        if label is None:
+            if not named.columns:
+                _pair(table, named, None)  # too few columns is the first thing to say
+            raise InputError(
+                f"{table.name} has no column that looks like classes; "
+                "name one with --label, or use a regression method."
+            )
     return label
 
 
+def _plottable(table: Table, among: list[int]) -> list[int]:
+    """The columns of numbers, dates or times, less those that are plainly row numbers."""
+
+    def is_index(column: Column) -> bool:
+        is_named = is_index_name(column.name) or (column.name == "column 1" and table.has_header)
+        return is_named and reason_in_table(table, column) == IDENTIFIER
+
+    return [i for i in among if table.columns[i].plottable and not is_index(table.columns[i])]
+
+
 def _pair(table: Table, named: Named, label: int | None) -> Choice:
-    axes_needed = 2 - len(named.axes)
-    free, _ = _free(table, named, axes_needed)
-    axes = [role for role in free if role.column.plottable and role.index != label]
-    if len(axes) < axes_needed:
+    """Two axes: those named x and y or target, or else the first that would be inputs."""
+    free = [index for index in _plottable(table, _free(table, named)) if index != label]
+    if len(free) < 2 - len(named.axes):
         raise InputError(
             f"{table.name} needs two columns of numbers or dates besides any index and label; "
             f"choose --x and --y from {_header(table).listed}."
         )
-    return Choice(_guess_axes(axes, named.x, named.y, regression=label is None), label)
+    x, y = named.x, named.y
+    if y is None and label is None:
+        y = table.target if table.target in free else roles.named_target(table, free)
+    if y is None:
+        y = next(iter(roles.named(table, free, ["y"])), None)
+    if x is None:
+        times = (i for i in free if table.columns[i].kind != "numbers" and not _flaw(table, i))
+        x = next((i for i in chain(roles.named(table, free, ["x"]), times) if i != y), None)
+    best = _best(table, [index for index in free if index not in (x, y)], [x, y].count(None))
+    return Choice((best.pop(0) if x is None else x, best.pop(0) if y is None else y), label)
 
 
-def _guess_label(
-    free: list[Role], axes_needed: int, insist: bool, has_predictions: bool
-) -> int | None:
-    spare_numbers = sum(role.column.plottable for role in free) - axes_needed
-    if not insist and any(r.index == r.table.target and not r.could_be_class for r in free):
-        return None  # the file declares a quantity to predict, so the rest are its inputs
-    if has_predictions and len(free) == 3 and spare_numbers == 1 and free[-1].has_few_values:
-        return free[-1].index  # the true classes, however they are coded
-    ranked = [
-        (rank, role.distinct < 2, role.index != len(role.table.columns) - 1, role.index)
-        for role in free
-        if spare_numbers > 0 or not role.column.plottable
-        if (rank := _label_rank(role, spare_numbers == 1 and axes_needed == 2, insist)) is not None
+def _best(table: Table, free: list[int], count: int) -> list[int]:
+    """The first columns of numbers with no flaw, or else those with the least."""
+    sound = (i for i in free if table.columns[i].kind == "numbers" and not _flaw(table, i))
+    best = list(islice(sound, count))
+    if len(best) < count:
+        best = sorted(free, key=lambda index: _flaw(table, index))[:count]
+    return sorted(best, key=lambda index: (table.columns[index].kind == "numbers", index))
+
+
+def _flaw(table: Table, index: int) -> int:
+    """How poor an axis a column is, from 0. Gaps cost a curve nothing but their own rows."""
+    column = table.columns[index]
+    reason = reason_in_table(table, column)
+    if reason in ("", EMPTY):
+        return int(roles.is_calendar_part(column))
+    return 3 if reason == CONSTANT else 2
+
+
+def _unused_columns(table: Table, curve: Choice, task: str | None) -> tuple[str, ...]:
+    """Notes for a curve that leaves columns aside, since one may be what was to be predicted."""
+    others = [
+        index
+        for index in _free(table, Named(*curve.inputs))
+        if not is_bookkeeping(table, table.columns[index])
     ]
-    return min(ranked)[-1] if ranked else None
-
-
-def _label_rank(role: Role, is_only_spare: bool, insist: bool) -> int | None:
-    """How convincing a label the column is: 0 is the most, and None is not at all."""
-    is_last = role.index == len(role.table.columns) - 1
-    is_text = role.column.kind == "text"
-    if role.index == role.table.target and role.could_be_class:
-        if role.has_few_values or is_text:
-            return 0
-    elif role.is_named_class:
-        return 1
-    if not role.has_few_values:
-        return None
-    if role.is_class_code and role.name == "y" and not _has_column(role.table, "x"):
-        return 2
-    if is_text and role.is_constant:  # a unit or a site, say
-        return 7 if insist else None
-    if is_text and not role.is_calendar_part and (role.repeats or is_last):
-        return 3 if role.distinct > 1 and role.repeats else 5
-    is_placed = is_last or (role.distinct > 1 and (role.index == 0 or is_only_spare))
-    if role.is_class_code and is_placed and role.name not in ("x", "y"):
-        return 4
-    return 6 if insist and (role.repeats or is_last) else None
-
-
-def _has_column(table: Table, name: str) -> bool:
-    return any(column.name.casefold() == name for column in table.columns)
-
-
-def _guess_axes(
-    free: list[Role], x: int | None, y: int | None, regression: bool
-) -> tuple[int, int]:
-    def take(role: Role) -> int:
-        free.remove(role)
-        return role.index
-
-    for role in list(free):
-        is_target = role.index == role.table.target or role.name in ("y", "target")
-        if x is None and role.name == "x":
-            x = take(role)
-        elif y is None and is_target and (regression or role.name == "y"):
-            y = take(role)
-    best = sorted(free, key=_axis_rank)[: (x is None) + (y is None)]
-    best.sort(key=lambda role: (role.column.kind != "date", role.index))
-    return (best.pop(0).index if x is None else x), (best.pop(0).index if y is None else y)
-
-
-def _axis_rank(role: Role) -> tuple[bool, ...]:
-    return (role.distinct < 2, role.counts_rows, role.is_class_code, role.is_calendar_part)
+    notes = []
+    if task != "unsupervised" and any(table.columns[index].plottable for index in others):
+        x, y = (quoted(table.columns[index].name) for index in curve.inputs)
+        notes.append(f"Fitted only {y} against {x}; --target fits every column.")
+    classes = [table.columns[i].name for i in others if roles.can_be_classes(table, i)]
+    if classes and task != "regression":
+        notes.append(f"Took no label, though {quoted(classes[-1])} could be one; --label names it.")
+    return tuple(notes)

@@ -1,9 +1,11 @@
 """From one column's cells to numbers or classes."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import as_name, lacks_class, lacks_value, quoted
-from kernelviz.files.tables.dates import day_comes_first, to_year
+from kernelviz.files.tables.dates import day_comes_first, to_hours, to_moment
 from kernelviz.files.tables.numbers import to_number
 from kernelviz.files.tables.table import BLOCK_CELLS, Column, Table
 from kernelviz.maths.arrays import Floats
@@ -23,8 +25,10 @@ from kernelviz.maths.parameters import number_text
 from kernelviz.scene.columns import NO_CLASS, Classes, Numbers, too_many_classes
 from kernelviz.scene.limits import MAX_CLASSES, MAX_COORDINATE
 from kernelviz.scene.points import categories
+from kernelviz.scene.times import decimal_years
 
 USUAL_GAPS = ("", "NA", "?")  # a column with any other is read cell by cell
+_ISO_DATE_OR_GAP = re.compile(r"(\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?)?)?", re.ASCII)
 SLIP_RARITY = 5  # a class is taken for a slip if its look-alike is this many times as common
 
 
@@ -35,17 +39,29 @@ def as_numbers(table: Table, column: Column) -> Numbers:
 
 
 def _numbers(table: Table, column: Column) -> Numbers:
+    if column.kind == "dates":
+        return Numbers(column.name, decimal_years(_moments(table, column)), True, kind="dates")
+    if column.kind == "times":
+        hours = np.fromiter(_each(table, column, to_hours), float, table.rows)
+        return Numbers(column.name, hours, kind="times")
     values = _plain_numbers(table, column)
     if values is None:
-        values = np.fromiter(_values(table, column), np.float64, table.rows)
+        read = partial(_coordinate, mark=table.mark_of(column))
+        values = np.fromiter(_each(table, column, read), float, table.rows)
     values[np.isinf(values)] = np.nan
-    return Numbers(column.name, values, is_dates=column.kind == "date")
+    return Numbers(column.name, values)
+
+
+def _moments(table: Table, column: Column) -> NDArray[Any]:
+    if column.cells.dtype != float and all(map(_ISO_DATE_OR_GAP.fullmatch, column)):
+        with suppress(ValueError):  # such as 30 February, whose line is found below
+            return column.cells.astype("datetime64[us]")
+    read = partial(to_moment, day_first=day_comes_first(column))
+    return np.array(list(_each(table, column, read)), "datetime64[us]")
 
 
 def _plain_numbers(table: Table, column: Column) -> Floats | None:
     """The quick way, for a column whose numbers are all written as Python writes floats."""
-    if column.kind == "date":
-        return None
     if table.common_mark == "," and table.mark_of(column) == ",":  # 1.250 is then 1250
         return None
     values = np.empty(table.rows)
@@ -70,21 +86,22 @@ def _as_floats(cells: NDArray[Any]) -> Floats:
         return cells.astype(float)
 
 
-def _values(table: Table, column: Column) -> Iterator[float]:
-    """Each cell as a number, or as NaN where it is missing."""
-    read: Callable[[str], float] = partial(to_number, mark=table.mark_of(column))
-    if column.kind == "date":
-        read = partial(to_year, day_first=day_comes_first(column))
+def _coordinate(cell: str, mark: str | None) -> float:
+    value = to_number(cell, mark)
+    if MAX_COORDINATE < abs(value) < math.inf:
+        raise ValueError(f"is beyond the limit of ±{MAX_COORDINATE:g}")
+    return value
+
+
+def _each(table: Table, column: Column, read: Callable[[str], object]) -> Iterator[Any]:
+    """Each cell as it is read, or None where it is missing."""
     for row, cell in enumerate(column):
         try:
-            value = math.nan if lacks_value(cell) else read(cell)
-            if MAX_COORDINATE < abs(value) < math.inf:
-                raise ValueError(f"is beyond the limit of ±{MAX_COORDINATE:g}")
+            yield None if lacks_value(cell) else read(cell)
         except ValueError as error:
             raise InputError(
                 f"{table.place(row)}: {quoted(cell)} in column {quoted(column.name)} {error}."
             ) from None
-        yield value
 
 
 def as_label(table: Table, column: Column) -> Classes:
@@ -107,7 +124,7 @@ def as_classes(table: Table, column: Column) -> Classes:
     counts: Counter[str] = Counter()
     for cell in column:
         if cell not in name_of and not lacks_class(cell):
-            name_of[cell] = _class_name(cell, mark)
+            name_of[cell] = class_name(cell, mark)
             if name_of[cell] not in counts and len(counts) == MAX_CLASSES:
                 raise too_many_classes(f"{quoted(column.name)} of {table.name}")
         if cell in name_of:
@@ -126,7 +143,7 @@ def as_classes(table: Table, column: Column) -> Classes:
     return Classes(column.name, codes, categories(*names))
 
 
-def _class_name(cell: str, mark: str | None) -> str:
+def class_name(cell: str, mark: str | None) -> str:
     """One name for all the spellings of a number: 1, +1 and 1.000000 are the class 1."""
     if cell.isascii() and cell.isdigit():
         return cell.lstrip("0") or "0"  # exact, where a float would merge long codes

@@ -6,7 +6,7 @@ import locale
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import quoted
 
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:

@@ -8,12 +8,14 @@ from dataclasses import replace
 from itertools import islice
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import is_value
+from kernelviz.files.tables.cells import escape, is_value
 from kernelviz.files.tables.grid import find_table
 from kernelviz.files.tables.layout import COMMENT_MARKS, ENOUGH_ROWS, LONGEST_PREAMBLE, Row
 from kernelviz.files.tables.table import Table
 
-_SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
+SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
+_TABS = re.compile(r"\t[\t ]*")
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _RULE = re.compile(r"(?=.*(---|===))[-=+|:\s]+|```\w*\s*")  # drawn lines, and code fences
 
 
@@ -27,17 +29,51 @@ def split_lines(text: str) -> Iterator[str]:
         start = end + 1
 
 
-def read_delimited(text: str, name: str) -> Table:
-    separator = _find_separator(text)
-    table = find_table(name, split_rows(split_lines(text), separator))
+def read_delimited(text: str, name: str, separator: str | None, header_line: int | None) -> Table:
+    """`separator` and `header_line` are the user's choices, if any."""
+    separator = separator or _find_separator(text)
+    lines = split_lines(text)
+    if separator == "\t" and _is_aligned_by_tabs(text):
+        lines = (_TABS.sub("\t", line.strip()) for line in lines)
+    if '"NA"' in text:
+        lines = (_with_na_as_a_name(line, separator) for line in lines)
+    table = find_table(name, split_rows(lines, separator, _quote(text, separator)), header_line)
     # Spreadsheets turn to semicolons where the comma is taken as the decimal mark.
     plain_points = separator != ";" or "," not in text
-    return table if plain_points else replace(table, usual_mark=",")
+    return replace(table, separator=separator, usual_mark=None if plain_points else ",")
 
 
-def split_rows(
-    lines: Iterable[str], separator: str, quote: str = '"', escape: str | None = None
-) -> Iterator[Row]:
+def _is_aligned_by_tabs(text: str) -> bool:
+    """Whether the rows have equally many cells only if a run of tabs counts as one."""
+    if "\t\t" not in text:
+        return False
+    rows = (line.split("\t") for line in split_lines(text) if "\t" in line.strip())
+    shapes = {(len(row), sum(map(bool, map(str.strip, row)))) for row in rows}
+    return len(shapes) > 1 and len({filled for _, filled in shapes}) == 1
+
+
+def _with_na_as_a_name(line: str, separator: str) -> str:
+    """R quotes the name "NA" and not the gap. A line with every cell in quotes does not tell."""
+    has_bare_cell = any(
+        cell.strip()[:1] not in '"' for cell in _QUOTED.sub('"', line).split(separator)
+    )
+    return _QUOTED.sub(_escaped_na, line) if has_bare_cell else line
+
+
+def _escaped_na(cell: re.Match[str]) -> str:
+    return f'"{escape("NA")}"' if cell[0] == '"NA"' else cell[0]
+
+
+def _quote(text: str, separator: str) -> str:
+    """Single quotes, if each cell that starts with one ends with one, and none has double."""
+    start = text[: text.find("\n", 2**16) + 1 or None]
+    before = rf"(?:^|(?<=[{separator}])) *"
+    opened = re.findall(rf"{before}(['\"])", start, re.MULTILINE)
+    closed = re.findall(rf"{before}'(?:[^'\n]|'')*' *(?=[{separator}]|$)", start, re.MULTILINE)
+    return "'" if 0 < len(closed) == len(opened) else '"'
+
+
+def split_rows(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[Row]:
     """The rows that are not blank. A space as the separator stands for any run of white space."""
     start = 1
 
@@ -54,9 +90,7 @@ def split_rows(
         if number >= start:
             raise InputError(f"the quote opened on line {start} is never closed")
 
-    reader = csv.reader(
-        prepared(), delimiter=separator, quotechar=quote, escapechar=escape, skipinitialspace=True
-    )
+    reader = csv.reader(prepared(), delimiter=separator, quotechar=quote, skipinitialspace=True)
     try:
         for raw in reader:
             cells = list(map(str.strip, raw))
@@ -81,12 +115,15 @@ def _check_quotes(cells: list[str], separator: str, line: int) -> None:
 def _find_separator(text: str) -> str:
     """The separator that leaves the most text standing as whole numbers and dates."""
     lines = [line[:1000] for line in islice(split_lines(text), LONGEST_PREAMBLE) if line.strip()]
-    lines = ([line for line in lines if not line.startswith(COMMENT_MARKS)] or lines)[:ENOUGH_ROWS]
+    plain = [line for line in lines if not line.startswith(COMMENT_MARKS)]
+    if len(plain) > 1:  # or it is a header, above rows that start with a class such as #1
+        lines = plain
+    lines = lines[:ENOUGH_ROWS]
     lines = lines[len(lines) // 3 :][-50:]  # past any titles
     scores = {}
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         found = [_values(line, separator) for line in lines]
-        if separator in _SEPARATORS[:3] and 2 * sum(len(row) > 1 for row in found) > len(found):
+        if separator in SEPARATORS[:3] and 2 * sum(len(row) > 1 for row in found) > len(found):
             return separator
         scores[separator] = sum(len(value) for row in found for value in row)
     if not any(scores.values()):
@@ -96,6 +133,6 @@ def _find_separator(text: str) -> str:
 
 def _values(line: str, separator: str) -> list[str]:
     with suppress(InputError):
-        for row in split_rows([line], separator):
+        for row in split_rows([line], separator, _quote(line, separator)):
             return list(filter(is_value, row.cells)) if len(row.cells) > 1 else []
     return []

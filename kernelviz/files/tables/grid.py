@@ -2,53 +2,93 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
 from numpy.dtypes import StringDType
 
 from kernelviz.errors import InputError
+from kernelviz.files.tables import orange
 from kernelviz.files.tables.cells import is_value, lacks_value, quoted
 from kernelviz.files.tables.layout import (
     COMMENT_MARKS,
     ENOUGH_ROWS,
     LONGEST_PREAMBLE,
     Layout,
+    NoNumbers,
     Row,
     filled_width,
     find_layout,
     is_comment,
+    looks_transposed,
 )
-from kernelviz.files.tables.table import BLOCK_CELLS, MAX_COLUMNS, Table, named_columns
+from kernelviz.files.tables.table import (
+    BLOCK_CELLS,
+    MAX_COLUMNS,
+    Headings,
+    Table,
+    named_columns,
+    require_width,
+)
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 _FOOTER_ROWS = 20
+_OFFERED_HEADERS = 8  # lines that the user can choose among, and cells shown of each
+_MOST_RUNS = 4  # of skipped lines, in a note
 ENOUGH_WIDE_ROWS = 5  # to judge the layout by, when each row is slow to look at
 
 
-def find_table(name: str, rows: Iterator[Row]) -> Table:
-    """The table in rows that may also hold titles, a header, comments and footnotes."""
+def find_table(
+    name: str, rows: Iterator[Row], header_line: int | None = None, line_word: str = "line"
+) -> Table:
+    """The table in rows that may also hold titles, a header, comments and footnotes.
+
+    `header_line` is the user's choice, with 0 for no header.
+    """
     head = _head(rows)
-    layout = find_layout(head)
+    if declared := orange.find_header(head):
+        below = [row for row in head if row.line > declared.lines[-1]]
+        values = find_layout(below, 0).value_columns
+        layout = Layout(declared.names, declared.lines[-1] + 1, values)
+        top = []
+    else:
+        layout = find_layout(head, header_line)
+        top = [row for row in head if row.line < layout.first_line]
+    skipped = [row.line for row in top if row.line != layout.header_line]
     data = (row for row in chain(head, rows) if row.line >= layout.first_line)
-    table = gather(name, _without_footer(data, layout), layout)
-    if (
-        not any(layout.names)
-        and table.rows <= 3
-        and len(layout.value_columns) >= 3 * table.rows > 3
-    ):
+    table = replace(gather(name, _only_data(data, layout, skipped), layout), line_word=line_word)
+    table = table.noting(_skipped_text(sorted(skipped), line_word))
+    if declared:
+        return declared.applied(table)
+    if not any(layout.names) and looks_transposed(table.rows, len(layout.value_columns)):
         raise InputError(
             f"its {table.rows} rows of {len(layout.value_columns)} numbers look transposed; "
             "save it with one point on each row, or add a header"
         )
-    return table
+    offered = [
+        row
+        for row in head[: len(top) + 1][-_OFFERED_HEADERS:]
+        if len(row.cells) >= len(layout.names) - 1 and sum(map(bool, row.cells)) > 1
+    ]
+    texts = {row.line: ", ".join(row.cells[:_OFFERED_HEADERS]) for row in offered}
+    return replace(table, headings=Headings(layout.header_line, texts))
+
+
+def _skipped_text(lines: list[int], line_word: str) -> str:
+    if not lines:
+        return ""
+    runs = np.split(lines, np.flatnonzero(np.diff(lines) > 1) + 1)
+    places = [f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs[:_MOST_RUNS]]
+    more = " and more" if len(runs) > _MOST_RUNS else ""
+    plural = "s" if len(lines) > 1 else ""
+    return f"Skipped {line_word}{plural} {', '.join(places)}{more} as not data."
 
 
 def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
     """The table made of rows that are all data."""
     width = len(layout.names)
-    if width > MAX_COLUMNS:
-        raise InputError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+    require_width(width)
     blocks = []
     lines = []
     while block := list(islice(rows, BLOCK_CELLS // width + 1)):
@@ -56,7 +96,7 @@ def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
         blocks.append(np.array(cells, dtype=StringDType()))
         lines.append(np.array([row.line for row in block]))
     if not blocks:
-        raise InputError("no rows of numbers were found")
+        raise NoNumbers
     grid = np.empty((sum(map(len, blocks)), width), StringDType())
     end = len(grid)
     while blocks:  # each is freed once copied, where concatenating would hold everything twice
@@ -100,18 +140,20 @@ def _fit(row: Row, layout: Layout) -> list[str]:
     return row.cells[:width] + [""] * (width - len(row.cells))
 
 
-def _without_footer(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
-    """The rows without comments, and without notes and totals under the data."""
+def _only_data(rows: Iterable[Row], layout: Layout, skipped: list[int]) -> Iterator[Row]:
+    """The lines of comments, and of notes and totals under the data, are added to `skipped`."""
     width = len(layout.names)
     held: list[Row] = []
     for row in rows:
-        if not is_comment(row.cells, width, layout.value_columns):
+        if is_comment(row.cells, width, layout.value_columns):
+            skipped.append(row.line)
+        else:
             held.append(row)
         if len(held) > 10 * _FOOTER_ROWS:
             yield from held[:-_FOOTER_ROWS]
             del held[:-_FOOTER_ROWS]
     while len(held) > 1 and (_is_note(held[-1].cells, layout) or _is_summary(held, layout)):
-        held.pop()
+        skipped.append(held.pop().line)
     yield from held
 
 

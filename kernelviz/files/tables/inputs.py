@@ -1,5 +1,7 @@
 """Which columns are no inputs unless the user says so, and why."""
 
+import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +9,6 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import is_word, lacks_class
 from kernelviz.files.tables.converting import as_numbers
-from kernelviz.files.tables.roles import YEARS, is_index_name, is_result_name, is_unnamed_first
 from kernelviz.files.tables.table import Column, Table
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint
@@ -16,12 +17,24 @@ from kernelviz.scene.dataset import Dataset
 
 MOST_EMPTY = 0.2  # of a column; each empty cell costs the model a whole row
 FEWEST_COUNTED_ROWS = 6  # a shorter run of 1, 2, 3 may well be a measurement
+YEARS = range(1501, 2200)  # a count that starts among these is one of years, not of rows
+LEAST_CODE = 10_000  # unnamed whole numbers this large, which seldom repeat, are sample codes
+
+_NUMBER_WORD = "(id|no\\.?|nr|num|number|code)"
+_INDEX_NAME = re.compile(
+    rf"(.*[ _.-])?id|id([ _.]?{_NUMBER_WORD})|index|idx|no\.?|nr|obs|#|unnamed: 0|row ?names?|row"
+    rf"|(row|sample|subject|patient|case|record|serial|customer)([ _.]?{_NUMBER_WORD})+|source row"
+)
+_RESULT_NAME = re.compile(r"predicted|predictions?|split|fold|component \d+")
+_FLAG_NAME = re.compile(r"(is|in)?[ _.]?train(ing)?([ _.]?(set|flag))?|is[ _.]?test")
+_PARTS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
 
 IDENTIFIER = "an identifier"
 RESULT = "a result"
 CONSTANT = "constant"
 EMPTY = "more than a fifth empty"
 TEXT = "not numbers"
+FLAG = "marks the training rows"
 SPLIT = "marks the held-out rows"
 
 
@@ -54,52 +67,78 @@ def survey_dataset(dataset: Dataset) -> Survey:
 
 def left_out_of_table(table: Table) -> dict[str, str]:
     """The reason for each column that is left out, by name."""
-    reasons = {column.name: _reason_in_table(table, column) for column in table.columns}
+    reasons = {column.name: reason_in_table(table, column) for column in table.columns}
     return {name: reason for name, reason in reasons.items() if reason}
 
 
 def left_out_of_dataset(dataset: Dataset) -> dict[str, str]:
     columns = dataset.named_columns
     is_kept = ~dataset.rows.deleted
+    has_header = columns[-1].name != f"column {len(columns)}"
     reasons = {}
     for column in columns:
         try:
-            values = column.as_numbers().padded(len(is_kept))
+            numbers = column.as_numbers()
         except InputError:
             reasons[column.name] = TEXT
         else:
-            reasons[column.name] = _reason(column.name, values[is_kept], columns[-1].name)
+            kept = replace(numbers, values=numbers.padded(len(is_kept))[is_kept])
+            reasons[column.name] = _reason(kept, has_header)
     if dataset.split.kind == "column":
         reasons[dataset.split.column] = SPLIT
     return {name: reason for name, reason in reasons.items() if reason}
 
 
-def _reason_in_table(table: Table, column: Column) -> str:
+def is_bookkeeping(table: Table, column: Column) -> bool:
+    """Whether it says which row this is, or what was done with it, and nothing of the subject."""
+    if column.left_out or is_index_name(column.name):
+        return True
+    return reason_in_table(table, column) in (IDENTIFIER, RESULT, FLAG)
+
+
+def is_index_name(name: str) -> bool:
+    return bool(_INDEX_NAME.fullmatch(name.casefold()) or re.search("[a-z]I[Dd]$", name))
+
+
+def reason_in_table(table: Table, column: Column) -> str:
     checkpoint()
+    if column.left_out:
+        return column.left_out
     if not column.plottable:
-        return TEXT
+        if _RESULT_NAME.fullmatch(column.name.casefold()):
+            return RESULT
+        words = {cell.casefold() for cell in column.sample(100)}
+        is_flag = _FLAG_NAME.fullmatch(column.name.casefold()) and len(words) <= 2
+        return FLAG if is_flag or (words and words <= _PARTS) else TEXT
     try:
-        values = as_numbers(table, column).values
+        numbers = as_numbers(table, column)
     except InputError:
         # A stray word is a fault to refuse. Many words make it a column of text.
         cells = column.sample(500)
         is_text = sum(map(is_word, cells)) > MOST_EMPTY * len(cells)
         return TEXT if is_text or is_index_name(column.name) else ""
-    return _reason(column.name, values, table.columns[-1].name)
+    return _reason(numbers, table.has_header)
 
 
-def _reason(name: str, values: Floats, last_name: str) -> str:
+def _reason(column: Numbers, has_header: bool) -> str:
+    name = column.name
+    values = column.values
     known = values[~np.isnan(values)]
-    if is_result_name(name):
+    if _RESULT_NAME.fullmatch(name.casefold()):
         return RESULT
     if len(known) == 0 or len(values) - len(known) > MOST_EMPTY * len(values):
         return EMPTY
     if known.min() == known.max():
         return CONSTANT
-    if (known != known.round()).any():
+    if column.kind != "numbers" or (known != known.round()).any():
         return ""
-    is_row_names = is_unnamed_first(name, last_name) and 2 * len(np.unique(known)) > len(known)
-    return IDENTIFIER if is_index_name(name) or is_row_names or _counts_rows(known) else ""
+    if _FLAG_NAME.fullmatch(name.casefold()) and known.max() - known.min() == 1:
+        return FLAG
+    # R and pandas leave the header cell above their row names empty.
+    may_name_rows = name == "column 1" and (has_header or np.median(known) >= LEAST_CODE)
+    if may_name_rows and 2 * len(np.unique(known)) > len(known):
+        return IDENTIFIER
+    return IDENTIFIER if is_index_name(name) or _counts_rows(known) else ""
 
 
 def _counts_rows(values: Floats) -> bool:

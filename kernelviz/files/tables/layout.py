@@ -1,5 +1,6 @@
 """Finding the table among a file's first rows: past titles and comments, under its header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,15 @@ from kernelviz.files.tables.cells import is_value, is_word, lacks_value
 COMMENT_MARKS = ("#", "%", "//")
 LONGEST_PREAMBLE = 5000  # lines searched for the start of the data
 ENOUGH_ROWS = 300  # of values, to judge the layout by
+_UNIT = re.compile(
+    r"[(\[].*|.*[/°%²³$€£].*|[kmcµμnMG]?([mgslLNVAWJKΩ]|Hz|Pa|mol|Wh)|-|h|min|sec|deg\w*|ft|in|lbs?"
+    r"|pp[mb]|hPa|m?bar|rpm|dB|USD|EUR|GBP|(year|month|day|hour|minute|second|dollar|unit)s"
+)
+
+
+class NoNumbers(InputError):
+    def __init__(self) -> None:
+        super().__init__("no rows of numbers were found")
 
 
 class Row(NamedTuple):
@@ -24,6 +34,7 @@ class Layout:
     names: list[str]  # one for each column, empty where the file gives none
     first_line: int  # of the data
     value_columns: list[int]  # those of numbers or dates
+    header_line: int = 0  # 0 if there is none
 
 
 def is_comment(cells: Sequence[str], width: int, value_columns: Sequence[int]) -> bool:
@@ -43,12 +54,17 @@ def filled_width(cells: Sequence[str]) -> int:
     return next((i for i in range(len(cells), 0, -1) if cells[i - 1]), 0)
 
 
-def find_layout(head: Sequence[Row]) -> Layout:
+def looks_transposed(rows: int, width: int) -> bool:
+    return 1 < rows <= 3 and width >= 3 * rows
+
+
+def find_layout(head: Sequence[Row], header_line: int | None = None) -> Layout:
+    """`header_line` is the user's choice, with 0 for no header."""
     body = _typical_rows(head)
     width = len(body[0])
     value_columns = [i for i, cells in enumerate(zip(*body, strict=True)) if _holds_values(cells)]
     if not value_columns:
-        raise InputError("no column holds numbers")
+        raise NoNumbers
     rows = [row for row in head if not is_comment(row.cells, width, value_columns)]
 
     def count_values(cells: Sequence[str]) -> int:
@@ -62,24 +78,36 @@ def find_layout(head: Sequence[Row]) -> Layout:
         )
         return words > count_values(cells) and sum(map(bool, cells)) > 1
 
+    def is_data(cells: Sequence[str]) -> bool:
+        """Even with every value missing, but not a row of units."""
+        has_words = any(is_word(cells[i]) for i in value_columns if i < len(cells))
+        is_filled = len(cells) >= width and sum(map(bool, cells)) > 1
+        return is_filled and (count_values(cells) > 0 or not has_words)
+
+    def under(header: Row | None, line: int) -> Layout:
+        """The data starts at the first row of values past this line."""
+        below = (row for row in rows if row.line > line)
+        first = next((r.line for r in below if count_values(r.cells) or is_data(r.cells)), line + 1)
+        if header is None:
+            return Layout([""] * width, first, value_columns)
+        return Layout(_fit_names(header, body), first, value_columns, header.line)
+
+    if header_line:
+        return under(next(row for row in head if row.line == header_line), header_line)
     usual = median_low(map(count_values, body))
     full = next((n for n, row in enumerate(rows) if count_values(row.cells) >= usual), None)
     if full is None:
-        raise InputError("no rows of numbers were found")
-    for n in range(max(full - 1, 0), full + 1):  # an empty corner cell leaves it one value short
-        if _is_numbered_header(rows[n].cells, [row.cells for row in rows[n + 1 : n + 30]]):
-            return Layout(rows[n].cells, rows[n].line + 1, value_columns)
-    if headings := [row for row in rows[:full] if is_heading(row.cells)]:
-        names = _fit_names(_best_heading(headings), body)
-        return Layout(names, headings[-1].line + 1, value_columns)
-
-    first = next(
-        row
-        for row in rows
-        if row is rows[full] or (len(row.cells) >= width and sum(map(bool, row.cells)) > 1)
-    )
-    above = [row.cells for row in head if row.line < first.line]
-    return Layout(_commented_names(above[-1] if above else [], width), first.line, value_columns)
+        raise NoNumbers
+    headings = [row for row in rows[:full] if is_heading(row.cells)]
+    if header_line is None:
+        for n in range(max(full - 1, 0), full + 1):  # an empty corner leaves it one value short
+            if _is_numbered_header(rows[n].cells, [row.cells for row in rows[n + 1 : n + 30]]):
+                return under(rows[n], rows[n].line)
+    if headings:
+        return under(_best_heading(headings) if header_line is None else None, headings[-1].line)
+    first = next(row for row in rows if row is rows[full] or is_data(row.cells))
+    above = [row for row in head if row.line < first.line]
+    return under(_commented_header(above, width) if header_line is None else None, first.line - 1)
 
 
 def _typical_rows(head: Sequence[Row]) -> list[list[str]]:
@@ -87,7 +115,7 @@ def _typical_rows(head: Sequence[Row]) -> list[list[str]]:
     counted = [(row.cells, count) for row in head if (count := sum(map(is_value, row.cells)))]
     counted = [pair for pair in counted if not pair[0][0].startswith(COMMENT_MARKS)] or counted
     if not counted:
-        raise InputError("no rows of numbers were found")
+        raise NoNumbers
     values_by_width: Counter[int] = Counter()
     for cells, count in counted:
         values_by_width[len(cells)] += count
@@ -110,7 +138,10 @@ def _best_heading(headings: Sequence[Row]) -> Row:
         if last.line - row.line == len(headings) - 1 - headings.index(row)
         and len(row.cells) == len(last.cells)
     ]
-    return max(near, key=lambda row: len({cell for cell in row.cells if cell[:1] not in "(["}))
+    names = max(reversed(near), key=lambda row: len(set(filter(None, row.cells))))
+    has_units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in names.cells) >= len(names.cells)
+    above = near[: near.index(names)]
+    return _best_heading(above) if has_units and above else names
 
 
 def _fit_names(header: Row, body: Sequence[Sequence[str]]) -> list[str]:
@@ -152,11 +183,17 @@ def _is_numbered_header(cells: Sequence[str], below: Sequence[Sequence[str]]) ->
     return 2 * fractions > len(under) and (len(at) > 2 or names_a_class_column)
 
 
-def _commented_names(comment: Sequence[str], width: int) -> list[str]:
-    """The names in a line such as "# x y label", as NumPy and gnuplot files have."""
-    if comment and comment[0].startswith(COMMENT_MARKS):
-        names = [comment[0].lstrip("#%/ "), *comment[1:]]
-        names = names[1:] if not names[0] and len(names) > width else names
-        if len(names) == width and not any(map(is_value, names)):
-            return names
-    return [""] * width
+def _commented_header(above: Sequence[Row], width: int) -> Row | None:
+    """A last comment that names the columns, as in NumPy's "# x y label"."""
+    if not above or not above[-1].cells[0].startswith(COMMENT_MARKS):
+        return None
+    first, *others = above[-1].cells
+    name = first.lstrip("#%/ ")
+    follows_comment = len(above) > 1 and above[-2].cells[0].startswith(first[0])
+    is_in_name = not name or name.startswith("of ") or (first[0] == "%" and not follows_comment)
+    if not name and len(others) >= width:
+        names = others
+    else:  # the mark belongs to the name in "% fat", "# of rooms" and "#"
+        names = [first if is_in_name and name != "x" else name, *others]
+    is_header = filled_width(names) == width and not any(map(is_value, names))
+    return Row(above[-1].line, names) if is_header else None

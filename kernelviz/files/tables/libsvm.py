@@ -14,11 +14,14 @@ from kernelviz.files.tables.delimited import split_lines
 from kernelviz.files.tables.table import MAX_NUMBERS, Table, named_columns, require_size
 
 _ROW = re.compile(r"[-+.,\deE]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)+")
+_NUMBER_AND_TIME = re.compile(r"\S+\s+\d\d?:[0-5]\d")
 _BLOCK_ROWS = 2000
 
 
 def is_libsvm(text: str) -> bool:
     rows = [line for _, line in islice(_rows(text), 20) if len(line.split(None, 1)) > 1]
+    if all(map(_NUMBER_AND_TIME.fullmatch, rows)) and not all(" 1:" in line for line in rows):
+        return False
     return 2 * sum(bool(_ROW.fullmatch(line)) for line in rows) > len(rows)
 
 

@@ -1,138 +1,133 @@
-"""What a column is probably for, judged from its name and a sample of its cells."""
+"""The rule that finds the label, and what a column's name tells of its part."""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
 
+import numpy as np
+
+from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import lacks_class
-from kernelviz.files.tables.numbers import to_number
+from kernelviz.files.tables.converting import as_numbers
+from kernelviz.files.tables.inputs import is_bookkeeping, reason_in_table
 from kernelviz.files.tables.table import Column, Table
+from kernelviz.maths.arrays import Floats
 from kernelviz.scene.limits import MAX_CLASSES
 
 SOURCE_ROW = "source row"  # the column by which exported points join back to their table
 
-_INDEX_NAME = re.compile(
-    rf"(.*[ _.])?id|index|idx|row ?(names?|number)?|no\.?|nr|obs|#|unnamed: 0|{SOURCE_ROW}"
-)
-_CLASS_NAME = re.compile(r"(class|label|target|species|category|group|cluster|outcome)(es|s)?")
-_RESULT_NAME = re.compile(r"predicted|predictions?|split|fold|component \d+")
-_CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute")
-_TINY_TABLE = 12  # with no more rows than this, classes need not repeat
-YEARS = range(1501, 2200)  # a count that starts among these is one of years, not of rows
+# The most telling first. A target's name fits classes and quantities alike.
+_CLASS_NAMES = ("class", "label", "species", "diagnosis", "category", "cluster", "group")
+_TARGET_NAMES = ("target", "outcome", "response")
+_TELLING_NAMES = (*_CLASS_NAMES[:2], *_TARGET_NAMES, "y", *_CLASS_NAMES[2:])
+_CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute", re.IGNORECASE)
+FEW_VALUES = 10  # whole numbers with more values than this are counts, ages or scores
+TINY_TABLE = 12  # with no more rows than this, classes need not repeat
 
 
-def is_index_name(name: str) -> bool:
-    return bool(_INDEX_NAME.fullmatch(name.casefold()) or re.search("[a-z]I[Dd]$", name))
+def find_label(table: Table, free: Sequence[int]) -> int | None:
+    """The declared column, else one with a telling name, else the last, if it can be classes."""
+    if table.target is not None:
+        is_label = table.target in free and can_be_classes(table, table.target, is_meant=True)
+        return table.target if is_label else None
+    free = [index for index in free if not is_bookkeeping(table, table.columns[index])]
+    if {"x", "y"} <= {column.name.casefold() for column in table.columns}:
+        free = [index for index in free if table.columns[index].name.casefold() not in ("x", "y")]
+    for index in named(table, free, _TELLING_NAMES):
+        if can_be_classes(table, index, is_meant=True):
+            return index
+    if named_target(table, free, ("class", "label", *_TARGET_NAMES)) is not None:
+        return None
+    free = [index for index in free if table.columns[index].kind in ("numbers", "text")]
+    ends = free[-1:] if table.has_header else free[-1:] + free[:1]  # no name can tell there
+    return next((index for index in ends if can_be_classes(table, index)), None)
 
 
-def is_result_name(name: str) -> bool:
-    """Whether an earlier analysis added such a column to the data."""
-    return bool(_RESULT_NAME.fullmatch(name.casefold()))
+def any_label(table: Table, free: Sequence[int]) -> int | None:
+    """For a classifier that was asked for: the likeliest column that has few enough values."""
+    free = [index for index in free if not is_bookkeeping(table, table.columns[index])]
+    ordered = sorted(free, key=lambda index: (index != table.target, -index))
+    for index in ordered:
+        if can_be_classes(table, index):
+            return index
+    return next((index for index in ordered if _has_few_values(table, table.columns[index])), None)
 
 
-def is_unnamed_first(name: str, last_name: str) -> bool:
-    """R and pandas leave the header cell above their row numbers empty."""
-    return name == "column 1" and not last_name.startswith("column ")
+def named(table: Table, among: Sequence[int], names: Sequence[str]) -> list[int]:
+    """The columns that have one of these names or its plural, in the order of the names."""
+    ranks = {name + end: rank for rank, name in enumerate(names) for end in ("", "s", "es")}
+    for plural in ("xs", "xes", "ys", "yes"):
+        ranks.pop(plural, None)
+    found = [(ranks.get(table.columns[index].name.casefold()), -index) for index in among]
+    return [-index for _, index in sorted(pair for pair in found if pair[0] is not None)]
 
 
-@dataclass(frozen=True)
-class Role:
-    table: Table
-    index: int
+def named_target(
+    table: Table,
+    among: Sequence[int],
+    names: Sequence[str] = ("y", *_TARGET_NAMES, "label", "class"),
+) -> int | None:
+    """The column of numbers whose name says that it is to be predicted."""
+    for index in named(table, among, names):
+        column = table.columns[index]
+        # A "label" that counts the rows names them.
+        is_row_names = column.name.casefold() in _CLASS_NAMES and reason_in_table(table, column)
+        if column.plottable and not is_row_names:
+            return index
+    return None
 
-    @property
-    def column(self) -> Column:
-        return self.table.columns[self.index]
 
-    @property
-    def name(self) -> str:
-        return self.column.name.casefold()
+def is_calendar_part(column: Column) -> bool:
+    return column.kind in ("numbers", "text") and bool(_CALENDAR_NAME.fullmatch(column.name))
 
-    @cached_property
-    def values(self) -> list[str] | list[float]:
-        if self.column.kind == "number":
-            return self._numbers(self.column.sample(1000))
-        # Among names, "none" and "-" count, and the sample leaves those out.
-        head = [cell for cell in self.column.preview(100) if not lacks_class(cell)]
-        return head if self.table.rows <= 100 else self.column.sample(1000)
 
-    @cached_property
-    def distinct(self) -> int:
-        return len(set(self.values))
+def can_be_classes(table: Table, index: int, is_meant: bool = False) -> bool:
+    """Whether it holds names or whole numbers that repeat, and not too many of them.
 
-    @cached_property
-    def whole_numbers(self) -> list[int]:
-        """The distinct values in order, if they are all whole numbers."""
-        whole = {int(v) for v in self.values if isinstance(v, float) and v.is_integer()}
-        return sorted(whole) if len(whole) == self.distinct else []
+    A column that `is_meant` to be predicted may have one class, or names past the limit.
+    """
+    column = table.columns[index]
+    if column.declared in ("classes", "quantity"):
+        return column.declared == "classes"
+    if column.kind in ("dates", "times") or is_calendar_part(column):
+        return False
+    values, count = _distinct(table, column)
+    if len(values) < (1 if is_meant else 2):
+        return False
+    repeats = 2 * len(values) <= count
+    if isinstance(values, set):
+        if column.plottable:  # the classes 1, 2 and "other", or a quantity with a stray word
+            return repeats and len(values) <= FEW_VALUES
+        return (repeats or count <= TINY_TABLE) and (is_meant or len(values) <= MAX_CLASSES)
+    if (values != values.round()).any() or len(values) > MAX_CLASSES:
+        return False
+    is_named = column.name.casefold() in _CLASS_NAMES
+    if not repeats:
+        is_small = len(values) <= 2 and np.abs(values).max() <= 1
+        is_coded = is_small or (_is_numbering(values) and len(values) < count)
+        return count <= TINY_TABLE and (is_named or is_coded)
+    return len(values) <= FEW_VALUES or _is_numbering(values) or is_named
 
-    @property
-    def repeats(self) -> bool:
-        count = len(self.values)
-        return 0 < self.distinct <= max(count / 2, min(count - 1, 4))
 
-    @property
-    def is_calendar_part(self) -> bool:
-        return bool(_CALENDAR_NAME.fullmatch(self.name))
+def _is_numbering(values: Floats) -> bool:
+    """Whether they run from −1, 0 or 1 with no gap, as the numbers of clusters do."""
+    return bool(values[0] in (-1, 0, 1) and values[-1] - values[0] == len(values) - 1)
 
-    @property
-    def is_result(self) -> bool:
-        return is_result_name(self.name)
 
-    @property
-    def predicts_classes(self) -> bool:
-        return self.is_result and self.name.startswith("predict") and self.has_few_values
+def _has_few_values(table: Table, column: Column) -> bool:
+    values, count = _distinct(table, column)
+    is_discrete = isinstance(values, set) or bool((values == values.round()).all())
+    return is_discrete and 0 < len(values) <= min(MAX_CLASSES, count - 1)
 
-    @cached_property
-    def is_constant(self) -> bool:
-        # The sample can miss a rare class, so only the whole column can say yes.
-        return self.distinct < 2 and sum(not lacks_class(c) for c in set(self.column)) < 2
 
-    @property
-    def is_named_index(self) -> bool:
-        if is_index_name(self.column.name):
-            return bool(self.whole_numbers) or not self.column.plottable
-        unnamed = is_unnamed_first(self.name, self.table.columns[-1].name)
-        return unnamed and bool(self.whole_numbers) and not self.repeats
-
-    @cached_property
-    def counts_rows(self) -> bool:
-        """Whether it runs 1, 2, 3 and so on, which a measurement such as a time may also do."""
-        numbers = self._numbers(self.column.preview(100))
-        counted = [numbers[0] + step for step in range(len(numbers))] if numbers else []
-        return len(numbers) > 2 and numbers == counted and numbers[0] not in YEARS
-
-    @property
-    def is_named_class(self) -> bool:
-        return bool(_CLASS_NAME.fullmatch(self.name)) and self.could_be_class
-
-    @property
-    def could_be_class(self) -> bool:
-        """Whether it holds names or whole numbers, and not a different one for each row."""
-        discrete = self.column.kind == "text" or bool(self.whole_numbers)
-        return discrete and (self.repeats or 0 < len(self.values) <= _TINY_TABLE)
-
-    @property
-    def has_few_values(self) -> bool:
-        return self.could_be_class and self.distinct <= MAX_CLASSES
-
-    @property
-    def is_class_code(self) -> bool:
-        """Whether its numbers look like names for classes, and not like ages or counts."""
-        codes = self.whole_numbers
-        if not codes or not self.has_few_values or self.is_calendar_part:
-            return False
-        if not self.repeats:
-            return codes in ([0, 1], [-1, 1])
-        if len(codes) > 10:
-            return codes[0] in (-1, 0, 1) and codes[-1] - codes[0] <= len(codes)
-        return codes[-1] - codes[0] <= 10 and abs(codes[0]) <= 10
-
-    def _numbers(self, cells: list[str]) -> list[float]:
-        mark = self.table.mark_of(self.column)
-        numbers = []
-        for cell in cells:
-            with suppress(ValueError):
-                numbers.append(to_number(cell, mark))
-        return numbers
+def _distinct(table: Table, column: Column) -> tuple[Floats | set[str], int]:
+    """The different numbers in order, or else names, and how many cells hold any."""
+    if column.plottable:
+        try:
+            values = as_numbers(table, column).values
+        except InputError:
+            pass
+        else:
+            known = values[~np.isnan(values)]
+            return np.unique(known), len(known)
+    cells = [cell for cell in column if not lacks_class(cell)]
+    return set(cells), len(cells)

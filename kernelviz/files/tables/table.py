@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.dtypes import StringDType
@@ -12,22 +12,32 @@ from numpy.typing import NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import as_name, lacks_value
-from kernelviz.files.tables.dates import is_date
+from kernelviz.files.tables.dates import is_date, is_time
 from kernelviz.files.tables.numbers import decimal_mark, is_number
 from kernelviz.maths.parameters import number_text
 from kernelviz.scene.columns import Numbers, unique_names
+from kernelviz.scene.times import Kind
 
 MAX_COLUMNS = 20_000
 MAX_NUMBERS = 40_000_000  # in a table of arrays or a LIBSVM file, at 8 bytes each
 MAX_TEXTS = 20_000_000  # cells in a sheet, JSON or sparse ARFF, at up to 60 bytes each
 BLOCK_CELLS = 20_000  # work done in one C call, so that the window's thread gets its turn
 
+Declared = Literal["", "quantity", "classes", "text"]
+
+
+class Headings(NamedTuple):
+    """The line that names the columns, or 0 for none, and the lines that could instead."""
+
+    line: int
+    offered: dict[int, str]
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
     cells: NDArray[Any] = field(repr=False)  # text, or floats
-    declared: Literal["", "quantity", "classes", "text"] = ""  # what the file says that it holds
+    declared: Declared = ""  # what the file says that it holds
     left_out: str = ""  # why it is no input, if the file says so
 
     @property
@@ -35,12 +45,22 @@ class Column:
         return self.kind != "text"
 
     @cached_property
-    def kind(self) -> Literal["number", "date", "text"]:
+    def kind(self) -> Kind | Literal["text"]:
         """What most cells are. A stray word does not hide a column: it is reported when read."""
+        if self.declared in ("quantity", "text"):
+            return "numbers" if self.declared == "quantity" else "text"
         cells = self.sample(25) or self.sample(2000)
-        if 2 * sum(map(is_number, cells)) >= len(cells) > 0:
-            return "number"
-        return "date" if 2 * sum(map(is_date, cells)) >= len(cells) > 0 else "text"
+        if not cells:
+            return "text"
+        if 2 * sum(map(is_number, cells)) >= len(cells):
+            # 20240131 is a date only among numbers that all are.
+            is_compact = is_date(cells[0]) and all(
+                map(is_date, filter(is_number, self.sample(500)))
+            )
+            return "dates" if is_compact else "numbers"
+        if 2 * sum(map(is_date, cells)) >= len(cells):
+            return "dates"
+        return "times" if 2 * sum(map(is_time, cells)) >= len(cells) else "text"
 
     @cached_property
     def decimal_mark(self) -> str | None:
@@ -77,11 +97,17 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None  # as it was named or assumed; None for Unicode that was found
+    separator: str | None = None
+    headings: Headings | None = None
     converted: dict[Column, Numbers] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def rows(self) -> int:
         return len(self.lines)
+
+    @property
+    def has_header(self) -> bool:
+        return self.columns[-1].name != f"column {len(self.columns)}"
 
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *filter(None, notes)))
@@ -104,7 +130,7 @@ class Table:
 
     @cached_property
     def common_mark(self) -> str | None:
-        marks = {column.decimal_mark for column in self.columns[:50] if column.kind == "number"}
+        marks = {column.decimal_mark for column in self.columns[:50] if column.kind == "numbers"}
         marks.discard(None)
         return self.usual_mark if not marks else marks.pop() if len(marks) == 1 else None
 
@@ -115,10 +141,14 @@ def named_columns(names: Sequence[str], cells: Sequence[NDArray[Any]]) -> tuple[
     return tuple(Column(name, values) for name, values in zip(unique, cells, strict=True))
 
 
-def require_size(rows: int, width: int, most_cells: int) -> None:
-    """To call before laying out a table that may be far larger than its file."""
+def require_width(width: int) -> None:
     if width > MAX_COLUMNS:
         raise InputError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+
+
+def require_size(rows: int, width: int, most_cells: int) -> None:
+    """To call before laying out a table that may be far larger than its file."""
+    require_width(width)
     if rows * width > most_cells:
         raise InputError(
             f"its {rows:,} rows of {width:,} columns are over the limit of {most_cells:,} cells"

@@ -1,77 +1,77 @@
-"""Excel and OpenDocument workbooks. Only the chosen sheet is ever laid out as a grid."""
+"""Excel and OpenDocument workbooks. Only a sheet that may be the data is laid out as a grid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
+from itertools import filterfalse, islice
+from zipfile import ZipFile
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import quoted
 from kernelviz.files.tables.grid import find_table
+from kernelviz.files.tables.layout import NoNumbers
+from kernelviz.files.tables.sheets import choose_sheet, is_about_the_data, passed_over
 from kernelviz.files.tables.table import Table
-from kernelviz.files.tables.workbooks.base import DAMAGED, LOCKED, Workbook
+from kernelviz.files.tables.workbooks.base import LOCKED, Workbook
 from kernelviz.maths.interrupt import Interrupted
 
-_ZIP = b"PK\x03\x04"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
 
 
-class SheetNeeded(InputError):
-    """A workbook has several sheets, and none was named."""
-
-    def __init__(self, name: str, sheets: Sequence[str]) -> None:
-        super().__init__(f"{name} has several sheets; choose one with --sheet: {_list(sheets)}.")
-        self.sheets = tuple(sheets)
+def is_workbook(members: Sequence[str]) -> bool:
+    return any(name.lower() in ("content.xml", "xl/workbook.xml") for name in members)
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _COMPOUND_FILE))
-
-
-def read_workbook(data: bytes, name: str, sheet: str | None) -> Table:
-    try:
+def read_workbook(data: bytes, name: str, sheet: str | None, header_line: int | None) -> Table:
+    with _naming_damage():
         book = _open(data)
         titles = tuple(book.filled_sheets())
-        title = _choose_sheet(name, titles, sheet)
-        rows = book.rows(title)
-    except (InputError, Interrupted):
+    if not titles:
+        raise InputError("the workbook is empty")
+    tables: dict[str, Table] = {}
+
+    def read(title: str) -> Table:
+        if title not in tables:
+            with _naming_damage():
+                rows = book.rows(title)
+            tables[title] = find_table(name, rows, header_line, "row")
+        return tables[title]
+
+    def is_prose(title: str) -> bool:
+        with suppress(InputError):  # a fault does not show that it is not the data
+            try:
+                return sum(column.plottable for column in read(title).columns) < 2
+            except NoNumbers:
+                return True
+        return False
+
+    likely = [
+        title for title in titles if title not in book.hidden and not is_about_the_data(title)
+    ]
+    if sheet is None and len(likely) > 1:
+        likely = list(islice(filterfalse(is_prose, likely), 2))  # a second is enough to ask
+    title = choose_sheet(name, titles, sheet, likely)
+    table = read(title).noting(passed_over(titles, title, sheet))
+    return replace(table, sheets=titles, sheet=title)
+
+
+@contextmanager
+def _naming_damage() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Interrupted, MemoryError):
         raise
-    except MemoryError:
-        raise InputError("it needs more memory than there is") from None
     except Exception as error:  # zipfile, expat, calamine and xlrd raise a dozen kinds on damage
-        raise InputError(DAMAGED) from error
-    return replace(find_table(name, rows), line_word="row", sheets=titles, sheet=title)
+        raise InputError("it is a damaged workbook") from error
 
 
 def _open(data: bytes) -> Workbook:
     # Imported here to keep them out of the launch.
-    from zipfile import ZipFile
-
     from kernelviz.files.tables.workbooks import ods, xls, xlsx
 
-    if data.startswith(_COMPOUND_FILE):
+    if data.startswith(COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise InputError(LOCKED)
         return xls.Xls(data)
     archive = ZipFile(BytesIO(data))
-    if ods.CONTENT in archive.namelist():
-        return ods.Ods(archive)
-    if "xl/workbook.bin" in archive.namelist():
-        raise InputError("it is a binary workbook; save it as xlsx")
-    return xlsx.Xlsx(archive, data)
-
-
-def _choose_sheet(name: str, titles: Sequence[str], wanted: str | None) -> str:
-    if not titles:
-        raise InputError("the workbook is empty")
-    if wanted is None:
-        if len(titles) > 1:
-            raise SheetNeeded(name, titles)
-        return titles[0]
-    for title in titles:
-        if title.strip().casefold() == wanted.strip().casefold():
-            return title
-    raise InputError(f"no sheet named {quoted(wanted)} holds data; choose from {_list(titles)}")
-
-
-def _list(titles: Sequence[str]) -> str:
-    return ", ".join(map(quoted, titles))
+    return ods.Ods(archive) if ods.CONTENT in archive.namelist() else xlsx.Xlsx(archive, data)

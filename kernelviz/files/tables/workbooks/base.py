@@ -2,27 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from string import ascii_uppercase
 from typing import Protocol
 from zipfile import ZipFile
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.layout import Row
+from kernelviz.files.tables.table import MAX_TEXTS
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.parameters import number_text
+from kernelviz.scene.times import clock_text
 
-DAMAGED = "it is a damaged workbook, or an archive of another kind"
 LOCKED = "the workbook is protected by a password"
 
-# Every cell of a sheet's grid, filled or not, takes about 60 bytes while it is read.
-MAX_CELLS = 20_000_000
 CHEAP_CELLS = 2_000_000  # a grid this small is read however empty it is
 MAX_SPARSENESS = 10  # cells in a larger grid, for each that the file stores
-MAX_UNPACKED = 2**30  # bytes; about what MAX_CELLS take as XML
+MAX_UNPACKED = 2**30  # bytes; about what MAX_TEXTS take as XML
 PIECE = 2**16
 
 
 class Workbook(Protocol):
+    hidden: set[str]  # the titles of the sheets that a spreadsheet does not show
+
     def filled_sheets(self) -> list[str]:
         """The titles of the sheets that hold a value."""
 
@@ -58,8 +60,8 @@ class Extent:
                 f"the sheet reaches to column {_letters(self.right)} and row {self.bottom + 1:,} "
                 f"but stores only {self.stored:,} cells; delete the stray or repeated ones"
             )
-        if cells > MAX_CELLS:
-            raise InputError(f"the sheet has {cells:,} cells, and the limit is {MAX_CELLS:,}")
+        if cells > MAX_TEXTS:
+            raise InputError(f"the sheet has {cells:,} cells, and the limit is {MAX_TEXTS:,}")
 
 
 def _letters(column: int) -> str:
@@ -80,4 +82,6 @@ def pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, timedelta):
+        return clock_text(value / timedelta(hours=1))
     return number_text(value) if isinstance(value, float) else str(value).strip()

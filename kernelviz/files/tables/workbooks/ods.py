@@ -3,7 +3,9 @@
 calamine would unfold those of every sheet on opening the file.
 """
 
+import re
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, XMLPullParser
 from zipfile import ZipFile
@@ -17,6 +19,9 @@ _MANIFEST = "META-INF/manifest.xml"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+_NOT_DISPLAYED = f"{_STYLE}table-properties[@{_TABLE}display='false']"
+_DURATION = re.compile(r"PT(\d+)H(\d+)M([\d.]+)S")
 
 
 class _Run(NamedTuple):
@@ -42,7 +47,7 @@ class Ods:
             require_small(archive, _MANIFEST)
             if b"encryption-data" in archive.read(_MANIFEST):
                 raise InputError(LOCKED)
-        self._sheets = _filled_sheets(archive)
+        self._sheets, self.hidden = _filled_sheets(archive)
 
     def filled_sheets(self) -> list[str]:
         return list(self._sheets)
@@ -64,12 +69,15 @@ class Ods:
         return (Row(row + 1, texts(band)) for band in bands for row in range(band.start, band.stop))
 
 
-def _filled_sheets(archive: ZipFile) -> dict[str, list[_Band]]:
-    """The rows that hold a value, by their sheet's title."""
+def _filled_sheets(archive: ZipFile) -> tuple[dict[str, list[_Band]], set[str]]:
+    """The rows that hold a value, by their sheet's title; and the titles of the hidden sheets."""
     parser: Any = XMLPullParser(["end"])
     sheet_tag = f"{_TABLE}table"
     row_tag = f"{_TABLE}table-row"
+    style_tag = f"{_STYLE}style"
     sheets = {}
+    hidden = set()
+    hiding_styles = set()
     bands: list[_Band] = []
     start = 0
     for piece in pieces(archive, CONTENT):
@@ -82,12 +90,17 @@ def _filled_sheets(archive: ZipFile) -> dict[str, list[_Band]]:
                 start = stop
                 element.clear()
             elif element.tag == sheet_tag:
+                title = element.get(f"{_TABLE}name", "")
                 if bands:
-                    sheets[element.get(f"{_TABLE}name", "")] = bands
+                    sheets[title] = bands
+                if element.get(f"{_TABLE}style-name") in hiding_styles:
+                    hidden.add(title)
                 bands = []
                 start = 0
+            elif element.tag == style_tag and element.find(_NOT_DISPLAYED) is not None:
+                hiding_styles.add(element.get(f"{_STYLE}name"))
     parser.close()  # raises if the XML was cut short
-    return sheets
+    return sheets, hidden
 
 
 def _repeats(element: Element, what: str) -> int:
@@ -111,6 +124,9 @@ def _cell_text(cell: Element) -> str:
         return as_text(float(number))
     if date := cell.get(f"{_OFFICE}date-value"):
         return date.replace("T", " ")
+    if time := _DURATION.fullmatch(cell.get(f"{_OFFICE}time-value", "")):
+        hours, minutes, seconds = map(float, time.groups())
+        return as_text(timedelta(hours=hours, minutes=minutes, seconds=seconds))
     if truth := cell.get(f"{_OFFICE}boolean-value"):
         return truth.capitalize()
     if text := cell.get(f"{_OFFICE}string-value"):

@@ -22,13 +22,17 @@ class Xls:
             if "encrypted" in str(error):
                 raise InputError(LOCKED) from error
             raise
+        self.hidden: set[str] = set()
 
     def filled_sheets(self) -> list[str]:
         titles = []
         for title in self._book.sheet_names():
             checkpoint()
-            if self._book.sheet_by_name(title).nrows:
+            sheet = self._book.sheet_by_name(title)
+            if sheet.nrows:
                 titles.append(title)
+            if sheet.visibility:
+                self.hidden.add(title)
             if titles != [title]:  # the first is the likeliest to be read
                 self._book.unload_sheet(title)
         return titles

@@ -30,7 +30,7 @@ class Xlsx:
     def __init__(self, archive: ZipFile, data: bytes) -> None:
         self._archive = archive
         self._data = data
-        self._parts = _sheet_parts(archive)
+        self._parts, self.hidden = _sheet_parts(archive)
 
     def filled_sheets(self) -> list[str]:
         return [title for title, part in self._parts.items() if self._is_filled(part)]
@@ -62,8 +62,8 @@ class Xlsx:
         return False
 
 
-def _sheet_parts(archive: ZipFile) -> dict[str, str]:
-    """For each worksheet's title, its file in the archive."""
+def _sheet_parts(archive: ZipFile) -> tuple[dict[str, str], set[str]]:
+    """For each worksheet's title, its file in the archive; and the titles of the hidden ones."""
     names = {name.lower(): name for name in archive.namelist()}
 
     def tree(part: str) -> ElementTree.Element:
@@ -76,11 +76,14 @@ def _sheet_parts(archive: ZipFile) -> dict[str, str]:
         if link.attrib["Type"].endswith("/worksheet")
     }
     parts = {}
+    hidden = set()
     for sheet in tree("xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
         link = next(value for key, value in sheet.items() if key.endswith("}id"))
         if link in targets:
             parts[sheet.attrib["name"]] = names[targets[link]]
-    return parts
+        if sheet.get("state", "visible") != "visible":
+            hidden.add(sheet.attrib["name"])
+    return parts, hidden
 
 
 def _is_plainly_small(xml: Iterator[bytes]) -> bool:
