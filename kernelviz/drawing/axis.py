@@ -3,23 +3,30 @@
 import math
 from typing import NamedTuple
 
+from kernelviz.drawing.time_ticks import clock_ticks, date_ticks
 from kernelviz.maths.notation import superscript
+from kernelviz.scene.times import Kind
 
 Ticks = list[tuple[float, str]]
 LONGEST_TICK = 6  # digits and sign, which is what the gutter beside a plot holds
 
 
 class Axis(NamedTuple):
-    """Digits and a power of ten that all the ticks share go in the title."""
+    """What all the ticks share goes in the title: digits, a power of ten, or a day."""
 
     ticks: Ticks
     offset: float = 0.0
     exponent: int = 0
+    context: str = ""
 
     @classmethod
-    def between(cls, low: float, high: float, most: float) -> "Axis":
-        """Round numbers, about `most` of them or fewer."""
+    def between(cls, low: float, high: float, most: float, kind: Kind = "numbers") -> "Axis":
+        """Round numbers, dates or clock times, about `most` of them or fewer."""
         least = (high - low) / max(most, 2.5)
+        if kind != "numbers":
+            timed = (date_ticks if kind == "dates" else clock_ticks)(low, high, least)
+            if timed:
+                return cls(timed.ticks, context=timed.context)
         power = 10.0 ** math.floor(math.log10(least))
         step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)
         offset = 0.0
@@ -32,12 +39,12 @@ class Axis(NamedTuple):
         if any("e" in words or len(words) > LONGEST_TICK for words in digits):
             exponent = 3 * math.floor(math.log10(max(map(abs, values))) / 3)
         ticks = [(offset + value, tick_text(value / 10.0**exponent)) for value in values]
-        return cls(ticks, offset, exponent)
+        return cls(ticks, offset, exponent, "hours" if kind == "times" else "")
 
     @property
     def needs_title(self) -> bool:
         """Whether the ticks would be wrong without it."""
-        return bool(self.offset or self.exponent)
+        return bool(self.offset or self.exponent or self.context)
 
     def titled(self, title: str) -> str:
         if self.offset:
@@ -45,7 +52,7 @@ class Axis(NamedTuple):
         if self.exponent:
             title = f"({title})" if self.offset else title
             title += f" / 10{superscript(self.exponent)}"
-        return title
+        return f"{title} ({self.context})" if self.context else title
 
 
 def tick_text(value: float, digits: int = 6) -> str:

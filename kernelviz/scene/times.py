@@ -47,11 +47,11 @@ def value_text(value: float, kind: Kind) -> str:
     return number_text(value)
 
 
-def clock_text(hours: float) -> str:
-    """Seconds are written only if there are any. A duration may go past 24:00."""
+def clock_text(hours: float, with_seconds: bool = False) -> str:
+    """Seconds are written if there are any, or if asked for. A duration may go past 24:00."""
     total = round(abs(hours) * 3_600_000)
     minutes, milliseconds = divmod(total, 60_000)
     text = f"{minutes // 60:02}:{minutes % 60:02}"
-    if milliseconds:
+    if milliseconds or with_seconds:
         text += f":{milliseconds / 1000:06.3f}".rstrip("0").removesuffix(".")
     return f"-{text}" if hours < 0 and total else text

@@ -212,7 +212,7 @@ def _unused_columns(table: Table, curve: Choice, task: str | None) -> tuple[str,
     """Notes for a curve that leaves columns aside, since one may be what was to be predicted."""
     others = [
         index
-        for index in _free(table, Named(*curve.inputs))
+        for index in _free(table, Named(columns=curve.inputs))
         if not is_bookkeeping(table, table.columns[index])
     ]
     notes = []

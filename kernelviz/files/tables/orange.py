@@ -32,7 +32,7 @@ class Header(NamedTuple):
 
     def applied(self, table: Table) -> Table:
         columns = list(table.columns)
-        targets = []
+        targets: list[int] = []
         for index, column in enumerate(columns[: len(self.names)]):
             flags = set(self.flags[index].split())
             reason = next((why for flag, why in _LEFT_OUT.items() if flag in flags), "")

@@ -123,7 +123,7 @@ class Table:
 
     def mark_of(self, column: Column) -> str | None:
         """A column's decimal mark: what its cells prove, or else what its neighbours' do."""
-        return column.decimal_mark or self.common_mark
+        return "." if column.cells.dtype == float else column.decimal_mark or self.common_mark
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.line_word} {self.lines[row]}"
