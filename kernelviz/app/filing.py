@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from kernelviz.analysis.request import Lane
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.table import Reader, Reading, TableDialog, read
+from kernelviz.app.dialogs.table_format import Overrides
 from kernelviz.app.preferences import Preferences
 from kernelviz.app.recovery import Recovery, discard, origin_of
 from kernelviz.app.saving import Saving, Then
@@ -27,6 +28,9 @@ from kernelviz.workbench.panel import Context
 from kernelviz.workbench.scheduler import FileCall, Task
 
 T = TypeVar("T")
+TABLE_FILES = (
+    "*.csv *.tsv *.txt *.dat *.data *.tab *.xls* *.ods *.arff *.mat *.npy *.npz *.json* *.gz *.zip"
+)
 EXAMPLE_FOR_LAYOUT = {"Regress": "noisy-sine", "Classify": "two-blobs"}
 
 
@@ -67,7 +71,7 @@ class Filing:
         self.guard(lambda: self._document.open(Source(Scene())))
 
     def browse(self) -> None:
-        kinds = "All files (*);;Scenes (*.kviz);;Tables (*.csv *.tsv *.txt *.xls* *.ods *.arff)"
+        kinds = f"All files (*);;Scenes (*.kviz);;Tables ({TABLE_FILES})"
         folder = str(self._preferences.last_folder)
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, kinds)
         if name:
@@ -79,7 +83,7 @@ class Filing:
             self._preferences.remember(path)
 
         if is_table(str(path.absolute())):
-            self._preview(lambda sheet: tables.read_table(path, sheet), path)
+            self._preview(lambda chosen: tables.read_table(path, **chosen._asdict()), path)
         else:
             self._replace_work(lambda: open_source(str(path.absolute()), OpenOptions()), adopt)
 
@@ -103,7 +107,17 @@ class Filing:
 
     def paste(self) -> None:
         text = QApplication.clipboard().text()
-        self._preview(lambda sheet: tables.parse_table(text, "Pasted table"), None)
+
+        def parse(chosen: Overrides) -> tables.Table:
+            return tables.parse_table(
+                text,
+                "Pasted table",
+                chosen.sheet,
+                separator=chosen.separator,
+                header_line=chosen.header_line,
+            )
+
+        self._preview(parse, None)
 
     def _preview(self, reader: Reader, path: Path | None) -> None:
         scene = self._document.scene
@@ -116,7 +130,7 @@ class Filing:
             dialog.accepted.connect(lambda: self._adopt_table(dialog.reading.source, path))
             dialog.open()
 
-        call = FileCall(lambda: read(reader, None, start))
+        call = FileCall(lambda: read(reader, Overrides(), start))
         self._opening.restart(call, self._document.unless_refused(show))
 
     def _adopt_table(self, source: Source | None, path: Path | None) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kernelviz.drawing.time_ticks import clock_ticks, date_ticks
 from kernelviz.maths.notation import superscript
+from kernelviz.scene.scene import Scene
 from kernelviz.scene.times import Kind
 
 Ticks = list[tuple[float, str]]
@@ -53,6 +54,13 @@ class Axis(NamedTuple):
             title = f"({title})" if self.offset else title
             title += f" / 10{superscript(self.exponent)}"
         return f"{title} ({self.context})" if self.context else title
+
+
+def axis_kinds(scene: Scene) -> tuple[Kind, Kind]:
+    """Whether each of the canvas's axes shows numbers, dates or clock times."""
+    if axes := scene.frame.axes:
+        return scene.dataset[axes[0]].kind, scene.dataset[axes[1]].kind
+    return "numbers", "numbers"
 
 
 def tick_text(value: float, digits: int = 6) -> str:

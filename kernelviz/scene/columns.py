@@ -32,6 +32,7 @@ class Column:
     given_name: str | None = field(default=None, kw_only=True)  # if that was empty or taken
     # Why a column that looks like numbers could not be read as numbers.
     not_numbers: str = field(default="", kw_only=True)
+    kind: Kind = field(default="numbers", kw_only=True)  # what its numbers stand for
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -70,7 +71,6 @@ class Numbers(Column):
     missing = np.nan
 
     is_dates: bool = False  # as decimal years
-    kind: Kind = field(default="numbers", kw_only=True)
 
     @property
     def looks_numeric(self) -> bool:
@@ -88,13 +88,17 @@ class Numbers(Column):
         if np.abs(numbers).max(initial=0) >= EXACT_WHOLE_NUMBERS:
             raise InputError(f"The numbers in “{self.title}” are too long to tell classes apart.")
         codes = np.where(is_known, np.searchsorted(numbers, self.values), NO_CLASS)
-        names = (value_text(number, self.kind) for number in numbers.tolist())
+        names = (
+            value_text(number, "dates" if self.is_dates else self.kind)
+            for number in numbers.tolist()
+        )
         return Classes(
             self.name,
             codes.astype(np.int16),
             categories(*unique_names(names)),
             tuple(numbers.tolist()),
             given_name=self.given_name,
+            kind=self.kind,
         )
 
 
@@ -129,7 +133,7 @@ class Classes(Column):
     def _numbers(self) -> Numbers:
         lookup: Floats = np.full(len(self.classes) + 1, np.nan)  # the last is for NO_CLASS
         lookup[: len(self.numbers)] = self.numbers
-        return Numbers(self.name, lookup[self.values], given_name=self.given_name)
+        return Numbers(self.name, lookup[self.values], given_name=self.given_name, kind=self.kind)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Choosing the inputs, the label and the target."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -21,6 +22,7 @@ from kernelviz.workbench.widgets import Combo, described, on, row
 
 NO_LABEL = "(none: regression)"
 LONGEST_NAME = 60  # characters shown
+_FLAG_ADVICE = re.compile(r"; --\w+ [\w ]+\.$")  # the window has controls in place of flags
 
 
 def points_text(count: int, skipped_rows: int) -> str:
@@ -30,11 +32,13 @@ def points_text(count: int, skipped_rows: int) -> str:
     return text
 
 
-def skipped_text(source: Source) -> str:
-    """How much of a table became points, and what was left out."""
+def skipped_text(source: Source, classes: int = 0) -> str:
+    """How much of a table became points, and what was left out or assumed."""
     text = points_text(len(source.scene.points), source.skipped_rows)
     if source.is_sample:
         text = f"A random sample of {text}"
+    if classes:
+        text += f" {counted(classes, 'class')}."
     if source.left_out:
         text += f" {source.left_out_text}"
     if source.dropped_columns:
@@ -42,7 +46,7 @@ def skipped_text(source: Source) -> str:
             f" Left out {counted(source.dropped_columns, 'unused column')}, "
             f"to stay within {MAX_CELLS:,} cells."
         )
-    return text
+    return " ".join([text, *(_FLAG_ADVICE.sub(".", note) for note in source.notes)])
 
 
 @dataclass(frozen=True)

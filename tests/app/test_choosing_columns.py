@@ -59,7 +59,8 @@ def test_the_preview_ticks_all_and_says_why_not(app, table):
 
 
 def test_a_label_that_was_not_guessed_brings_all_the_inputs(app, tmp_path):
-    cells = dict(zip(INPUTS, X.T.tolist(), strict=True)) | {"plot": [100, 250, 900] * 20}
+    cells = dict(zip(INPUTS, X.T.tolist(), strict=True))
+    cells = {"plot": ["north", "east", "west"] * 20} | cells
     app.open(write(tmp_path / "t.csv", cells))
     dialog = app.dialog(TableDialog)
     assert dialog.columns.y_axis.currentText() == "height"

@@ -80,8 +80,7 @@ def test_paste_and_drop(app, tmp_path):
     dropped.setUrls([QUrl.fromLocalFile(tmp_path / "book.xlsx")])
     app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, LEFT, PLAIN))
     app.settle()
-    app.dialog(TableDialog).sheet.textActivated.emit("data")
-    app.settle()
+    assert app.dialog(TableDialog).format.sheet.currentText() == "data"
     app.answers = ["Discard"]
     app.dialog(TableDialog).accept()
     assert app.scene.problem.is_regression and len(app.scene.points) == 4

@@ -1,4 +1,4 @@
-"""The preview of a table, in which its sheet and columns are chosen."""
+"""The preview of a table, in which what was guessed can be changed."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,19 +10,20 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem,
 
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.base import Button, Dialog
+from kernelviz.app.dialogs.table_format import FormatChooser, Overrides
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.sources import Source, from_table
+from kernelviz.files.tables.cells import as_name
 from kernelviz.files.tables.inputs import survey_table
-from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.columns import LONGEST_NAME, ColumnChooser, Offer, skipped_text
 from kernelviz.workbench.scheduler import FileCall, Scheduler, Task
-from kernelviz.workbench.widgets import Combo, plain_label, row
+from kernelviz.workbench.widgets import plain_label
 
 PREVIEW_ROWS = 50
 PREVIEW_COLUMNS = 60
-Reader = Callable[[str | None], tables.Table]  # given a sheet
+Reader = Callable[[Overrides], tables.Table]
 
 
 class Reading(NamedTuple):
@@ -34,21 +35,23 @@ class Reading(NamedTuple):
     is_guess: bool = False  # the user has chosen no inputs yet
 
 
-def read(reader: Reader, sheet: str | None, start: Scene) -> Reading:
+def read(reader: Reader, overrides: Overrides, start: Scene) -> Reading:
+    """A fault is raised only if the preview would offer no other way to read the file."""
+    table = None
     sheets: tuple[str, ...] = ()
     try:
         try:
-            table = reader(sheet)
+            table = reader(overrides)
         except tables.SheetNeeded as need:
-            sheets = tuple(need.sheets)
-            table = reader(sheets[0])
-        sheets = table.sheets
+            sheets = need.sheets
+            table = reader(overrides._replace(sheet=sheets[0]))
+        sheets = sheets or table.sheets
         choice = tables.choose_columns(table)
     except InputError as error:
-        if sheet is None and len(sheets) < 2:
+        if overrides == Overrides() and table is None and not sheets:
             raise
-        return Reading(None, None, None, str(error), sheets)  # another sheet may do
-    return extract(table, choice, start)._replace(is_guess=True)
+        return Reading(table, None, None, str(error), sheets)
+    return extract(table, choice, start)._replace(is_guess=True, sheets=sheets)
 
 
 def _relabelled(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading:
@@ -77,11 +80,10 @@ def extract(table: tables.Table, choice: tables.Choice, start: Scene) -> Reading
             source = from_table(table, choice, start, "auto", sample=True)
     except InputError as error:
         return Reading(table, offer, None, str(error), table.sheets)
-    remark = skipped_text(source)
+    classes = 0 if choice.label is None else len(np.unique(source.scene.points.labels))
+    remark = skipped_text(source, classes)
     if source.is_sample:
         remark = f"{table.rows:,} rows are over the limit. {remark}"
-    if choice.label is not None:
-        remark += f" {counted(len(np.unique(source.scene.points.labels)), 'class')}."
     return Reading(table, offer, source, remark, table.sheets)
 
 
@@ -97,23 +99,17 @@ class TableDialog(Dialog):
         self._previewing = Task(scheduler)
         self._start = start
         self.reading = Reading(None, None, None, "")
-        self.sheet = Combo("Sheet")
+        self.format = FormatChooser(first.sheets)
         self.columns = ColumnChooser()
         self.remark = plain_label(wrap=True)
-        self.sheet.display(
-            [*first.sheets],
-            first.sheets.index(first.table.sheet) if first.table and first.table.sheet else 0,
-        )
         self.preview = QTableWidget()
         self.preview.setAccessibleName("Preview")
         self.preview.setTabKeyNavigation(False)
         self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        sheets = row("Sheet", self.sheet, None)
-        self.stack(sheets, self.columns, self.preview, self.remark)
-        sheets.setVisible(len(first.sheets) > 1)
-        self.resize(820, 460)
-        self.sheet.textActivated.connect(
-            lambda name: self._compute(lambda: read(reader, name, start))
+        self.stack(self.format, self.columns, self.preview, self.remark)
+        self.resize(820, 500)
+        self.format.changed.connect(
+            lambda overrides: self._compute(lambda: read(reader, overrides, start))
         )
         self.columns.chosen.connect(self._choose)
         self._display(first)
@@ -143,12 +139,14 @@ class TableDialog(Dialog):
             reading = Reading(None, None, None, reading.text)
         if reading.table is not self.reading.table:
             self._fill(reading.table)
+            if reading.table:
+                self.format.display(reading.table)
         self.reading = reading
         button = self.buttons.button(Button.Open)
         self.remark.setText(reading.remark)
         button.setEnabled(reading.source is not None)
         button.setText("Open a sample" if reading.source and reading.source.is_sample else "Open")
-        self.columns.setEnabled(reading.table is not None)
+        self.columns.setEnabled(reading.offer is not None)
         if reading.offer:
             self.columns.display(reading.offer)
 
@@ -159,5 +157,5 @@ class TableDialog(Dialog):
         self.preview.setHorizontalHeaderLabels([column.name[:LONGEST_NAME] for column in columns])
         for j, column in enumerate(columns):
             for i, text in enumerate(column.preview(PREVIEW_ROWS)):
-                self.preview.setItem(i, j, QTableWidgetItem(text[:LONGEST_NAME]))
+                self.preview.setItem(i, j, QTableWidgetItem(as_name(text)[:LONGEST_NAME]))
         self.preview.resizeColumnsToContents()

@@ -109,11 +109,12 @@ def as_label(table: Table, column: Column) -> Classes:
     label = as_classes(table, column)
     if column.plottable:
         try:
-            values = as_numbers(table, column).values
+            numbers = as_numbers(table, column)
         except InputError as error:
             return replace(label, not_numbers=str(error))
         first_rows = (np.argmax(label.values == code) for code in range(len(label.classes)))
-        return replace(label, numbers=tuple(float(values[row]) for row in first_rows))
+        values = tuple(float(numbers.values[row]) for row in first_rows)
+        return replace(label, numbers=values, kind=numbers.kind)
     return label
 
 

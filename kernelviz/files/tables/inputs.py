@@ -9,7 +9,7 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import is_word, lacks_class
 from kernelviz.files.tables.converting import as_numbers
-from kernelviz.files.tables.table import Column, Table
+from kernelviz.files.tables.table import Column, Table, has_header
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.scene.columns import Numbers
@@ -74,7 +74,7 @@ def left_out_of_table(table: Table) -> dict[str, str]:
 def left_out_of_dataset(dataset: Dataset) -> dict[str, str]:
     columns = dataset.named_columns
     is_kept = ~dataset.rows.deleted
-    has_header = columns[-1].name != f"column {len(columns)}"
+    is_headed = has_header([column.name for column in columns])
     reasons = {}
     for column in columns:
         try:
@@ -83,7 +83,7 @@ def left_out_of_dataset(dataset: Dataset) -> dict[str, str]:
             reasons[column.name] = TEXT
         else:
             kept = replace(numbers, values=numbers.padded(len(is_kept))[is_kept])
-            reasons[column.name] = _reason(kept, has_header)
+            reasons[column.name] = _reason(kept, is_headed)
     if dataset.split.kind == "column":
         reasons[dataset.split.column] = SPLIT
     return {name: reason for name, reason in reasons.items() if reason}
@@ -120,7 +120,7 @@ def reason_in_table(table: Table, column: Column) -> str:
     return _reason(numbers, table.has_header)
 
 
-def _reason(column: Numbers, has_header: bool) -> str:
+def _reason(column: Numbers, is_headed: bool) -> str:
     name = column.name
     values = column.values
     known = values[~np.isnan(values)]
@@ -135,7 +135,7 @@ def _reason(column: Numbers, has_header: bool) -> str:
     if _FLAG_NAME.fullmatch(name.casefold()) and known.max() - known.min() == 1:
         return FLAG
     # R and pandas leave the header cell above their row names empty.
-    may_name_rows = name == "column 1" and (has_header or np.median(known) >= LEAST_CODE)
+    may_name_rows = name == "column 1" and (is_headed or np.median(known) >= LEAST_CODE)
     if may_name_rows and 2 * len(np.unique(known)) > len(known):
         return IDENTIFIER
     return IDENTIFIER if is_index_name(name) or _counts_rows(known) else ""

@@ -21,7 +21,6 @@ from kernelviz.files.tables.sheets import SheetNeeded, choose_sheet, is_about_th
 from kernelviz.files.tables.table import Table
 from kernelviz.files.tables.timestamps import with_timestamps
 from kernelviz.files.tables.variables import table_of_variables
-from kernelviz.maths.progress import announce
 from kernelviz.scene.limits import MAX_POINTS, MAX_TABLE_BYTES, MEGABYTE
 
 _BINARY = re.compile(r"[\x01-\x08]|\x00\x00")
@@ -45,7 +44,6 @@ def read_table(
     many points is then refused from its first lines, without the wait for the rest.
     """
     name = _one_line(path.name or str(path))
-    announce(f"Reading {name}")
     with _reading(_one_line(str(path))):
         data = _read_bytes(path)
     with _reading(name):

@@ -107,7 +107,7 @@ class Table:
 
     @property
     def has_header(self) -> bool:
-        return self.columns[-1].name != f"column {len(self.columns)}"
+        return has_header([column.name for column in self.columns[:2]])
 
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *filter(None, notes)))
@@ -133,6 +133,11 @@ class Table:
         marks = {column.decimal_mark for column in self.columns[:50] if column.kind == "numbers"}
         marks.discard(None)
         return self.usual_mark if not marks else marks.pop() if len(marks) == 1 else None
+
+
+def has_header(names: Sequence[str]) -> bool:
+    """The first column may have no name even so."""
+    return list(names[:2]) != unique_names(["", ""])
 
 
 def named_columns(names: Sequence[str], cells: Sequence[NDArray[Any]]) -> tuple[Column, ...]:
