@@ -17,7 +17,7 @@ from kernelviz.app.preferences import Preferences
 from kernelviz.app.recovery import Recovery, discard, origin_of
 from kernelviz.app.saving import Saving, Then
 from kernelviz.drawing.intents import Edit
-from kernelviz.files import tables
+from kernelviz.files import lessons, tables
 from kernelviz.files.scene_file import load_scene
 from kernelviz.files.sources import OpenOptions, Source, is_table, open_source
 from kernelviz.scene.examples import EXAMPLES
@@ -82,7 +82,14 @@ class Filing:
             self._document.open(source)
             self._preferences.remember(path)
 
-        if is_table(str(path.absolute())):
+        def show_lesson(lesson: lessons.Lesson) -> None:
+            self._document.lesson_opened.emit(lesson)
+            self._preferences.remember(path)
+
+        if path.suffix.lower() == lessons.SUFFIX:  # it only sets the user's work aside
+            reading = OpenCall(lambda: lessons.load_lesson(path))
+            self._opening.restart(reading, self._document.unless_refused(show_lesson))
+        elif is_table(str(path.absolute())):
             self._preview(lambda chosen: tables.read_table(path, **chosen._asdict()), path)
         else:
             self._replace_work(lambda: open_source(str(path.absolute()), OpenOptions()), adopt)

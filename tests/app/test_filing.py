@@ -190,7 +190,7 @@ def test_export_and_copy(app, tmp_path):
     app.menu("Copy figure")
     assert QApplication.clipboard().image().size().toTuple() == (1600, 1200)
     app.menu("Copy as Python")
-    assert "kv.fit" in QApplication.clipboard().text()
+    assert "import kernelviz" in QApplication.clipboard().text()
     app.path_to_choose = tmp_path / "gram.csv"
     app.menu("Export Gram matrix")
     assert len(Path(app.path_to_choose).read_text().splitlines()) == 41
