@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from kernelviz.analysis.picture import Picture
@@ -74,16 +74,17 @@ class Scrubber:
         self._slider.slid.connect(lambda _, gesture: self._go_to(self._slider.value(), gesture))
         self._count = plain_label()
         self._count.setAccessibleName("Step shown")
-        self._back = self._button("Step back", Qt.ArrowType.LeftArrow, -1)
-        self._forward = self._button("Step forward", Qt.ArrowType.RightArrow, 1)
+        self._back = self._button("Step back", "−1", -1)
+        self._forward = self._button("Step forward", "+1", 1)
         play = PlayButton(self._slider, panel.document, panel.scheduler)
         controls = row("Step", self._back, self._forward, self._slider, play, self._count)
         self.row = panel.only_if(lambda scene: scene.method.is_iterative, controls)
         panel.follow(self._show)
         panel.answered.connect(lambda: self._count_steps())
 
-    def _button(self, name: str, arrow: Qt.ArrowType, by: int) -> QToolButton:
-        button = QToolButton(arrowType=arrow)
+    def _button(self, name: str, text: str, by: int) -> QToolButton:
+        button = QToolButton()
+        button.setText(text)
         button.setAutoRepeat(True)
         described(button, name)
         on(button.clicked, lambda: self._step(by))
