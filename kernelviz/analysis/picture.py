@@ -11,6 +11,7 @@ from kernelviz.analysis.colouring import ColourScale, Pixels, shade_probabilitie
 from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
 from kernelviz.analysis.curve import CURVE_OPTIONS, Curve, curve, has_only_a_prior, prior_fit
 from kernelviz.analysis.faithfulness import Faithfulness, faithfulness
+from kernelviz.analysis.fields import ROUGH_NODES, field_values
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.levels import Level, LevelLabel, label_places, score_levels
 from kernelviz.analysis.outcomes import outcomes
@@ -21,9 +22,7 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.capabilities import Iterative, MaximumMargin, Probabilistic
 from kernelviz.maths.models import Classifier, Expanded, expanded, terms
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate_grid
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
-from kernelviz.maths.numerics.restriction import restrict
 from kernelviz.scene.box import Box
 from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
@@ -32,7 +31,6 @@ from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 PICTURE_OPTIONS = ("component", "probabilities", "score_contours", *ANATOMY_OPTIONS, *CURVE_OPTIONS)
 FRAME_WORK = 4e6  # kernel values that take about a frame
 LONG_WORK = 2e8  # and those that take about a second
-ROUGH_NODES = 80  # a kernel that needs more interpolation nodes is evaluated term by term
 PIXELS_PER_EVALUATION = 40  # with a rough kernel, tracing fills in about this many from each one
 SCORES_PER_EVALUATION = 100  # summing this many scores costs as much as evaluating the kernel
 FIELD_WORK = 3  # a component's tint and contours cost about as much as this many scores
@@ -43,10 +41,6 @@ SHADING_POINTS = 32  # enough to judge a typical margin by
 FULL_SHADE = 1.3  # colour is full at this multiple of the margin that a tenth of the points exceed
 SMALL_PICTURE = 200  # pixels; up to this size, the boundary has a vertex at each one
 SMOOTH_PIXELS_PER_NODE = 16  # with more, a boundary is smooth enough for fewer vertices
-USUAL_WIDTH = 8  # of a view, in the kernel's units
-FEW_TERMS = 20  # even a rough kernel is quick with this many
-COSTLY_FIELD_STEP = 5  # screen pixels to one value of a field that is slow to compute
-CONTOUR_STEP = 3  # pixels between a contour's vertices
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,19 +216,8 @@ class PictureRequest(Request[Picture]):
 
     def _field(self, fitted: Fit, score: Expansion) -> Picture:
         """One score as a tint with contour lines, the zero line among them as the boundary."""
-        if not self.problem.frame.is_whole:
-            score = restrict(score, self.problem.frame.subspace)
-        is_costly = (
-            not score.kernel.separable
-            and score.kernel.nodes(USUAL_WIDTH) > ROUGH_NODES
-            and len(score.centres) > FEW_TERMS
-        )
-        step = COSTLY_FIELD_STEP if is_costly else 1
-        xs, ys = self.box.pixel_centres(*(max(2, count // step) for count in self.size))
-        x_scale, y_scale = self.problem.axis_scales
-        values = evaluate_grid(score, x_scale.forward(xs), y_scale.forward(ys))[0]
+        (values,), xs, ys, every = field_values(self.problem, score, self.box, self.size)
         scale = ColourScale(values)
-        every = slice(None, None, 1 if is_costly else CONTOUR_STEP)
         coarse = values[every, every], xs[every], ys[every]
         levels: Floats = np.linspace(scale.low, scale.high, 11 if scale.low else 7)[1:-1]
         return Picture(

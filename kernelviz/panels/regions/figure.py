@@ -10,13 +10,14 @@ from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.summary import headline
 from kernelviz.drawing import placing, plane_words
-from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, aspect
+from kernelviz.drawing.canvas import aspect
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.style import AXES, CANVAS
+from kernelviz.panels.regions.component_grid import ComponentGrid, shows_grid
 from kernelviz.panels.regions.components import draw_inset
 from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
@@ -37,12 +38,13 @@ class RegionsFigure(Editor):
         self.steerer = Steerer(self)
         self._view = self.current.view
         self.picture = self.new_feed(self._picture_request)
+        self.grid = ComponentGrid(self)
         self.explanation = self.new_feed(self._explanation_request)
         self.mercer = self.new_feed(self._mercer_request)
-        if self.still:
-            self.canvas.marker_limit = MARKERS_IN_EXPORT
 
-    def _picture_request(self, scene: Scene) -> PictureRequest:
+    def _picture_request(self, scene: Scene) -> PictureRequest | None:
+        if shows_grid(scene):
+            return None
         return self.canvas.picture_request(scene, scene.setting, self.pixel_size(self.canvas.plot))
 
     def _explanation_request(self, scene: Scene) -> ExplanationRequest | None:
@@ -59,7 +61,8 @@ class RegionsFigure(Editor):
 
     def arrange(self, rect: QRectF) -> None:
         result = self.picture.result
-        scene = self.drawn = self.scene_to_draw(result.scene if result else None)
+        latest = result or self.grid.feed.result
+        scene = self.drawn = self.scene_to_draw(latest.scene if latest else None)
         theme = self.theme
         keys = canvas_keys(scene, [scene.method], theme, self.canvas.has_markers(scene))
         self._legend = Legend.of(
@@ -71,9 +74,14 @@ class RegionsFigure(Editor):
             y_title += ", as partial residuals"
         titles = x_title, y_title
         self._view = placing.view_of(self.picture.value, scene)
-        self.canvas.plot.place(rect.adjusted(0, above, 0, 0), self._view, titles, aspect(scene))
-        self.display(self.canvas, result)
-        self.steerer.arrange()
+        room = rect.adjusted(0, above, 0, 0)
+        self.grid.arrange(room, titles)
+        if self.grid.is_shown:
+            self.steerer.put_away()  # the compass would cover a tile
+        else:
+            self.canvas.plot.place(room, self._view, titles, aspect(scene))
+            self.display(self.canvas, result)
+            self.steerer.arrange()
         self.canvas.covered = self.steerer.compass.box if self.steerer.compass else QRectF()
 
     def _plane_lines(self, rect: QRectF) -> int:
@@ -112,27 +120,28 @@ class RegionsFigure(Editor):
         return f"{super().caption()} · training errors 000 of 000"
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
-        area = self.canvas.plot.area
+        area = self.grid.area if self.grid.is_shown else self.canvas.plot.area
         lines = self._plane_lines(rect)
         self.canvas.draw(ink, self.drawn, self.focus, self.steerer.draw)
         if lines:
-            self._draw_plane_words(ink, area.left(), rect.top(), lines)
+            self._draw_plane_words(ink, area.left(), rect.top(), area.width(), lines)
         self._legend.draw(ink, area.left(), rect.top() + lines * LINE * self.theme.scale)
-        with ink.clipped(area):
+        with ink.clipped(self.canvas.plot.area):
             if self.mercer.result:
                 mercer, scene = self.mercer.result
                 ids = scene.points.ids[mercer.witnesses]
                 self.canvas.halo(ink, self.current, ids, self.theme.third)
             if self.shows_probe and not self.turn.is_running:
                 self._draw_probe(ink)
-        if self.picture.result:
+        if self.grid.is_shown:
+            self.grid.draw(ink)
+        elif self.picture.result:
             draw_inset(ink, self.canvas, self.steerer.compass, *self.picture.result)
         elif self.picture.notice:
             self.say(ink, area, self.picture.notice, top=len(self.current.points) > 0)
         self.draw_pointer(ink)
 
-    def _draw_plane_words(self, ink: Ink, left: float, top: float, lines: int) -> None:
-        room = self.canvas.plot.area.width()
+    def _draw_plane_words(self, ink: Ink, left: float, top: float, room: float, lines: int) -> None:
         step = LINE * self.theme.scale
         name = plane_words.plane_name(self.current if self.turn.is_running else self.drawn)
         written = ink.text((left, top), name, anchor=(0, 0), bold=True, room=room)

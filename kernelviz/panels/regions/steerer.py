@@ -41,6 +41,10 @@ class Steerer:
                 scene, plot.area, pixels, editor.theme, self.compass, editor.still
             )
 
+    def put_away(self) -> None:
+        self.compass = None
+        self._held = None
+
     def draw(self, ink: Ink) -> None:
         editor = self._editor
         if self.compass:
