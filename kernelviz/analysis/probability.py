@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.contours import contour
-from kernelviz.analysis.fitting import Fit
+from kernelviz.analysis.fitting import Fit, shown_subspace
 from kernelviz.analysis.levels import Level
+from kernelviz.analysis.refining import lattice_size, refined
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Probabilistic
 from kernelviz.maths.models import Expanded
@@ -31,14 +32,12 @@ def probability_field(
     fitted: Fit, model: Probabilistic, xs: Floats, ys: Floats
 ) -> ProbabilityField:
     """For the pixels at these evenly spaced positions on the canvas."""
-    problem = fitted.problem
     most = MOST_NODES if isinstance(model, Expanded) else MOST_PLAIN_NODES
     step = max(NODE_STEP, ceil(max(len(xs), len(ys)) / most))
-    across, up = (np.linspace(each[0], each[-1], len(each) // step + 2) for each in (xs, ys))
-    x_scale, y_scale = problem.axis_scales
-    plane = None if problem.frame.is_whole else problem.frame.subspace
-    p = model.probability_grid(x_scale.forward(across), y_scale.forward(up), plane)
-
+    across, up = (
+        np.linspace(each[0], each[-1], lattice_size(len(each) // step)) for each in (xs, ys)
+    )
+    p = _on_lattice(fitted, model, across, up)
     likeliest = p.max(axis=0)
     chance = 1 / len(p)
     certainty = np.nan_to_num((likeliest - chance) / (1 - chance)).astype(np.float32)
@@ -47,6 +46,20 @@ def probability_field(
     odds = _log_odds(outlined)
     levels = [Level(v, contour(odds, across, up, float(_log_odds(np.array(v))))) for v in values]
     return ProbabilityField(_stretched(_stretched(certainty.T, len(xs)).T, len(ys)), levels)
+
+
+def _on_lattice(fitted: Fit, model: Probabilistic, across: Floats, up: Floats) -> Floats:
+    frame = fitted.problem.frame
+    xs, ys = (
+        scale.forward(each) for scale, each in zip(frame.axis_scales, (across, up), strict=True)
+    )
+    if not isinstance(model, Expanded):  # nothing says how smooth it is
+        return model.probability_grid(xs, ys, None if frame.is_whole else frame.subspace)
+    plane = shown_subspace(fitted.problem)
+    detail = model.kernel.nodes(float(xs[-1] - xs[0]))
+    return refined(
+        lambda Z: model.predict_proba(plane.places(Z)), xs, ys, fitted.on_plane.shadows, detail
+    )
 
 
 def _log_odds(p: Floats) -> Floats:
