@@ -197,7 +197,8 @@ class PictureRequest(Request[Picture]):
         colours = self.colours
         if fitted.classifies:
             colours = tuple(colours[c] for c in model.classes)
-        if isinstance(model, Probabilistic) and self.options.probabilities:
+        is_wanted = self.problem.method.has_probabilities and self.options.probabilities
+        if isinstance(model, Probabilistic) and is_wanted:
             certainty, levels = probability_field(fitted, model, xs, ys)
             return shade_probabilities(grid.labels, certainty, colours), levels
         shown = fitted.on_plane

@@ -1,5 +1,6 @@
 """The place on a canvas that the user is pointing at, by mouse or by keyboard."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from kernelviz.drawing.canvas import Canvas
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.intents import Tool
 from kernelviz.drawing.text import named
+from kernelviz.errors import InputError
 from kernelviz.scene.scene import Scene
 
 BRUSH_RADIUS = 24  # pixels
@@ -44,10 +46,11 @@ class Pointer:
         xy = canvas.plot.data(at)
         words = canvas.place_text(xy)
         if not self.is_editing:
-            if of_point := canvas.point_readout(scene, at):
-                words = of_point
-            elif answer := canvas.readout(xy):
-                words += f"   {named(answer)}"
+            with suppress(InputError):  # a user's own model may fail at this very place
+                if of_point := canvas.point_readout(scene, at):
+                    words = of_point
+                elif answer := canvas.readout(xy):
+                    words += f"   {named(answer)}"
             if of_machine := canvas.machine_readout(scene, at):
                 words += f"   {of_machine}"
         room = area.width() - 18

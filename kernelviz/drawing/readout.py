@@ -1,5 +1,7 @@
 """What the model says of a place on the canvas, or of a point."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kernelviz.analysis.outcomes import outcomes
@@ -31,10 +33,11 @@ def point_readout(picture: Picture, scene: Scene, current: Scene, index: int) ->
         parts.append(f"{named(current.roles.target)} {fixed(problem.targets[index])}")
     elif current.roles.label != UNNAMED:
         parts.append(f"class {named(current.classes[points.labels[index]].name)}")
-    own = _answer(picture, scene, problem.rows[[index]])
+    of_point = replace(picture, fit=picture.fit.for_point(points.ids[index]))
+    own = _answer(of_point, scene, problem.rows[[index]])
     is_projection = isinstance(picture.fit.model, Projection)
     parts.append(own if is_projection else f"predicted {named(own)}")
-    parts[-1] += _probability(picture, problem.rows[[index]])
+    parts[-1] += _probability(of_point, problem.rows[[index]])
     if isinstance(picture.fit.model, Classifier):
         beneath = _answer(picture, scene, picture.fit.problem.rows_at(points.xy[[index]]))
         if beneath != own:

@@ -57,7 +57,7 @@ class RegionsFigure(Editor):
     @property
     def shows_probe(self) -> bool:
         is_wanted = self.focus.probing or self.current.options.kernel_layer
-        return is_wanted and len(self.current.points) > 0
+        return is_wanted and len(self.current.points) > 0 and self.current.method.has_kernel
 
     def arrange(self, rect: QRectF) -> None:
         result = self.picture.result
