@@ -19,6 +19,7 @@ from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.style import AXES, CANVAS
 from kernelviz.panels.regions.component_grid import ComponentGrid, shows_grid
 from kernelviz.panels.regions.components import draw_inset
+from kernelviz.panels.regions.parts import PartStrips
 from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
 
@@ -36,6 +37,7 @@ class RegionsFigure(Editor):
         super().build()
         self.canvas = self.canvases[0]
         self.steerer = Steerer(self)
+        self.parts = PartStrips(self)
         self._view = self.current.view
         self.picture = self.new_feed(self._picture_request)
         self.grid = ComponentGrid(self)
@@ -74,7 +76,8 @@ class RegionsFigure(Editor):
             y_title += ", as partial residuals"
         titles = x_title, y_title
         self._view = placing.view_of(self.picture.value, scene)
-        room = rect.adjusted(0, above, 0, 0)
+        below = self.parts.reserve(scene, rect)
+        room = rect.adjusted(0, above, 0, -below)
         self.grid.arrange(room, titles)
         if self.grid.is_shown:
             self.steerer.put_away()  # the compass would cover a tile
@@ -82,6 +85,8 @@ class RegionsFigure(Editor):
             self.canvas.plot.place(room, self._view, titles, aspect(scene))
             self.display(self.canvas, result)
             self.steerer.arrange()
+        under = rect.adjusted(0, rect.height() - below, 0, 0)
+        self.parts.arrange(self.canvas.plot, under, self.canvas.picture)
         self.canvas.covered = self.steerer.compass.box if self.steerer.compass else QRectF()
 
     def _plane_lines(self, rect: QRectF) -> int:
@@ -139,6 +144,7 @@ class RegionsFigure(Editor):
             draw_inset(ink, self.canvas, self.steerer.compass, *self.picture.result)
         elif self.picture.notice:
             self.say(ink, area, self.picture.notice, top=len(self.current.points) > 0)
+        self.parts.draw(ink)
         self.draw_pointer(ink)
 
     def _draw_plane_words(self, ink: Ink, left: float, top: float, room: float, lines: int) -> None:
