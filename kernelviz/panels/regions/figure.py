@@ -16,10 +16,10 @@ from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.legend import Legend, canvas_keys
+from kernelviz.drawing.parts import PartStrips
 from kernelviz.drawing.style import AXES, CANVAS
 from kernelviz.panels.regions.component_grid import ComponentGrid, shows_grid
 from kernelviz.panels.regions.components import draw_inset
-from kernelviz.panels.regions.parts import PartStrips
 from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
 
