@@ -78,6 +78,15 @@ class Probabilistic(Classifier):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class AgainstRestOdds(Probabilistic):
+    """Its probabilities are those of each class against the rest, scaled to sum to 1."""
+
+    def log_odds(self, P: ArrayLike) -> Floats:
+        """(n, classes): log(p/(1 − p)) before the scaling."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class UncertainScores(Classifier):
     """Each score is the mean of a Gaussian."""
 

@@ -96,10 +96,14 @@ class Classifier(Model):
     def predict(self, P: ArrayLike) -> NDArray[Any]:
         """The label of each row of P. At a true tie, the first of the tied labels."""
         winner, margin = self.decide(P)
-        undefined = np.flatnonzero(np.isnan(margin))
+        self.require_defined(margin)
+        return np.asarray(self.classes[winner])
+
+    def require_defined(self, values: Floats) -> None:
+        """Given a value for each row of P."""
+        undefined = np.flatnonzero(np.isnan(values))
         if len(undefined):
             raise InputError(f"The kernel {self.kernel} is undefined at row {undefined[0]} of P.")
-        return np.asarray(self.classes[winner])
 
     def errors(self, P: ArrayLike, y: ArrayLike) -> int:
         """How many rows of P do not get their label y. A tie gives no label, so it counts."""

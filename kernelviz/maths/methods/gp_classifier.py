@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import HasLikelihood, UncertainScores
 from kernelviz.maths.kernels import Kernel
@@ -20,14 +19,13 @@ from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.methods.logistic import LogOddsModel
 from kernelviz.maths.methods.one_against_rest import for_each_class, targets_to_solve
 from kernelviz.maths.models import Statistic
+from kernelviz.maths.numerics.averaged_odds import AveragedOdds, AveragedSlice
 from kernelviz.maths.numerics.decision import Decision, PlainDecision
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.logistic import LogisticSolution, solve_logistic
-from kernelviz.maths.numerics.logistic_forms import Variances
 from kernelviz.maths.numerics.logistic_loss import mean_log_odds
-
-FAINT = 1e-11  # means this small are in proportion to their log-odds, so all may be scaled alike
-MOST_NUMBERS = 5000**2  # each problem keeps a matrix of N² numbers, and takes N³ steps
+from kernelviz.maths.slices import Slice
+from kernelviz.maths.subspace import Subspace
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -35,31 +33,37 @@ class LaplaceModel(LogOddsModel, HasLikelihood, UncertainScores):
     solution: LogisticSolution
 
     @cached_property
-    def _variances(self) -> Variances:
-        return self.solution.form.variances(self.solution.curvatures)
+    def _odds(self) -> AveragedOdds:
+        """For each problem that was solved."""
+        solved = self.solution
+        variances = solved.form.variances(solved.curvatures)
+        return AveragedOdds(solved.scores.pruned(), variances, self.points)
 
     def score_std(self, P: ArrayLike) -> Floats:
-        points = self.as_inputs(P)
-        return np.sqrt(np.broadcast_to(self._variances(points), (len(points), len(self.classes))))
+        variances = self._odds.variances(self.as_inputs(P))
+        return np.sqrt(np.broadcast_to(variances, (len(variances), len(self.classes))))
 
-    def log_odds(self, P: Floats) -> Floats:
+    def log_odds(self, P: ArrayLike) -> Floats:
+        points = self.as_inputs(P)
+        means, variances = self.scores(points), self._odds.variances(points)
         if len(self.classes) == 2:
-            return np.asarray(mean_log_odds(self.scores(P)[:, 1:], self._variances(P)) * [-1, 1])
-        return mean_log_odds(self.scores(P), self._variances(P))
+            return np.asarray(mean_log_odds(means[:, 1:], variances) * [-1, 1])
+        return mean_log_odds(means, variances)
+
+    # Of two classes the mean alone decides. Of more, the variances have a say too.
 
     @cached_property
     def decision(self) -> Decision | PlainDecision:
-        """Of two classes the mean alone decides. Of more, the variances have a say too."""
-        if len(self.classes) == 2:
-            return self.by_scores
-        return PlainDecision(self._contest, len(self.classes), pairwise=False)
+        return self.by_scores if len(self.classes) == 2 else self.whole.decision
 
-    def _contest(self, P: Floats) -> Floats:
-        """The log-odds, magnified where they would underflow."""
-        means, size, exponent = self.precise.scores(P)
-        with np.errstate(all="ignore"):
-            factor = np.maximum(np.exp(exponent), FAINT / np.maximum(size, 1e-290))
-        return mean_log_odds((means * factor).T, self._variances(P))
+    @cached_property
+    def whole(self) -> Slice:
+        return super().whole if len(self.classes) == 2 else AveragedSlice(self._odds)
+
+    def on_subspace(self, subspace: Subspace) -> Slice:
+        if len(self.classes) == 2:
+            return super().on_subspace(subspace)
+        return AveragedSlice(self._odds.on(subspace))
 
     def statistics(self) -> list[Statistic]:
         value = self.log_marginal_likelihood
@@ -81,7 +85,7 @@ class GPClassifier(Method):
         """log p(t) ≈ log p(t | f̂) − ½ f̂ᵀK⁻¹f̂ − ½ log|I + W½KW½|, averaged over the problems."""
         classes, members = encode(y)
         T = targets_to_solve(members)
-        solution = solve_logistic(kernel, X, T, lam=1)
+        solution = solve_logistic(kernel, X, T, lam=1, with_variances=True)
         data_fit = -solution.objective / T.shape[1]
         log_determinants = [solution.form.log_determinant(W) for W in solution.curvatures]
         complexity = -float(np.mean(log_determinants)) / 2

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.capabilities import Probabilistic
+from kernelviz.maths.capabilities import AgainstRestOdds
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.methods.one_against_rest import for_each_class, targets_to_solve
@@ -26,9 +26,8 @@ LAMBDA = Parameter(
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class LogOddsModel(KernelClassifier, Probabilistic):
-    def log_odds(self, P: Floats) -> Floats:
-        """(n, classes): of each class against the rest."""
+class LogOddsModel(KernelClassifier, AgainstRestOdds):
+    def log_odds(self, P: ArrayLike) -> Floats:
         return self.scores(P)
 
     def predict_proba(self, P: ArrayLike) -> Floats:
@@ -36,6 +35,7 @@ class LogOddsModel(KernelClassifier, Probabilistic):
         log_p = log_sigmoid(self.log_odds(points))
         p = np.exp(log_p - log_p.max(axis=1, keepdims=True))
         p /= p.sum(axis=1, keepdims=True)
+        self.require_defined(p[:, 0])
         # Far away a lead is too small for a probability to hold, so it gets the last digit.
         level = np.flatnonzero((p == p.max(axis=1, keepdims=True)).sum(axis=1) > 1)
         if len(level):

@@ -61,7 +61,7 @@ def _closed(
             objective = alpha @ (problem.signs * f) / 2 + problem.costs @ np.maximum(-excess, 0)
             misplaced = np.where(alpha > 0, excess, -excess) > MET * problem.unit
             is_done = not (misplaced & ~free).any() if count else gap <= GAP * objective
-            if is_done:
+            if is_done or problem.is_too_coarse(f):
                 break
             free |= misplaced
         work += float(free.sum()) ** 3

@@ -23,7 +23,8 @@ from kernelviz.maths.numerics.wide import Wide
 
 # ρ is at most Σα/4 times the points' squared diameter in feature space. As shares of that product:
 USUAL_MARGIN = 3e-3
-LEAST_MARGIN = 1e-13  # a narrower one is lost in rounding
+LEAST_MARGIN = 1e-11  # a narrower one is lost in the rounding of kernel values
+LEAST_PRIMAL_MARGIN = 1e-14  # with features, for the extent of the narrowest of them
 SHRINKING = 1e-3  # a solver that finds no margin has shown that ρ is below this share of its unit
 
 
@@ -36,38 +37,39 @@ def solve_for_margins(
     `refusal` is what to say if there is none.
     """
     require_inner_product(kernel, X, "a margin has no width")
-    largest, smallest = _squared_extents(kernel, X)
+    usual, least = _margin_scales(kernel, X)
     budgets = np.array([problem.budget for problem in problems])
-    units = USUAL_MARGIN * budgets * largest
-    is_margin_likely = True
-    while (units > LEAST_MARGIN * budgets * smallest).all():
+    units = usual * budgets
+    while (units > least * budgets).all():
         problems = [replace(each, unit=unit) for each, unit in zip(problems, units, strict=True)]
-        machines = solve_machines(kernel, X, problems, partial(libsvm.nu_svc, X=X, problems=problems))
+        by_libsvm = partial(libsvm.nu_svc, X=X, problems=problems)
+        machines = solve_machines(kernel, X, problems, by_libsvm)
         if not machines.converged:
-            if is_margin_likely:
-                return machines, problems
             break
-        values = scores_at_constraints(machines.scores, X, problems)
-        rho = -np.array([problem.give(f) for problem, f in zip(problems, values, strict=True)])
-        if (rho >= units / 2).all():
+        solved = list(
+            zip(problems, scores_at_constraints(machines.scores, X, problems), strict=True)
+        )
+        rho = -np.array([problem.give(f) for problem, f in solved])
+        if not any(problem.is_too_coarse(f) for problem, f in solved):
             return _divided(machines, problems, rho)
-        is_margin_likely = bool((rho > 10 * SHRINKING * units).all())
         units = np.clip(rho, SHRINKING * units, units)
     raise InputError(refusal)
 
 
-def _squared_extents(kernel: Kernel, X: Floats) -> tuple[float, float]:
-    """Of the points in feature space: in all, and along the finest feature, if those are known."""
+def _margin_scales(kernel: Kernel, X: Floats) -> tuple[float, float]:
+    """The ρ to expect and the least that can be found, for Σα = 1."""
     stable = centred(kernel, X)
     some = sample_of(X)
     sizes = stable.diag(some)[:, None] + stable.diag(X)
     largest = float((sizes - 2 * stable.gram(some, X)).max())
     if features := centred_features(kernel, X):
         extents = np.ptp(features.design(X), axis=0) ** 2
-        return largest, float(extents[extents > 0].min(initial=largest))
+        return USUAL_MARGIN * largest, LEAST_PRIMAL_MARGIN * extents[extents > 0].min(
+            initial=largest
+        )
     if largest < FINEST * np.abs(sizes).max() and np.ptp(X, axis=0).any():
         raise OutOfReach(kernel)
-    return largest, largest
+    return USUAL_MARGIN * largest, LEAST_MARGIN * largest
 
 
 def _divided(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import Kernel
@@ -20,6 +21,7 @@ MAX_STEPS = 200  # most fits take 5 to 10; where the classes are apart, f grows 
 MAX_HALVINGS = 40
 SETTLED = 1e-7  # after a step this small, as a share of f, the next would be lost in rounding
 SMALL_STEP = 0.1  # in f. The loss is so nearly quadratic over this that a full step is safe.
+MOST_DENSE_POINTS = 6000  # for one problem's variances, whose matrix then takes 290 MB
 REMEDY = "regularise more, or choose a simpler kernel"
 
 
@@ -43,7 +45,9 @@ def form_for(kernel: Kernel, places: Places, lam: float) -> Form:
     return DualForm(kernel, X, lam)
 
 
-def solve_logistic(kernel: Kernel, X: Floats, T: Floats, lam: float) -> LogisticSolution:
+def solve_logistic(
+    kernel: Kernel, X: Floats, T: Floats, lam: float, with_variances: bool = False
+) -> LogisticSolution:
     """T holds ±1. Points that coincide are solved as one, since their weights may only cancel."""
     require_inner_product(kernel, X, "‖f‖² can be negative and the fit has no minimum")
     places = Places.of(X)
@@ -52,6 +56,8 @@ def solve_logistic(kernel: Kernel, X: Floats, T: Floats, lam: float) -> Logistic
     try:
         with np.errstate(all="ignore"):
             form = form_for(kernel, places, lam)
+            if with_variances:
+                _require_room(form, kernel, len(losses))
             C = np.column_stack([_minimise(loss, form) for loss in losses])
             _require_precise(form, C, places.X)
     except np.linalg.LinAlgError:
@@ -68,6 +74,15 @@ def solve_logistic(kernel: Kernel, X: Floats, T: Floats, lam: float) -> Logistic
         form=form,
         curvatures=[loss.curvature(f) for loss, _, f in columns],
     )
+
+
+def _require_room(form: Form, kernel: Kernel, problems: int) -> None:
+    most = int(MOST_DENSE_POINTS / np.sqrt(problems))
+    if isinstance(form, DualForm) and form.is_dense and form.unknowns > most:
+        raise InputError(
+            f"With {kernel} the variances need a whole Gram matrix for each class, so this method "
+            f"takes at most {most:,} points, not {form.unknowns:,}: use logistic, or a sample."
+        )
 
 
 def _minimise(loss: LogisticLoss, form: Form) -> Floats:

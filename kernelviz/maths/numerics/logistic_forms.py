@@ -18,7 +18,8 @@ from kernelviz.maths.numerics.precision import jittered
 from kernelviz.maths.numerics.primal import FeatureMap, primal_expansion
 
 NEGLIGIBLE = 1e-9  # an eigenvalue of W½KW½/λ below this changes nothing that is shown
-STEP_ACCURACY = 1e-5  # of one Newton step; the next one makes up for it
+TINY = 1e-40  # smaller factors of a variance count as 0, since products that underflow are slow
+STEP_ACCURACY = 1e-4  # of one Newton step; the next one makes up for it
 FEW_POINTS = 400  # up to here, factoring a matrix is as quick as any way round it
 POINTS_PER_PRODUCT = 10  # factoring K takes as long as one product with it for every so many points
 
@@ -63,6 +64,8 @@ class DualForm:
         self._trace = float(kernel.diag(X).sum()) or 1
         self._L = low_rank_factor(kernel, X)  # K = LLᵀ
         self._K = dense_gram(kernel, X) if self._L is None else np.empty((0, 0))
+        if self._L is not None:  # how much of K's trace lies in each column of L and the later ones
+            self._tails = np.cumsum(np.einsum("nr,nr->r", self._L, self._L)[::-1])[::-1]
         self._tries_products = self._L is None and len(X) > FEW_POINTS
 
     @property
@@ -83,7 +86,7 @@ class DualForm:
             if (step := self._step_by_products(residual, W)) is not None:
                 return step
             self._tries_products = False
-        return self._system(W).solve((residual / W)[:, None])[:, 0]
+        return self._system(W, STEP_ACCURACY).solve((residual / W)[:, None])[:, 0]
 
     def _step_by_products(self, residual: Floats, W: Floats) -> Floats | None:
         """By conjugate gradients; None if they would take longer than factoring."""
@@ -115,21 +118,24 @@ class DualForm:
 
     def log_determinant(self, W: Floats) -> float:
         W = self._floored(W, NEGLIGIBLE)
-        return self._system(W).log_determinant + float(np.log(W / self.lam).sum())
+        return self._system(W, NEGLIGIBLE).log_determinant + float(np.log(W / self.lam).sum())
 
     def variances(self, curvatures: list[Floats]) -> Variances:
-        roots = [self._inverse_root(self._floored(W, NEGLIGIBLE)) for W in curvatures]
+        roots = [_flushed(self._inverse_root(self._floored(W, NEGLIGIBLE))) for W in curvatures]
         kernel, X = self.kernel, self.X
 
         def at(P: Floats) -> Floats:
             explained = np.empty((len(P), len(roots)))
             with np.errstate(all="ignore"):
                 for rows in chunks(len(P), len(X), numbers=max(2**16, 128 * len(X))):
-                    k = kernel.values(P[rows], X).plain()
+                    k = _flushed(kernel.values(P[rows], X).plain())
                     for index, R in enumerate(roots):
                         parts = k @ R
                         explained[rows, index] = np.einsum("nr,nr->n", parts, parts)
-            return np.asarray(np.maximum(kernel.diag(P)[:, None] - explained, 0))
+            own = np.full(len(P), np.nan)  # where a typed kernel is undefined
+            defined = np.isfinite(explained[:, 0])
+            own[defined] = kernel.diag(P[defined])
+            return np.asarray(np.maximum(own[:, None] - explained, 0))
 
         return at
 
@@ -153,11 +159,19 @@ class DualForm:
         """W underflows at a point that is surely right. This adds only `share` to the Hessian."""
         return np.maximum(W, share * min(self.lam / self._trace, 1))
 
-    def _system(self, W: Floats) -> System:
-        return self._cholesky(W) if self._L is None else Woodbury(self._L.copy("K"), self.lam / W)
+    def _system(self, W: Floats, share: float) -> System:
+        """K + λW⁻¹, less any columns of L that are only this share of the Hessian."""
+        if self._L is None:
+            return self._cholesky(W)
+        rank = max(1, np.count_nonzero(self._tails * W.max() > share * self.lam))
+        return Woodbury(self._L[:, :rank].copy("K"), self.lam / W)
 
     def _cholesky(self, W: Floats) -> Cholesky:
         return Cholesky(lambda rows: self._K[rows, : rows.stop].copy(), self.lam / W)
+
+
+def _flushed(values: Floats) -> Floats:
+    return np.where(np.abs(values) < TINY, 0, values)
 
 
 class PrimalForm:

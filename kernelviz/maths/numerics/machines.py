@@ -60,7 +60,7 @@ def solve_machines(
             if kernel.is_mercer:
                 found = with_gaps_closed(found, X, problems)
             machines = _checked(found, X, problems)
-            if machines.converged:
+            if machines.converged or crawls:
                 break
     return machines
 

@@ -64,6 +64,10 @@ class MarginProblem:
         count = self.budget / self.C
         return float(shortfalls[ceil(count) - 1] + shortfalls[floor(count)]) / 2
 
+    def is_too_coarse(self, f: Floats) -> bool:
+        """Whether it chooses its own margin, and that has come out far below its unit."""
+        return bool(self.budget) and not self.margins.any() and -self.give(f) < self.unit / 2
+
     def excess(self, f: Floats) -> Floats:
         """How far beyond its margin each constraint is met, given f there."""
         return self.signs * f - self.margins + self.give(f)
