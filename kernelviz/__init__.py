@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelviz.api.fitted_model import FittedModel
@@ -10,7 +11,9 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.checks import Matrix, as_points
 from kernelviz.maths.kernels import KernelLike, as_kernel
+from kernelviz.maths.kernels.from_sklearn import split_noise
 from kernelviz.maths.methods import as_method
+from kernelviz.maths.noise import with_noise_in_method
 
 if TYPE_CHECKING:
     from kernelviz.api.loaded_scene import LoadedScene
@@ -51,14 +54,21 @@ def fit(
 
     Every model has `predict(P)`. A classifier also has `classes` and `regions(xs, ys)`.
     """
-    return cast(FittedModel, as_method(method).fit(as_kernel(kernel), as_points(X, "X"), y))
+    kernel, method = with_noise_in_method(kernel, method)
+    points = as_points(X, "X")
+    model = as_method(method).fit(as_kernel(kernel, points.shape[1]), points, y)
+    return cast(FittedModel, model)
 
 
 def gram(kernel: KernelLike, X: Matrix, Y: Matrix | None = None) -> Floats:
-    """K[i, j] = k(X[i], Y[j]). The kernel is its text form or a callable k(x, y)."""
+    """K[i, j] = k(X[i], Y[j]). The kernel is text, a callable k(x, y), or one of scikit-learn's."""
     points = as_points(X, "X")
     others = None if Y is None else as_points(Y, "Y", points.shape[1])
-    return as_kernel(kernel).gram(points, others)
+    signal, noise = split_noise(kernel)
+    K = as_kernel(signal).gram(points, others)
+    if noise and others is None:  # as scikit-learn has it
+        K[np.diag_indices_from(K)] += noise
+    return K
 
 
 # These are imported on demand, so that the bare maths waits for no tables and no scikit-learn.

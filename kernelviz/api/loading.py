@@ -18,6 +18,7 @@ from kernelviz.files.model_source import open_table_for, options_for, with_model
 from kernelviz.files.sources import OpenOptions, Source, column_list, is_table, open_source, read
 from kernelviz.files.tables.choice import ALL
 from kernelviz.maths.kernels import KernelLike
+from kernelviz.maths.noise import with_noise_in_method
 from kernelviz.maths.own.traits import columns_of
 
 Column = str | int  # a name, or a number from 1
@@ -70,6 +71,7 @@ def load(
     or by its number from 1. `model` is a fitted estimator, shown in place of kernel and method.
     """
     across, up = _axes(axes)
+    kernel, method = with_noise_in_method(kernel, method)
     options = OpenOptions(
         x=across,
         y=up,

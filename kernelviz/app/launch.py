@@ -126,6 +126,8 @@ def open_window(source: Source, is_given: bool) -> "MainWindow":
         window.panels["regions"].take_focus()
     if source.remarks or source.dropped_columns:
         window.toast.tell(f"{skipped_text(source)} {source.note}".strip())
+    if not is_given:
+        window.welcome.offer()
     QTimer.singleShot(0, window, window.filing.offer_recovery)
     return window
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from kernelviz.analysis.summary import what_was_fitted
 from kernelviz.errors import InputError
-from kernelviz.files import tables
+from kernelviz.files import lessons, tables
 from kernelviz.files.atomic import digest_of
-from kernelviz.files.lessons import Lesson, lesson
+from kernelviz.files.lessons import Lesson
 from kernelviz.files.rechoosing import choose_in_scene
 from kernelviz.files.scene_file import SUFFIX, load_scene
 from kernelviz.files.tables.choice import Header, Named
@@ -123,7 +123,8 @@ def column_list(columns: Iterable[object]) -> str:
 
 
 def is_table(name: str) -> bool:
-    return not name.startswith(("example:", "lesson:")) and not name.lower().endswith(SUFFIX)
+    is_built_in = name.startswith(("example:", "lesson:"))
+    return not is_built_in and not name.lower().endswith((SUFFIX, lessons.SUFFIX))
 
 
 def open_source(
@@ -147,8 +148,9 @@ def open_source(
 
 
 def _with_setting(scene: Scene, options: OpenOptions) -> Scene:
-    kernel = scene.kernel if options.kernel is None else as_kernel(options.kernel)
     method = scene.method if options.method is None else as_method(options.method)
+    columns = len(scene.problem_with(Setting(scene.kernel, method)).inputs)
+    kernel = scene.kernel if options.kernel is None else as_kernel(options.kernel, columns)
     return edits.use(scene, Setting(kernel, method))
 
 
@@ -173,7 +175,7 @@ def _open_table(
     table: tables.Table, options: OpenOptions, start: Scene, every_column: bool
 ) -> Source:
     if options.sheet and not table.sheets:
-        raise InputError(f"--sheet is for workbooks, and {table.name} is not one.")
+        raise InputError(f"--sheet is for files of several tables, and {table.name} is not one.")
     choice = choose(table, options)
     source = from_table(table, choice, start, options.scale or "auto", every_column=every_column)
     if start.problem.is_regression and not options.target:
@@ -184,7 +186,7 @@ def _open_table(
 
 def _open_scene(source: Source, name: str, options: OpenOptions) -> Source:
     if options.sheet:
-        raise InputError(f"--sheet is for workbooks, and {name} is not one.")
+        raise InputError(f"--sheet is for files of several tables, and {name} is not one.")
     if options.encoding:
         raise InputError(f"--encoding is for tables, and {name} is not one.")
     scene = source.scene
@@ -260,7 +262,7 @@ def from_table(
         is_sample=sample,
         skipped_rows=skipped_rows,
         left_out=choice.left_out,
-        notes=table.notes,
+        notes=(*table.notes, *choice.notes),
         table_file=TableFile(table.path, table.sheet, table.encoding) if table.path else None,
     )
 
@@ -269,8 +271,9 @@ def _ready_made(name: str) -> Source:
     kind, _, key = name.partition(":")
     if kind == "example":
         return Source(example(key).scene())
-    if kind == "lesson":
-        return Source(lesson(key).steps[0].scene(), lesson(key).title, lesson=lesson(key))
     path = Path(name)
+    if kind == "lesson" or path.suffix.lower() == lessons.SUFFIX:
+        lesson = lessons.lesson(key) if kind == "lesson" else lessons.load_lesson(path)
+        return Source(lesson.steps[0].scene(), lesson.title, lesson=lesson)
     digest = digest_of(path)  # first, so that a change during the read counts as one
     return Source(load_scene(path), path.name, path.absolute(), digest=digest)
