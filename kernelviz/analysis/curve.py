@@ -37,7 +37,7 @@ class Curve:
     sketch_x: Floats  # a coarser x, for the many bumps
     bumps: Floats  # each aₙ k(·, xₙ); none if there are too many to read
     layer: Floats | None  # k(probe, ·)
-    weights: Floats | None  # of the training points at the probe, if the curve is a weighted mean
+    weights: Floats | None  # in its place for a weighted mean: the training points' weights there
     refusals: list[str]  # why something that was asked for is not there
 
 
@@ -93,8 +93,10 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
     layer = weights = None
     if probe:
         place = problem.scaled_at(np.array([probe]))
-        layer = scale.back(problem.kernel.gram(P, place)[:, 0])
-        weights = model.weights_at(place)[0] if isinstance(model, Smoother) else None
+        if isinstance(model, Smoother):
+            weights = model.weights_at(place)[0]
+        else:
+            layer = scale.back(problem.kernel.gram(P, place)[:, 0])
     return Curve(
         x=x,
         mean=scale.back(mean),

@@ -32,8 +32,10 @@ from kernelviz.scene.scene import Scene, Setting
 MAX_RESIDUALS = 1000
 CROWD = 200  # points that would hide a curve, which is then drawn over them
 FEW_LINES = 10  # from this many, thin curves are drawn fainter
-MAX_DISCS = 200
-WHOLE_WEIGHT_RADIUS = 30  # pixels, of the disc of a point that has all the weight
+MAX_BARS = 2000
+TALLEST_BAR = 0.17  # of the plot's height
+FAINTEST_WEIGHT = 0.005  # of the largest; a smaller one's bar would be under a pixel high
+GLOW_RADIUS = 10
 LEAST_NAMED_WEIGHT = 0.05
 REMARK_LINE = 20
 INVITATION = "This is the prior. Click to place a point and pin it down."
@@ -103,22 +105,25 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) 
 
 
 def _draw_weights(ink: Ink, plot: Plot, picture: Picture, weights: Floats, points: Points) -> None:
-    """A disc on each point with its weight as area, and the largest weights in figures."""
+    """A bar under each point, from the foot of the plot, and a glow on the point itself."""
     problem = picture.fit.problem
-    shade = plot.theme.good
+    theme = plot.theme
     every = np.zeros(len(problem.points))
     every[problem.training] = np.nan_to_num(weights)  # no point may reach the probe
     shares = points.matched(problem.points, every, 0)
-    heaviest = np.argsort(-np.abs(shares))[:MAX_DISCS]
-    radii = WHOLE_WEIGHT_RADIUS * np.sqrt(np.minimum(np.abs(shares[heaviest]), 1))
-    places = plot.pixels(points.xy[heaviest])
-    for at, radius in zip(places[radii > 1], radii[radii > 1], strict=True):
-        ink.disc(at, radius, shade, 0.2, shade, 0.8)
-    for at, radius, share in zip(places, radii, shares[heaviest], strict=True):
-        if abs(share) >= LEAST_NAMED_WEIGHT:
-            above = at - (0, (radius + 1) * plot.theme.scale)
-            words = f"{share:.0%}".replace("-", "−")
-            ink.text(above, words, shade, anchor=(0.5, 1), size=0.85, bold=True, optional=True)
+    heaviest = np.argsort(-shares)[:MAX_BARS]
+    largest = shares.max(initial=0)
+    foot = plot.area.bottom()
+    for at, share in zip(plot.pixels(points.xy[heaviest]), shares[heaviest], strict=True):
+        if share <= FAINTEST_WEIGHT * largest:
+            break
+        top = foot - TALLEST_BAR * plot.area.height() * share / largest
+        ink.line([(at[0], foot), (at[0], top)], theme.good, 3 if len(points) <= CROWD else 1)
+        if len(points) <= CROWD:
+            ink.disc(at, GLOW_RADIUS, theme.good, 0.45 * share / largest)
+        if share >= LEAST_NAMED_WEIGHT:
+            words = f"{share:.0%}"
+            ink.text((at[0], top), words, theme.good, anchor=(0.5, 1), size=0.85, optional=True)
 
 
 def _draw_residuals(ink: Ink, plot: Plot, picture: Picture, points: Points) -> None:
@@ -155,6 +160,7 @@ def curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
     if options.truth and true_function(scene):
         yield Marker(DASHES, theme.ink), "true function"
     if options.kernel_layer:
-        yield Marker(LINE, theme.good), "k(probe, ·)"
-        if method.is_smoother:
-            yield Marker(0, theme.good, 6, opacity=0.3), "weight at the probe, as area"
+        yield (
+            Marker(LINE, theme.good),
+            "weights at the probe" if method.is_smoother else "k(probe, ·)",
+        )

@@ -147,3 +147,40 @@ def test_an_example_shows_its_true_function_and_other_data_does_not(qapp, tmp_pa
     assert "true function" in page.words
     other = edits.with_dataset(sine, sine.dataset, sine.roles, "none")
     assert "true function" not in page_of(other).words
+
+
+def test_a_weighted_mean_and_its_weights_at_the_probe(render):
+    page = render(WAVE.but(method="nadaraya_watson").showing(kernel_layer=True))
+    x, t = WAVE.xy[WAVE.training].T
+
+    def weights(at):
+        k = np.exp(-0.7 * ((at - x) / WAVE.spread[0]) ** 2)
+        return k / k.sum()
+
+    assert page.plot.through(graph([weights(at) @ t for at in X]))
+    expected = weights(WAVE.probe[0])
+    bars = lines_named(page, "weights at the probe")
+    heights = {round(page.plot.values(bar.centre)[0], 1): bar.box.height for bar in bars}
+    shown = np.array([heights.get(round(each, 1), 0) for each in x])
+    assert shown / shown.sum() == approx(expected, abs=0.005)
+    assert f"{expected.max():.0%}" in page.words
+
+
+def test_a_curve_has_a_gap_where_no_point_reaches(render):
+    scene = Scene.of([(-2, 1), (2, -1)], kernel="max(0, 1-abs(x-y))", method="nadaraya_watson")
+    page = render(scene)
+    ends = [page.plot.values(line.points[[0, -1]]) for line in lines_named(page, "weighted mean")]
+    assert np.ravel(ends) == approx([-3, 1, -1, 1, 1, -1, 3, -1], abs=0.03)
+
+
+def test_the_tube_of_nu_svr_has_the_width_that_it_found(render):
+    from sklearn.svm import NuSVR
+
+    x, t = ((WAVE.xy[WAVE.training] - WAVE.centre) / WAVE.spread).T
+    peer = NuSVR(nu=0.4, C=3, gamma=0.7, tol=1e-8).fit(x[:, None], t)
+    on_edge = peer.support_[np.abs(peer.dual_coef_[0]) < 2.99]
+    epsilon = np.abs(peer.predict(x[on_edge, None]) - t[on_edge]).mean()
+    middle = peer.predict((X[:, None] - WAVE.centre[0]) / WAVE.spread[0])
+    page = render(WAVE.but(method="nu_svr(nu=0.4, C=3)"))
+    (tube,) = band(page.plot, WAVE.centre[1] + WAVE.spread[1] * middle, WAVE.spread[1] * epsilon)
+    assert tube.fill == page.key("ε-tube").fill

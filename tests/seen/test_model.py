@@ -89,3 +89,28 @@ def test_the_formulas_of_the_kernel_and_the_method(render, kernel, method, formu
     page = render(THREE.but(kernel=kernel, method=method), "model")
     for formula in formulas:
         checks.assert_formula(page, formula)
+
+
+def test_the_terms_of_the_likelihood_add_up_to_it(render):
+    page, model = render(WAVE, "model"), fitted(WAVE)
+    count = len(WAVE.training)
+    complexity = -np.linalg.slogdet(model.K + 0.09 * np.eye(count))[1] / 2
+    constant = -count * np.log(2 * np.pi) / 2
+    assert page.row("Complexity term") == [complexity]
+    assert page.row("Constant term") == [constant]
+    assert page.row("Data fit term") == [model.log_likelihood - complexity - constant]
+    assert "standardised units" in page.words
+
+
+def test_a_linear_machine_of_two_points(render):
+    """Their difference is (4, 2), so w is that over 10."""
+    scene = Scene.of([(-1, 0), (3, 2)], [0, 2], kernel="linear", method="svm(C=10)")
+    page = render(scene, "model")
+    assert page.row("w") + page.row("b") == [0.4, 0.2, -0.6]
+    assert page.row("Margin width.*") == [np.sqrt(20)]
+    assert page.row("Primal objective") + page.row("Dual objective") == [0.1, 0.1]
+
+
+def test_a_count_of_steps_is_not_out_of_the_points(render):
+    page = render(Scene.of([(-1, 0), (3, 2)], [0, 2], method="perceptron"), "model")
+    assert page.beside("Mistakes") == ["2"]

@@ -8,12 +8,14 @@ import numpy as np
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Ints
+from kernelviz.maths.models import Statistic
 from kernelviz.scene.scene import Problem
 
 
 class Summary(NamedTuple):
     fit: Fit
     statistics: dict[str, float]
+    own: list[Statistic]  # those of them that the model gives, with their titles
     confusion: Ints | None  # held-out points by true class (rows) and predicted class
 
 
@@ -30,4 +32,4 @@ class SummaryRequest(Request[Summary]):
             confusion = np.zeros((count, count + 1), int)  # the last column is for ties
             predicted = fitted.predictions[points.held_out].astype(int)
             np.add.at(confusion, (points.labels[points.held_out], predicted), 1)
-        return Summary(fitted, fitted.statistics(), confusion)
+        return Summary(fitted, fitted.statistics(), fitted.model.statistics(), confusion)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.request import Notice
-from kernelviz.analysis.summary import is_trained_here, own_model_note, what_was_fitted
+from kernelviz.analysis.summary import own_model_note, what_was_fitted
 from kernelviz.analysis.validation import MAX_POINTS, Validation, ValidationRequest
 from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.figure import Figure
@@ -21,44 +21,18 @@ from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import fixed
 from kernelviz.maths.validation import FOLDS
 from kernelviz.panels.model.analysis import Summary, SummaryRequest
+from kernelviz.panels.model.rows import has_scaled_units, rows_of
 from kernelviz.scene.knobs import latex_terms
 from kernelviz.scene.scene import Scene
 
-NAMES = {
-    "train_errors": "Training errors",
-    "test_errors": "Test errors",
-    "train_rmse": "Training RMSE",
-    "test_rmse": "Test RMSE",
-}
 MAX_CONFUSION = 8  # classes
 NAME_SHARE = 0.3  # of the confusion matrix's width
 LISTED_MISTAKES = 5
 ONE_LINE = 45  # characters of LaTeX up to which a kernel's terms share a line
+SCALED = "All but the errors are in standardised units."
 AWAITED = "…"
 
 T = TypeVar("T")
-
-
-def _figure_rows(summary: Summary) -> list[tuple[str, str]]:
-    """The title and the value of each of the fit's figures."""
-    problem = summary.fit.problem
-    own = summary.fit.model.statistics()
-    titles = NAMES | {each.name: each.title for each in own}
-    plain_counts = {each.name for each in own if not each.counts_points}
-    trained = len(problem.training)
-    if not is_trained_here(problem):
-        titles |= {"train_errors": "Errors", "train_rmse": "RMSE"}
-    rows = []
-    for name, value in summary.statistics.items():
-        among = len(problem.points) - trained if name.startswith("test") else trained
-        if not isinstance(value, int):
-            words = fixed(value)
-        else:
-            words = f"{value:,}" if name in plain_counts else f"{value:,} of {among:,}"
-        if name.endswith("errors"):
-            words += f" ({value / among:.0%})"
-        rows.append((titles[name], words))
-    return rows
 
 
 def _validation_rows(found: Validation | None, method: Method) -> list[tuple[str, str]]:
@@ -114,6 +88,10 @@ class ModelFigure(Figure):
     def natural_height(self) -> float:
         scene = self.current
         rows = scene.method.components
+        if scene.method.has_slack:
+            rows += 8  # the machine's details
+        if scene.method.has_likelihood:
+            rows += 5  # its terms
         if scene.points.held_out.any():
             rows += min(len(scene.classes), MAX_CONFUSION) + 3  # the confusion matrix
         if ValidationRequest.if_it_applies(scene):
@@ -157,8 +135,15 @@ class ModelFigure(Figure):
         sheet.formula(scene.method.formula, size=0.92)
 
     def _write_summary(self, sheet: Sheet, summary: Summary, scene: Scene) -> None:
-        for title, words in _figure_rows(summary):
+        main, details = rows_of(summary)
+        for title, words in main:
             sheet.value(title, words)
+        if details:
+            sheet.gap(0.25)
+        for title, words in details:
+            sheet.value(title, words, self.theme.muted)
+        if has_scaled_units(summary):
+            sheet.note(SCALED)
         if ValidationRequest.if_it_applies(scene):
             self._write_validation(sheet, scene)
         model = summary.fit.model
