@@ -38,7 +38,7 @@ class SavedClass:
 @dataclass
 class SavedColumn:
     name: str
-    kind: Literal["numbers", "dates", "classes", "text"] = "numbers"
+    kind: Literal["numbers", "dates", "times", "classes", "text"] = "numbers"
     values: list[Any] = field(default_factory=list)
     classes: tuple[SavedClass, ...] = ()
     numbers: list[Any] = field(default_factory=list)
@@ -188,7 +188,7 @@ def _column(saved: SavedColumn, key: str) -> Column:
         return Text(saved.name, cells, saved.not_classes, **common)
     values = _floats(saved.values, f"{key}.values")
     if saved.kind != "classes":
-        return Numbers(saved.name, values, saved.kind == "dates", **common)
+        return Numbers(saved.name, values, kind=saved.kind, **common)
     classes = _classes(saved.classes, f"{key}.classes")
     require((np.isnan(values) | np.isin(values, range(len(classes)))).all(), f"{key}.values")
     numbers = _floats(saved.numbers, f"{key}.numbers")

@@ -59,7 +59,7 @@ def _description(column: Column) -> dict[str, Any]:
     saved: dict[str, Any] = {"name": column.name}
     match column:
         case Numbers():
-            saved["kind"] = "dates" if column.is_dates else "numbers"
+            saved["kind"] = column.kind
         case Classes():
             saved["kind"] = "classes"
             saved["classes"] = [asdict(category) for category in column.classes]
