@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit
-from kernelviz.analysis.samples import deviations, places_along
+from kernelviz.analysis.samples import deviations
+from kernelviz.analysis.uncertainty import bands_along, places_along
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Bayesian, Smoother
@@ -74,6 +75,7 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
     model = prior_fit(problem).model if is_prior else fitted.model
     assert isinstance(model, Regressor)
     mean = model.predict(P)
+    bands = bands_along(problem, model, x) if isinstance(model, Bayesian) else model.bands(P)
 
     refusals = []
     draws: list[Floats] = []
@@ -100,7 +102,7 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
     return Curve(
         x=x,
         mean=scale.back(mean),
-        bands=[half_width * scale.spread for half_width in model.bands(P)],
+        bands=[half_width * scale.spread for half_width in bands],
         is_prior=is_prior,
         draws=[scale.back(draw) for draw in draws],
         parts=parts,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from kernelviz.analysis.uncertainty import covariance_along, places_along
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Bayesian
-from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.maths.numerics.sampling import ANCHORS, Lattice, draws
 from kernelviz.scene.scene import Problem
@@ -14,36 +14,26 @@ MOST_PINS = 50  # with more points, nobody can see whether a rough draw passes t
 INDEFINITE = 1e-8  # a negative eigenvalue with a larger share of the greatest is not rounding
 
 
-def places_along(problem: Problem, x: Floats) -> Floats:
-    """What the kernel sees at these x of the canvas. Their height is the target, so any will do."""
-    return problem.scaled_at(np.column_stack([x, np.zeros(len(x))]))
-
-
 def deviations(problem: Problem, model: Bayesian, x: Floats, count: int, seed: int) -> Floats:
     """(count, len(x)): each draw less the mean, in the kernel's units. x must ascend."""
+    kernel = problem.kernel
     scale = problem.axis_scales[0]
     along = scale.forward(x)
     lattice = Lattice.around(along[0], along[-1])
-    cells = lattice.centres
-    kernel = problem.kernel
-    if not kernel.is_smooth and problem.frame.is_whole:
-        cells = _pinned(lattice, model.points[:, 0])
-    # A typed kernel may have no value beyond the view, so it gets anchors only if it has.
-    anchors = ANCHORS
-    if not kernel.is_mercer:
-        if not _is_covariance(kernel, places_along(problem, scale.back(np.append(anchors, cells)))):
-            anchors = ANCHORS[:0]
-            cells = np.clip(cells, along[0], along[-1])
-        if not _is_covariance(kernel, places_along(problem, scale.back(cells))):
+    is_pinned = not kernel.is_smooth and problem.frame.is_whole
+    cells = scale.back(_pinned(lattice, model.points[:, 0]) if is_pinned else lattice.centres)
+    anchors = scale.back(ANCHORS)
+    if not _is_covariance(problem, np.append(anchors, cells)):
+        # A typed kernel may be one only in the view, as min(x, y) is for positive x.
+        anchors = anchors[:0]
+        cells = np.clip(cells, x[0], x[-1])
+        if not _is_covariance(problem, cells):
             raise InputError("This kernel is not a covariance.")
-    P = places_along(problem, scale.back(np.append(anchors, cells)))
-    scales = np.sqrt(kernel.diag(P[: len(anchors)]))
+    covariance = covariance_along(problem, model, anchors, cells)
+    scales = _scales(kernel.diag(places_along(problem, anchors)))
     fading = lattice.fading(along[0], along[-1])
-    drawn = draws(
-        model.covariance(P), np.where(scales > 0, scales, 1), fading, lattice, count, seed
-    )
-    cells = cells[fading == 1]
-    drawn = drawn[:, fading == 1]
+    drawn = draws(covariance, scales, fading, lattice, count, seed)[:, fading == 1]
+    cells = scale.forward(cells[fading == 1])
     if kernel.is_smooth and kernel.is_mercer:
         from scipy.interpolate import CubicSpline
 
@@ -64,13 +54,18 @@ def _pinned(lattice: Lattice, points: Floats) -> Floats:
     return cells
 
 
-def _is_covariance(kernel: Kernel, P: Floats) -> bool:
+def _scales(variances: Floats) -> Floats:
+    """Standard deviations to divide by."""
+    return np.sqrt(np.where(variances > 0, variances, 1))
+
+
+def _is_covariance(problem: Problem, x: Floats) -> bool:
+    if problem.kernel.is_mercer:
+        return True
     try:
-        K = kernel.gram(P)
+        K = problem.kernel.gram(places_along(problem, x))
     except InputError:
         return False
-    if not is_symmetric(K) or (K.diagonal() < 0).any():
-        return False
-    scales = np.sqrt(np.where(K.diagonal() > 0, K.diagonal(), 1))
+    scales = _scales(K.diagonal())
     eigenvalues = np.linalg.eigvalsh(K / np.outer(scales, scales))
-    return bool(eigenvalues[0] >= -INDEFINITE * eigenvalues[-1])
+    return is_symmetric(K) and bool(eigenvalues[0] >= -INDEFINITE * eigenvalues[-1])

@@ -6,9 +6,11 @@ import pytest
 from kernelviz.analysis.curve import prior_fit
 from kernelviz.analysis.fitting import fit
 from kernelviz.analysis.samples import deviations
+from kernelviz.analysis.uncertainty import bands_along, covariance_along
 from kernelviz.errors import InputError
 from kernelviz.maths.numerics.sampling import Lattice
 from kernelviz.scene import edits
+from kernelviz.scene.examples import example
 from kernelviz.scene.scene import Scene
 
 POINTS = np.array([(-2.3, 1), (0.4, -1), (1.7, 0.5)])
@@ -88,3 +90,18 @@ def test_a_kernel_that_is_defined_only_in_the_view_has_draws():
 def test_a_kernel_that_is_no_covariance_has_none():
     with pytest.raises(InputError, match="not a covariance"):
         drawn("sigmoid")
+
+
+@pytest.mark.parametrize(
+    "kernel", ["rbf", "periodic(period=3)", "rational_quadratic + linear", "poly(degree=6)"]
+)
+@pytest.mark.parametrize("x", [X, 10 * X, 1 + X / 1e6], ids=["usual", "wide", "narrow"])
+def test_with_many_points_the_uncertainty_is_still_the_models_own(kernel, x):
+    problem = edits.use_text(example("noisy-sine").scene(150), kernel, "gp(noise=0.05)").problem
+    model = fit(problem).model
+    expected = model.bands(x[:, None])
+    np.testing.assert_allclose(bands_along(problem, model, x), expected, rtol=1e-6)
+    covariance = model.covariance(np.append(POINTS[:, 0], x)[:, None])
+    std = np.sqrt(covariance.diagonal())
+    error = covariance_along(problem, model, POINTS[:, 0], x) - covariance
+    assert np.abs(error / np.outer(std, std)).max() < 1e-6

@@ -1,5 +1,7 @@
 """A Gaussian process's log marginal likelihood at many settings, from one factorisation."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
@@ -17,19 +19,22 @@ class GaussianEvidence:
 
     def __init__(self, kernel: Kernel, X: Floats, t: Floats, lam: float) -> None:
         from scipy.linalg import cho_solve, cholesky
+        from scipy.linalg.blas import dsyr
         from scipy.linalg.lapack import dpotri
 
         self._X = X
         self._lam = lam
         self._terms = [(term, _lower_gram(term, X)) for term in kernel.terms()]
-        C = sum(K for _, K in self._terms) + lam * np.eye(len(X))
+        C = np.diag(np.full(len(X), float(lam)))
+        for _, K in self._terms:
+            C += K
         # LAPACK reads columns, so the transposes save it a copy of each matrix.
         U = cholesky(C.T, overwrite_a=True, check_finite=False)
         a = cho_solve((U, False), t, check_finite=False)
         self.value = float(-t @ a / 2 - np.log(U.diagonal()).sum() - len(X) * np.log(2 * np.pi) / 2)
-        inverse = dpotri(U, overwrite_c=True)[0].T
+        inverse = dpotri(U, overwrite_c=True)[0]  # one triangle, with zeros in the other
         # d log p = ½ tr((aaᵀ − C⁻¹) dC), in which each entry below the diagonal counts twice.
-        self._weights = np.tril(np.outer(a, a) - inverse)
+        self._weights = dsyr(1, a, a=np.negative(inverse, out=inverse), overwrite_a=True).T
         self._weights[np.diag_indices(len(X))] /= 2
 
     def change(self, kernel: Kernel, lam: float) -> float:
@@ -37,7 +42,8 @@ class GaussianEvidence:
         change = np.trace(self._weights) * (lam - self._lam)
         for (old, K), new in zip(self._terms, kernel.terms(), strict=True):
             if new != old:
-                change += np.vdot(self._weights, _lower_gram(new, self._X) - K)
+                for block, values in _lower_blocks(new, self._X):
+                    change += np.einsum("ij,ij", self._weights[block], values - K[block])
         return float(change)
 
 
@@ -60,6 +66,12 @@ class Spectrum:
 def _lower_gram(kernel: Kernel, X: Floats) -> Floats:
     """K at half the cost: only the diagonal and what is below it can be relied on."""
     K = np.zeros((len(X), len(X)))
-    for rows in chunks(len(X), len(X)):
-        K[rows, : rows.stop] = kernel.gram(X[rows], X[: rows.stop])
+    for block, values in _lower_blocks(kernel, X):
+        K[block] = values
     return K
+
+
+def _lower_blocks(kernel: Kernel, X: Floats) -> Iterator[tuple[tuple[slice, slice], Floats]]:
+    """A few rows of K at a time, up to their last diagonal entry."""
+    for rows in chunks(len(X), len(X)):
+        yield (rows, slice(rows.stop)), kernel.gram(X[rows], X[: rows.stop])

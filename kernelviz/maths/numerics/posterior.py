@@ -8,7 +8,7 @@ import numpy as np
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.numerics.linear_system import System
+from kernelviz.maths.numerics.linear_system import Cholesky, System
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 
 
@@ -35,12 +35,19 @@ class DualPosterior:
         variance = self.kernel.diag(P)
         for rows in chunks(len(P), len(self.X), numbers=2**20):
             k = self.kernel.gram(self.X, P[rows])
-            variance[rows] -= (k * self.system.solve(k)).sum(axis=0)
+            variance[rows] -= np.einsum("np,np->p", *self._halves(k))
         return variance
 
     def covariance(self, P: Floats) -> Floats:
-        k = self.kernel.gram(self.X, P)
-        return np.asarray(self.kernel.gram(P) - k.T @ self.system.solve(k))
+        left, right = self._halves(self.kernel.gram(self.X, P))
+        return np.asarray(self.kernel.gram(P) - left.T @ right)
+
+    def _halves(self, k: Floats) -> tuple[Floats, Floats]:
+        """A and B for which AᵀB = kᵀ(K + λI)⁻¹k. A Cholesky factor gives them in half a solve."""
+        if isinstance(self.system, Cholesky):
+            half = self.system.forward(k)
+            return half, half
+        return k, self.system.solve(k)
 
     def variance_error(self, P: Floats) -> Floats:
         influence = self.system.solve(self.kernel.gram(self.X, P))
