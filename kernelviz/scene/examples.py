@@ -71,6 +71,11 @@ def _several_blobs(random: RandomState, size: int, noise: float) -> tuple[Floats
     return 2.3 * _circle(0.3 + labels * 2 * np.pi / 5) + noise * random.randn(size, 2), labels
 
 
+def _three_clusters(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    labels = _groups(size, min(3, size))
+    return 1.1 * _circle(1.5 + labels * 2 * np.pi / 3) + noise * random.randn(size, 2), labels
+
+
 def _cloud(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
     xy = noise * random.randn(size, 2)
     return xy, (xy[:, 0] > 0).astype(int)
@@ -146,6 +151,7 @@ EXAMPLES = {
         Example("Spirals", _spirals, 240, 0.08, "rbf(gamma=6)"),
         Example("Checkerboard", _checkerboard, 400, 0.05, "rbf(gamma=4)"),
         Example("Several blobs", _several_blobs, 125, 0.55),
+        Example("Three clusters", _three_clusters, 90, 0.2, "rbf(gamma=2.5)"),
         Example("Cloud", _cloud, 20, 1),
         Example("Noisy sine", NoisyCurve(lambda x: np.sin(1.5 * x)), 20, 0.2, "rbf(gamma=1)"),
         Example("Step", NoisyCurve(np.sign), 30, 0.08, "rbf(gamma=2)"),
