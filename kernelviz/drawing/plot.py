@@ -17,6 +17,7 @@ from kernelviz.drawing.text import named
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Bools, Floats
 from kernelviz.scene.box import Box
+from kernelviz.scene.times import Kind
 
 GRID_OPACITY = 0.07
 TICK_SIZE = 0.9
@@ -83,6 +84,7 @@ class Plot:
         self.titles: tuple[str, str] | None = None
         self.x_axis: Axis | None = None  # None for round numbers
         self.y_axis: Axis | None = None
+        self.kinds: tuple[Kind, Kind] = ("numbers", "numbers")  # or dates, or clock times
         self.is_shown = False
         scene.addItem(self.view)
 
@@ -187,7 +189,9 @@ class Plot:
         area = self.area
         shade = self.theme.muted
         scale = self.theme.scale
-        axis = self.y_axis or Axis.between(*self.box[2:], area.height() / (44 * scale))
+        axis = self.y_axis or Axis.between(
+            *self.box[2:], area.height() / (44 * scale), self.kinds[1]
+        )
         title = axis.titled(named(name or "up"))
         if name:
             room = area.height() + 16 * scale
@@ -214,7 +218,9 @@ class Plot:
         area = self.area
         shade = self.theme.muted
         scale = self.theme.scale
-        axis = self.x_axis or Axis.between(*self.box[:2], area.width() / (56 * scale))
+        axis = self.x_axis or Axis.between(
+            *self.box[:2], area.width() / (56 * scale), self.kinds[0]
+        )
         title = axis.titled(named(name or "across"))
         if name:
             room = area.width()
