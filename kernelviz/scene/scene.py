@@ -13,6 +13,7 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.columns import UNNAMED
 from kernelviz.scene.dataset import Dataset, Records, Roles
 from kernelviz.scene.frame import Frame
+from kernelviz.scene.notes import Note
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points, categories
 from kernelviz.scene.scaling import Scale, Scaling
@@ -166,6 +167,7 @@ class Scene:
     view: Box = field(default_factory=lambda: Box.around(np.empty((0, 2))))
     vectors: Vectors = field(default_factory=Vectors)
     options: Options = field(default_factory=Options)
+    notes: tuple[Note, ...] = ()
 
     @cached_property
     def records(self) -> Records:

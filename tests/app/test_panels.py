@@ -7,12 +7,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
 from scipy.spatial.distance import cdist
 
+from kernelviz.analysis.inner_product import geometry
 from kernelviz.analysis.tuning import TuningRequest
 from kernelviz.app.layouts import LAYOUTS
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
-from kernelviz.panels.vectors.analysis import geometry
 from tests.data import public, two_blobs
 from tests.driver import LEFT
 

@@ -19,6 +19,7 @@ from kernelviz.scene.columns import NO_CLASS, UNNAMED, Classes, Column, Numbers,
 from kernelviz.scene.dataset import Dataset, Roles, Rows
 from kernelviz.scene.frame import Frame
 from kernelviz.scene.limits import MAX_CLASSES, MAX_COORDINATE, MAX_PINNED, require_in_range
+from kernelviz.scene.notes import MAX_NOTES, Note
 from kernelviz.scene.plane import Plane, PlaneKind
 from kernelviz.scene.points import Category, default_colour
 from kernelviz.scene.scaling import Scaling
@@ -94,6 +95,7 @@ class SavedScene:
     probe: Position = DEFAULT.probe
     vectors: Vectors = DEFAULT.vectors
     options: Options = DEFAULT.options
+    notes: tuple[Note, ...] = ()
     next_id: int = 1
     ids: list[Any] = field(default_factory=list)
     held_out: list[Any] = field(default_factory=list)
@@ -104,6 +106,7 @@ class SavedScene:
 def scene_from(plain: dict[str, Any], is_strict: bool = False) -> Scene:
     saved = structured(plain, SavedScene, is_strict)
     require(len(saved.pinned) <= MAX_PINNED, "pinned")
+    require(len(saved.notes) <= MAX_NOTES, "notes")
     require(all(scale.spread > 0 for scale in saved.scaling.columns.values()), "scaling.columns")
     dataset = _dataset(saved) if saved.columns else DEFAULT.dataset
     roles = _roles(saved.roles, dataset) if saved.columns else DEFAULT.roles
@@ -121,6 +124,7 @@ def scene_from(plain: dict[str, Any], is_strict: bool = False) -> Scene:
         plane=plane,
         vectors=saved.vectors,
         options=saved.options,
+        notes=saved.notes,
     )
     if plane.kind != "columns" and not (plane.u and plane.v):
         scene = steering.seeking(steering.principal(scene), plane.pair)

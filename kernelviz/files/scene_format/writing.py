@@ -51,6 +51,7 @@ def _settings(scene: Scene) -> dict[str, Any]:
         "probe": scene.probe,
         "vectors": asdict(scene.vectors),
         "options": asdict(scene.options),
+        "notes": [asdict(note) for note in scene.notes],
     }
 
 
