@@ -1,6 +1,7 @@
 """Free letters in typed formulas, and a length for each column."""
 
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 import kernelviz as kv
 from kernelviz.analysis.typeset import typeset
-from kernelviz.maths.kernels import as_kernel
+from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.kernels.text import edited_kernel
 from kernelviz.maths.methods import as_method
 from kernelviz.maths.syntax import TextError
@@ -136,3 +137,11 @@ def test_random_text_with_letters_is_a_kernel_or_a_clear_error():
 def test_lengths_must_match_the_columns():
     with pytest.raises(kv.InputError, match="3 lengths, but the points have 2 columns"):
         kv.gram("rbf(length=(1, 2, 3))", X)
+
+
+@pytest.mark.parametrize(
+    "text", [*KERNELS, *(f"{k}(length=(1, 2))" for k in ("rbf", "matern", "rational_quadratic"))]
+)
+def test_every_kernel_is_typeset_at_an_ordinary_height_in_brackets(text):
+    (term,) = latex_terms(setting_of(f"2*({text} + 1)"))
+    assert float(re.search(r'height="(.*?)"', typeset(term))[1]) < 150

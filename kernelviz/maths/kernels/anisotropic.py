@@ -17,7 +17,8 @@ from kernelviz.maths.parameters import Parameter, number_text
 Isotropic = RBFByLength | Matern | RationalQuadratic
 
 MAX_LENGTHS = 100  # their text form then stays short enough to be read back
-SCALED_SQUARES = r"\sum_i \frac{(x_i-y_i)^2}{ℓ_i^2}"
+# Without its braces, ziamath stretches a \sum that is between \left( and \right) enormously.
+SCALED_SQUARES = r"{\sum}_i \frac{(x_i-y_i)^2}{ℓ_i^2}"
 
 
 @dataclass(frozen=True)

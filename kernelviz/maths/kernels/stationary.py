@@ -146,7 +146,8 @@ class Periodic(Stationary):
 
     name = "periodic"
     title = "Periodic"
-    formula = r"\prod_i \exp\left({-}\frac{2\sin^2(\pi(x_i-y_i)/$period)}{$length^2}\right)"
+    # Without its braces, ziamath stretches \prod enormously once the formula is in brackets.
+    formula = r"{\prod}_i \exp\left({-}\frac{2\sin^2(\pi(x_i-y_i)/$period)}{$length^2}\right)"
     separable = True
     symmetry = Symmetry.NONE
 
