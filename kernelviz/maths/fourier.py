@@ -6,9 +6,10 @@ distribution of frequencies ω. With ω drawn from that and b uniform, φ(x)ᵀ�
 
 from dataclasses import dataclass
 from math import pi, sqrt
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import RBF, Kernel
@@ -16,6 +17,8 @@ from kernelviz.maths.kernels.anisotropic import Anisotropic
 from kernelviz.maths.kernels.composite import Constant, Product, Sum
 from kernelviz.maths.kernels.stationary import Exponential, Matern, RationalQuadratic
 from kernelviz.maths.subspace import Subspace
+
+Phasors = NDArray[np.complex128]
 
 MAX_COUNT = 2048  # so many are always drawn, so that a larger M only adds features
 WITH_SPECTRUM = (RBF, Exponential, Matern, RationalQuadratic, Anisotropic, Constant)
@@ -51,16 +54,33 @@ class FourierFeatures:
         """cos(ωⱼᵀxₙ + bⱼ) as (N, M). Φ is the amplitude times this."""
         return np.asarray(np.cos(X @ self.frequencies.T + self.phases))
 
-    def on_grid(self, w: Floats, plane: Subspace, xs: Floats, ys: Floats) -> Floats:
-        """wᵀφ as (len(ys), len(xs)). cos(a + b) = cos a cos b − sin a sin b makes it quick.
-
-        On a line, `ys` is the one number 0.
-        """
+    def on_grid(self, plane: Subspace, xs: Floats, ys: Floats) -> "GridWaves":
+        """For evenly spaced xs and ys. On a line, `ys` is the one number 0."""
         along = plane.basis @ self.frequencies.T
-        across = np.outer(xs, along[0]) + self.frequencies @ plane.origin + self.phases
-        up = np.outer(ys, along[-1])
-        sums = (np.cos(up) * w) @ np.cos(across).T - (np.sin(up) * w) @ np.sin(across).T
-        return np.asarray(self.amplitude * sums)
+        at_origin = self.frequencies @ plane.origin + self.phases
+        return GridWaves(_phasors(xs, along[0], at_origin), _phasors(ys, along[-1], 0))
+
+
+class GridWaves(NamedTuple):
+    """cos(a + b) is the real part of eⁱᵃ·eⁱᵇ, so a sum of waves on a grid is a matrix product."""
+
+    across: Phasors  # (len(xs), M)
+    up: Phasors  # (len(ys), M)
+
+    def summed(self, weights: Floats) -> Floats:
+        """The first len(weights) waves, each times its weight, as (len(ys), len(xs))."""
+        count = len(weights)
+        # As pairs of reals, ū·v is the real part of uv; the imaginary part is never worked out.
+        up = (self.up[:, :count].conj() * weights).view(float)
+        return np.asarray(up @ self.across[:, :count].view(float).T)
+
+
+def _phasors(places: Floats, frequencies: Floats, phases: Floats | float) -> Phasors:
+    """exp(i(ωt + b)) at each evenly spaced t. Turning by one step is far quicker than a cosine."""
+    step = (places[-1] - places[0]) / max(1, len(places) - 1)
+    turns = np.tile(np.exp(1j * step * frequencies), (len(places), 1))
+    turns[0] = np.exp(1j * (places[0] * frequencies + phases))
+    return np.cumprod(turns, axis=0, out=turns)
 
 
 def _peak(kernel: Kernel, columns: int) -> float:

@@ -42,9 +42,9 @@ def test_a_slider_only_stretches_the_same_waves():
 
 @pytest.mark.parametrize("ys", [[0.0], [-1.0, 0.5]])
 def test_a_grid_is_the_same_as_its_places(ys):
-    features = FourierFeatures.drawn(as_kernel("rbf"), 3).first(12)
+    features = FourierFeatures.drawn(as_kernel("rbf"), 3).first(16)
     plane = Subspace(X[0], X[1 : 1 + len(ys)])
-    xs, w = np.array([-2.0, 0.3, 1.0]), X[:, 0]
+    xs, w = np.array([-2.0, -0.5, 1.0]), X[:, 0]
     places = np.array([[X[0] + x * X[1] + y * X[2] for x in xs] for y in ys])
-    expected = features.amplitude * features.waves(places) @ w
-    np.testing.assert_allclose(features.on_grid(w, plane, xs, np.array(ys)), expected)
+    expected = features.waves(places)[..., :12] @ w
+    np.testing.assert_allclose(features.on_grid(plane, xs, np.array(ys)).summed(w), expected)

@@ -67,18 +67,19 @@ def approximate(
     exact = score.precise if problem.frame.is_whole else restrict(score.precise, plane)
     f = evaluate_grid(exact, xs, ys)[0] if len(ys) > 1 else exact(xs[:, None])
     counts = counts_for(problem)
-    drawn = FourierFeatures.drawn(problem.kernel, len(problem.inputs))
-    waves = drawn.first(counts[-1]).waves(problem.X)
+    drawn = FourierFeatures.drawn(problem.kernel, len(problem.inputs)).first(counts[-1])
+    waves = drawn.waves(problem.X)
+    grid = drawn.on_grid(plane, xs, ys)
     a = score.expansion.weights[:, 0]
     bias = score.expansion.bias.plain()[0]
     lam = problem.method.ridge_penalty or 0
     trials = {}
     for count in counts:
         checkpoint()
-        features = drawn.first(count)
-        Phi = features.amplitude * waves[:, :count]
+        amplitude = drawn.first(count).amplitude
+        Phi = amplitude * waves[:, :count]
         w = Phi.T @ a if t is None else _ridge(Phi, t, lam)
-        f_M = features.on_grid(w, plane, xs, ys) + bias
+        f_M = grid.summed(amplitude * w) + bias
         shown = Phi[rows]
         trials[count] = Trial(shown, w, f_M, _error(shown @ shown.T, K), _error(f_M, f))
     return Approximation(trials, t is not None, box, xs, ys, f, shadows[rows])
