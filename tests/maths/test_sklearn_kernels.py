@@ -86,3 +86,16 @@ def test_a_white_kernel_is_the_noise_of_a_process():
         as_kernel(theirs)
     with pytest.raises(kv.InputError, match="WhiteKernel is noise"):
         as_kernel(split_noise(sk.RBF() * (1 + sk.WhiteKernel()))[0])
+
+
+def test_a_fitted_process_goes_through_every_door():
+    x = X[:, :1]
+    t = np.sin(2 * x[:, 0]) + 0.1 * X[:, 1]
+    theirs = 2 * sk.ExpSineSquared(1.5, 3) + sk.WhiteKernel(0.04)
+    peer = GaussianProcessRegressor(theirs, alpha=0, optimizer=None).fit(x, t)
+    np.testing.assert_allclose(kv.gram(theirs, x), theirs(x), rtol=1e-12)
+    np.testing.assert_allclose(kv.gram(theirs, x, x), theirs(x, x), rtol=1e-12)
+    scene = kv.load(x, t, kernel=theirs, scale="none")
+    assert scene.kernel == "2*periodic(period=3, length=1.5)"
+    for model in (scene, kv.fit(x, t, theirs, "gp")):
+        np.testing.assert_allclose(model.predict(Y[:, :1]), peer.predict(Y[:, :1]), atol=1e-9)
