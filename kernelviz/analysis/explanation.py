@@ -2,16 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.analysis.score import Score
+from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.capabilities import Bayesian, NearestMean
-from kernelviz.maths.models import Classifier, Expanded, expanded
+from kernelviz.maths.capabilities import (
+    AgainstRestOdds,
+    Bayesian,
+    NearestMean,
+    Smoother,
+    UncertainScores,
+)
+from kernelviz.maths.models import Classifier, Expanded, Model, expanded
 from kernelviz.maths.numerics.decision import class_pairs, count_votes
+from kernelviz.maths.numerics.logistic_loss import sigmoid
 from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Position, Problem, Scene
 
@@ -20,19 +29,36 @@ CANCELLATION = 1e6  # terms this many times their sum have lost six of its digit
 FAINT = 0.02  # of k(x, x): a kernel value too small to see on the canvas
 
 
+class Chances(NamedTuple):
+    """Each of the model's classes on the way from its score to its probability."""
+
+    scores: Floats
+    stds: Floats | None  # of the scores, if they are uncertain
+    against_rest: Floats
+    probabilities: Floats
+
+
+class WeightedMean(NamedTuple):
+    targets: Floats  # the leaders', in the file's units
+    effective_points: float  # so many equal weights would be as concentrated
+
+
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """One score, Σ aₙ k(x, xₙ) + b, taken apart. Classes are numbered as in `outcomes`."""
+    """One score, Σ aₙ k(x, xₙ) + b, or one weighted mean, Σ wₙ tₙ, taken apart.
+
+    Classes are numbered as in `outcomes`.
+    """
 
     fit: Fit
     probe: Position  # for a point, its shadow
     point: int | None  # the id of the point that is explained in place of the probe
     row: Floats  # the inputs that are explained, in the file's units
-    score: Score  # for a centroid, how much nearer the winner is than the runner-up
+    score: Score | None  # for a centroid, the winner's lead; None for a weighted mean
     prediction: float  # a class (−1 for a tie), a target, or a component
     sides: tuple[int, ...]  # the class that the score speaks for, then the one it speaks against
     leaders: Ints  # the scene points with the largest terms
-    weights: Floats
+    weights: Floats  # their aₙ, or their wₙ
     kernel_values: Floats
     rest: float  # the sum of all other terms
     bias: float
@@ -41,11 +67,18 @@ class Explanation:
     standings: Floats | None = None  # each class's score, or its votes
     distance_terms: Floats | None = None  # the centroid's (3, classes)
     std: float | None = None
+    chances: Chances | None = None
+    mean: WeightedMean | None = None
 
     @property
     def terms(self) -> Floats:
-        """Each leader's aₙ k(x, xₙ)."""
-        return self.weights * self.kernel_values
+        """Each leader's aₙ k(x, xₙ), or wₙ tₙ."""
+        return self.weights * (self.mean.targets if self.mean else self.kernel_values)
+
+    @property
+    def strengths(self) -> Floats:
+        """How much each leader counts."""
+        return self.weights if self.mean else np.abs(self.terms)
 
 
 @dataclass(frozen=True)
@@ -73,8 +106,40 @@ class ExplanationRequest(Request[Explanation]):
 
     def compute(self, fits: FitCache) -> Explanation:
         fitted = fits.fit(self.problem)
+        if isinstance(fitted.model, Smoother):
+            return self._weighted_mean(fitted, fitted.model)
+        return self._sum(fitted, expanded(fitted.model))
+
+    def _weighted_mean(self, fitted: Fit, model: Smoother) -> Explanation:
         rows = self._rows()
-        model = expanded(fitted.model)
+        x = self.problem.scaled(rows)
+        w = model.weights_at(x)[0]
+        if np.isnan(w).any():
+            raise InputError("The kernel gives the points no weights here, so there is no mean.")
+        leaders = np.argsort(-w, kind="stable")[: min(LISTED, np.count_nonzero(w))]
+        t = self.problem.targets[self.problem.training]
+        k = model.kernel.gram(x, model.points)[0]
+        total = float(fitted.predict(rows)[0])
+        return Explanation(
+            fitted,
+            self.probe,
+            self.point,
+            rows[0],
+            score=None,
+            prediction=total,
+            sides=(),
+            leaders=self.problem.training[leaders],
+            weights=w[leaders],
+            kernel_values=k[leaders],
+            rest=float(np.delete(w * t, leaders).sum()),
+            bias=0,
+            total=total,
+            is_far=_is_far(model, x, k),
+            mean=WeightedMean(t[leaders], float(1 / (w @ w))),
+        )
+
+    def _sum(self, fitted: Fit, model: Expanded) -> Explanation:
+        rows = self._rows()
         x = self.problem.scaled(rows)
         scores = model.precise(x)[:, 0]
         column = self.component % len(scores)
@@ -122,11 +187,22 @@ class ExplanationRequest(Request[Explanation]):
             rest=float(rest),
             bias=bias,
             total=total,
-            is_far=bool(np.abs(k).max() < FAINT * np.abs(model.kernel.diag(x)[0])),
+            is_far=_is_far(model, x, k),
             standings=standings,
             distance_terms=model.terms(x)[:, 0] if isinstance(model, NearestMean) else None,
             std=float(model.std(x)[0]) if isinstance(model, Bayesian) else None,
+            chances=_chances(model, x) if isinstance(model, AgainstRestOdds) else None,
         )
+
+
+def _is_far(model: Model, x: Floats, k: Floats) -> bool:
+    return bool(np.abs(k).max() < FAINT * np.abs(model.kernel.diag(x)[0]))
+
+
+def _chances(model: AgainstRestOdds, x: Floats) -> Chances:
+    stds = model.score_std(x)[0] if isinstance(model, UncertainScores) else None
+    against_rest = sigmoid(model.log_odds(x)[0])
+    return Chances(model.scores(x)[0], stds, against_rest, model.predict_proba(x)[0])
 
 
 def _lead(fitted: Fit, model: Expanded, winner: int, scores: Floats) -> Score:

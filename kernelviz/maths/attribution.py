@@ -4,10 +4,13 @@ Column j gets (xⱼ − rⱼ) times the mean of ∂f/∂xⱼ along the straight 
 add up to f(x) − f(r), as closely as the mean is worked out.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
+from kernelviz.maths.capabilities import Smoother
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.base import Symmetry
@@ -18,28 +21,54 @@ from kernelviz.maths.subspace import orthonormal
 NODES = (24, 96, 384)  # places on the path, tried in turn
 CLOSE_ENOUGH = 1e-5  # of the parts' total size
 NUDGE = 1e-6  # of the path's length: the step of a central difference
+FAINTEST = 1e-250  # the slopes of smaller kernel values underflow
 MOST_WORK = 1e8  # numbers to compute for one try, which take a second or two
 
 
 def contributions(score: Expansion, reference: Floats, x: Floats) -> Floats:
     """Each column's part (d,) of f(x) − f(reference), for an expansion of one score."""
+    score = score.pruned()
+    change = float(np.diff(score(np.array([reference, x]))[0])[0])
+    return _integrated(score.kernel, score.centres, lambda _: score.weights.T, reference, x, change)
+
+
+def mean_contributions(model: Smoother, reference: Floats, x: Floats) -> Floats:
+    """The same for a weighted mean y, whose gradient is Σ (tₙ − y) ∇k(x, xₙ) / Σ k(x, xₙ)."""
+
+    def weights_along(path: Floats) -> Floats:
+        totals = model.kernel.gram(path, model.points).sum(axis=1, keepdims=True)
+        if not (totals > FAINTEST).all():
+            raise InputError("The way from the median row passes too far from every point.")
+        return np.asarray((model.targets - model.scores(path)) / totals)
+
+    change = float(np.diff(model.predict(np.array([reference, x])))[0])
+    return _integrated(model.kernel, model.points, weights_along, reference, x, change)
+
+
+def _integrated(
+    kernel: Kernel,
+    centres: Floats,
+    weights_along: Callable[[Floats], Floats],
+    reference: Floats,
+    x: Floats,
+    change: float,
+) -> Floats:
+    """For a gradient Σ aₙ ∇k(x, xₙ), where `weights_along` gives the a at each place on a path."""
     from scipy.special import roots_legendre
 
-    score = score.pruned()
     step = x - reference
     if not step.any():
         return step
-    work_per_node = len(score.centres) * _work(score.kernel, len(x))
+    work_per_node = len(centres) * _work(kernel, len(x))
     affordable = [count for count in NODES if count * work_per_node <= MOST_WORK]
     if not affordable:
         raise InputError("With this kernel on so many columns, their parts take too long to find.")
-    before, after = score(np.array([reference, x]))[0]
     for count in affordable:
         nodes, node_weights = roots_legendre(count)
         path = reference + np.outer((nodes + 1) / 2, step)
-        weights = np.outer(node_weights / 2, score.weights[:, 0])
-        parts = step * _gradient(score.kernel, path, score.centres, weights)
-        if abs(after - before - parts.sum()) <= CLOSE_ENOUGH * np.abs(parts).sum():
+        weights = node_weights[:, None] / 2 * weights_along(path)
+        parts = step * _gradient(kernel, path, centres, weights)
+        if abs(change - parts.sum()) <= CLOSE_ENOUGH * np.abs(parts).sum():
             break
     return np.asarray(parts)
 

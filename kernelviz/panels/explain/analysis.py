@@ -10,7 +10,8 @@ from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Request
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.attribution import contributions
+from kernelviz.maths.attribution import contributions, mean_contributions
+from kernelviz.maths.capabilities import Smoother
 from kernelviz.scene.scaling import Scale
 
 ROUNDING = 1e-9  # of the largest part: a smaller one is that of a column at its median
@@ -60,14 +61,12 @@ class AccountRequest(Request[Account]):
 
 def _drivers(explanation: Explanation) -> Drivers:
     problem = explanation.fit.problem
-    score = explanation.score
     units = problem.target_scale if problem.is_regression else Scale()
     reference = explanation.fit.median_row
     x = problem.scaled(explanation.row)
-    parts: Floats = np.zeros(len(x))
-    if score.precise.weights.any():  # otherwise the dual's terms cancel, but for the solver's error
-        parts = units.spread * contributions(score.expansion, reference, x)
-    start, end = units.back(score.precise(np.array([reference, x]))[0]).tolist()
+    parts, ends = _parts_and_ends(explanation, reference, x)
+    parts = units.spread * parts
+    start, end = units.back(ends).tolist()
     parts[np.abs(parts) < ROUNDING * np.abs(parts).max()] = 0
     order = np.argsort(-np.abs(parts), kind="stable")
     count = min(LISTED, np.count_nonzero(parts))
@@ -76,3 +75,17 @@ def _drivers(explanation: Explanation) -> Drivers:
     )
     others = float(parts[order[count:]].sum())
     return Drivers(start, leaders, others, end - start - float(parts.sum()), end)
+
+
+def _parts_and_ends(
+    explanation: Explanation, reference: Floats, x: Floats
+) -> tuple[Floats, Floats]:
+    """Each column's part, and the score at the two rows, in the model's units."""
+    model, score = explanation.fit.model, explanation.score
+    rows = np.array([reference, x])
+    if score is None:
+        assert isinstance(model, Smoother)
+        return mean_contributions(model, reference, x), model.predict(rows)
+    if not score.precise.weights.any():  # the dual's terms cancel, but for the solver's error
+        return np.zeros(len(x)), score.precise(rows)[0]
+    return contributions(score.expansion, reference, x), score.precise(rows)[0]

@@ -15,7 +15,9 @@ from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.panels.explain.analysis import Drivers
+from kernelviz.panels.explain.chances import Listed, write_chances
 from kernelviz.panels.explain.drivers import value_text, write_drivers
+from kernelviz.panels.explain.weighted_mean import write_weighted_mean
 from kernelviz.scene.scene import Scene
 
 LISTED_CLASSES = 3
@@ -48,11 +50,20 @@ class Readout:
             sheet.rule()
         if self.found.distance_terms is not None:
             self._write_distances(sheet, self.found.distance_terms)
+        elif mean := self.found.mean:
+            write_weighted_mean(sheet, self.found, mean, self._numbers(), self._leader_markers())
         else:
             self._write_sum(sheet)
+        if self.found.chances:
+            classes = [Listed(i, self._name(c), self._marker(c)) for i, c in self._ranked()]
+            write_chances(sheet, self.found.chances, classes)
         if self.found.is_far:
             sheet.gap()
             sheet.text(self._far_away(), self.theme.third)
+
+    @property
+    def _group_noun(self) -> str:
+        return "class" if self.found.fit.classifies else "cluster"
 
     def _place(self) -> str:
         problem = self.found.fit.problem
@@ -67,11 +78,15 @@ class Readout:
             )
         return f"At the probe, ({x}, {y}) on the plane"
 
+    @property
+    def _score_sides(self) -> tuple[int, ...]:
+        return self.found.score.sides if self.found.score else ()
+
     def _write_drivers(self, sheet: Sheet, drivers: Drivers | str) -> None:
         if isinstance(drivers, str):
             sheet.note(drivers)
             return
-        sides = self.found.score.sides
+        sides = self._score_sides
         shades = [self.theme.first, self.theme.second]
         if sides:
             shades = [*(self._marker(side).colour for side in sides), self.theme.muted]
@@ -81,7 +96,7 @@ class Readout:
         if self.found.fit.problem.is_regression:
             return f"the predicted {named(self.scene.columns[1])}"
         if self.found.distance_terms is not None:
-            winner, rival = map(self._name, self.found.score.sides)
+            winner, rival = map(self._name, self._score_sides)
             return f"the lead of {winner} over {rival} in distance²"
         return f"f, {self._sides()}" if self.found.sides else "f"
 
@@ -92,6 +107,10 @@ class Readout:
     def _numbers(self) -> list[str]:
         """Of the points with the largest terms."""
         return [str(each) for each in self.scene.points.ids[self.found.leaders]]
+
+    def _leader_markers(self) -> list[Marker]:
+        labels = self.found.fit.problem.points.labels[self.found.leaders]
+        return [Marker.of(self.scene, label, self.theme) for label in labels.tolist()]
 
     def _verdict(self) -> str:
         method = self.found.fit.problem.method
@@ -110,7 +129,8 @@ class Readout:
         model = self.found.fit.model
         assert isinstance(model, Classifier) and self.found.standings is not None
         labels = self.found.fit.scene_labels(np.arange(len(model.classes)))
-        order = np.lexsort((-self.found.standings, labels != self.found.sides[0]))[:LISTED_CLASSES]
+        standings = self.found.chances.probabilities if self.found.chances else self.found.standings
+        order = np.lexsort((-standings, labels != self.found.sides[0]))[:LISTED_CLASSES]
         return [(int(own), int(labels[own])) for own in order]
 
     def _write_distances(self, sheet: Sheet, terms: Floats) -> None:
@@ -131,7 +151,7 @@ class Readout:
             sheet.bar("distance²", [(0, total, marker.colour)], span, total, bold=nearest)
         sheet.rule()
         if (others := terms.shape[1] - len(ranked)) > 0:
-            sheet.note(f"{counted(others, 'further class')} not shown.")
+            sheet.note(f"{counted(others, f'further {self._group_noun}')} not shown.")
         leaders = ", ".join(self._numbers())
         sheet.note(f"The points of {self._name(self.found.sides[0])} that count most: {leaders}.")
 
@@ -149,10 +169,7 @@ class Readout:
                 self._numbers(), self.found.weights, self.found.kernel_values, terms, strict=True
             )
         ]
-        markers = [
-            Marker.of(self.scene, int(problem.points.labels[i]), self.theme)
-            for i in self.found.leaders
-        ]
+        markers = self._leader_markers()
         sheet.table([("point n", "aₙ", "k(x, xₙ)", "aₙ k(x, xₙ)"), *rows], markers, first=0.2)
         sheet.rule()
         parts = [("these terms", float(terms.sum())), ("all the others", self.found.rest)]
@@ -175,6 +192,7 @@ class Readout:
             isinstance(model, Classifier)
             and self.found.standings is not None
             and len(model.classes) > 2
+            and not self.found.chances
         ):
             self._write_standings(sheet, self.found.standings, model.pairwise)
 
@@ -192,10 +210,12 @@ class Readout:
             if (norms <= norms.min() * (1 + 1e-12)).sum() == 1:
                 return opening + (
                     "the last term, ‖cₖ‖², is what counts. It is least for the most spread-out "
-                    "class, whose centroid lies nearest the origin of feature space."
+                    f"{self._group_noun}, whose centroid lies nearest the origin of feature space."
                 )
         elif self.found.bias:
             return opening + "only b is left."
-        if self.found.fit.classifies:
+        elif self.found.mean:
+            return opening + "only their ratios count, and the nearest points weigh most."
+        if self.found.distance_terms is not None or self.found.fit.classifies:
             return opening + "the largest of these tiny terms, from the nearest points, decide."
         return opening + "f falls back to 0."
