@@ -1,7 +1,6 @@
 """Figures, tables and scripts out of the window."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,14 +9,17 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from kernelviz.analysis.faithfulness import PlaneRequest, is_waiting_for_plane, on_found_plane
 from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.export import ExportDialog
+from kernelviz.app.dialogs.export_fields import EVERY_STEP
 from kernelviz.app.export_running import FilmCall, FilmProgress, GuiCalls
 from kernelviz.app.filing import Filing
 from kernelviz.drawing.page import Page
 from kernelviz.errors import InputError
 from kernelviz.exports.writing import write
 from kernelviz.files import predictions, report
+from kernelviz.files.lessons import Lesson
 from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
+from kernelviz.files.sources import Source
 from kernelviz.maths.subspace import Subspace
 from kernelviz.panels.export import Answers, Export
 from kernelviz.panels.registry import FIGURES
@@ -45,23 +47,25 @@ class Exporting:
         """Whether a file that the user asked for is still unfinished."""
         return any(task.is_busy for task in self._file_tasks)
 
+    def figure(self, panel: str) -> None:
+        self._with_plane_found(lambda scene: self._ask(panel, scene))
+
     def motion(self, panel: str) -> None:
-        self.figure(panel, moves=True)
+        self._with_plane_found(lambda scene: self._ask(panel, scene).motion.choose_for(panel))
 
-    def figure(self, panel: str, moves: bool = False) -> None:
-        def ask(scene: Scene) -> None:
-            source = replace(self._document.shown.source, scene=scene)
-            dialog = ExportDialog(
-                self._window, self._scheduler, self._on_gui, source, panel, self._used
-            )
-            if moves:
-                dialog.motion.choose_for(panel)
-            dialog.accepted.connect(lambda: self._save(dialog))
-            dialog.open()
+    def lesson(self, lesson: Lesson) -> None:
+        self._ask("regions", self._document.scene, lesson).motion.choice.setCurrentText(EVERY_STEP)
 
-        self._with_plane_found(ask)
+    def _ask(self, panel: str, scene: Scene, lesson: Lesson | None = None) -> ExportDialog:
+        source = Source(scene, lesson=lesson or self._document.shown.source.lesson)
+        dialog = ExportDialog(
+            self._window, self._scheduler, self._on_gui, source, panel, self._used
+        )
+        dialog.accepted.connect(lambda: self._save(dialog))
+        dialog.open()
+        return dialog
 
-    def _with_plane_found(self, then: Callable[[Scene], None]) -> None:
+    def _with_plane_found(self, then: Callable[[Scene], object]) -> None:
         """An export never shows the plane that only stands in for the one that is sought."""
         scene = self._document.scene
 
@@ -83,7 +87,8 @@ class Exporting:
         suffix = dialog.suffix
         self._used.pop(suffix, None)
         self._used[suffix] = dialog.dpi.value()
-        if path := self._filing.ask_path("Export figure", self._stem(dialog.panel_name), suffix):
+        stem = self._stem("handout" if dialog.motion.is_lesson else dialog.panel_name)
+        if path := self._filing.ask_path("Export figure", stem, suffix):
             work = partial(write, job, path, self._on_gui, self._scheduler.fits)
             if isinstance(job, Export):
                 self._write(path, work)

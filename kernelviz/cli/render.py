@@ -3,14 +3,16 @@
 import argparse
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from kernelviz.api.rendering import RenderOptions, render
 from kernelviz.cli.arguments import Parser, common_parser, open_options
 from kernelviz.cli.terminal import showing_progress
+from kernelviz.errors import InputError
 from kernelviz.files.render_options import check_format
-from kernelviz.files.sources import open_source
+from kernelviz.files.sources import Source, open_source
 
 SWITCHES = {
     "rings": "the rings around misclassified points",
@@ -45,9 +47,10 @@ def _parser() -> Parser:
     add("--dpi", metavar="N", type=float, help="96, 192 or 288 if not given, by the format")
     add("--title", metavar="TEXT", help="a title above the figure")
     add("--transparent", action="store_true", help="no white background")
-    add = parser.add_argument_group("motion").add_argument
+    add = parser.add_argument_group("motion and handouts").add_argument
     add("--sweep", metavar="NAME=FROM:TO", help="a parameter, step, lift, turn or fixed column")
     add("--frames", metavar="N", type=int, help="how many frames a sweep has; 60 if not given")
+    add("--step", metavar="N|all", help="a lesson's step, or a page for each as PDF or HTML")
     add = parser.add_argument_group("axes and marks").add_argument
     for axis in "xy":
         add(f"--{axis}lim", metavar=("FROM", "TO"), type=float, nargs=2, help="the axis's limits")
@@ -66,12 +69,24 @@ def _render_options(arguments: argparse.Namespace) -> RenderOptions:
     return cast(RenderOptions, options)
 
 
+def _with_setting_in_steps(source: Source, arguments: argparse.Namespace) -> Source:
+    """A step sets its own scene, but a kernel or method that the user names goes for every one."""
+    if source.lesson is None:
+        return source
+    if arguments.step and (arguments.scale or arguments.plane):
+        raise InputError("A lesson's steps have their own scale and plane.")
+    named = {key: text for key in ("kernel", "method") if (text := getattr(arguments, key))}
+    steps = tuple(replace(step, setup=step.setup | named) for step in source.lesson.steps)
+    return replace(source, lesson=replace(source.lesson, steps=steps))
+
+
 def run(words: list[str]) -> None:
     arguments = _parser().parse_args(words)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"  # this process will never open a window
     check_format(arguments.output)  # before a long read
     with showing_progress():
         source = open_source(arguments.file, open_options(arguments), every_column=False)
+        source = _with_setting_in_steps(source, arguments)
         render(source, arguments.output, _render_options(arguments))
     for remark in source.remarks:
         print(remark)

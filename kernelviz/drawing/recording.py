@@ -1,10 +1,10 @@
 """A painted figure, and how it becomes a PNG, SVG or PDF file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -33,6 +33,7 @@ class Recording:
     text_dpi: int  # Qt lays text out for the screen, so each device claims this while it is painted
     title: str
     description: str
+    parts: Sequence[tuple[QPointF, "Recording"]] = ()  # figures on top, each with its corner
 
     def play(self, target: QPainter, size: QSizeF) -> None:
         page = QRectF(0, 0, *self.page.size)
@@ -45,7 +46,13 @@ class Recording:
             target.fillRect(page, QColor("white"))
         for rect, pixels in self.images:
             target.drawImage(rect, as_image(pixels))
+        target.save()  # a picture leaves its last brush behind, and the next expects none
         self.vectors.play(target)
+        target.restore()
+        for corner, part in self.parts:
+            target.translate(corner)
+            part.play(target, QSizeF(*part.page.size))
+            target.translate(-corner)
         target.restore()
 
     def image(self) -> QImage:

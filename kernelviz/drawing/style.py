@@ -13,6 +13,7 @@ LIMITS = frozenset({"xlim", "ylim"})
 AXES = LIMITS | {"xlabel", "ylabel", "grid"}
 POINTS = frozenset({"marker_size", "legend"})
 CANVAS = LIMITS | POINTS | {"rings", "shading"}
+MARKS = POINTS | {"rings", "shading", "grid"}
 
 
 @dataclass(frozen=True)

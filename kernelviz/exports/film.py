@@ -25,7 +25,7 @@ class Slide(NamedTuple):
 class Film:
     title: str
     slides: Iterator[Slide]
-    milliseconds: int  # for each slide; a multiple of 10, which is what a GIF counts in
+    milliseconds: int  # for each slide, in the tens that a GIF counts in; 0 if it does not play
     loops: bool = False  # the last slide leads on to the first
 
 

@@ -62,10 +62,12 @@ class SweepExport:
     has_gauge: bool  # a web page has a real slider instead
 
     @classmethod
-    def of(cls, scene: Scene, options: RenderOptions, suffix: str) -> "SweepExport":
+    def of(
+        cls, scene: Scene, options: RenderOptions, suffix: str, usual_panel: str
+    ) -> "SweepExport":
         sweep = Sweep.read(scene, options["sweep"], options.get("frames"))
         dial = sweep.dial
-        panel = options.get("panel", dial.panel or "regions")
+        panel = options.get("panel", dial.panel or usual_panel)
         if dial.panel not in (None, panel):
             raise InputError(f"Only the {dial.panel} figure shows the {dial.title}.")
         export = Export.of(scene, options | {"panel": panel}, suffix)

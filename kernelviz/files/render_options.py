@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from operator import index
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, Literal, TypedDict, cast
 
 import numpy as np
 
@@ -33,6 +33,7 @@ class RenderOptions(TypedDict, total=False):
     legend: bool
     sweep: str  # NAME=FROM:TO
     frames: int
+    step: int | Literal["all"]  # of a lesson, from 1
 
 
 def check_format(path: Path) -> str:
@@ -54,6 +55,12 @@ def _limits(given: Any) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def _step(given: Any) -> int | str:
+    if isinstance(given, str):
+        return given if given == "all" else int(given)
+    return index(given)
+
+
 def _switch(given: Any) -> bool:
     if given not in (True, False):
         raise ValueError
@@ -65,6 +72,7 @@ READERS: dict[object, tuple[Callable[[Any], object], str]] = {
     str: (str, "text"),
     float: (float, "a number"),
     int: (index, "a whole number"),
+    int | Literal["all"]: (_step, "a whole number or “all”"),
     bool: (_switch, "True or False"),
     tuple[int, int]: (_size, "two whole numbers"),
     tuple[float, float]: (_limits, "two numbers"),

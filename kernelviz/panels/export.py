@@ -1,7 +1,7 @@
 """A figure as PNG, SVG or PDF: laid out afresh, and computed at the export's own resolution."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -66,6 +66,7 @@ class Export:
     panel: str
     scene: Scene
     page: Page
+    is_probing: bool = False  # it is shown beside `explain`
     is_frame: bool = False  # one of a film's
     gauge: Gauge | None = None
     # A film's frames have the same, so that the axes hold still as the caption and legend change.
@@ -76,12 +77,16 @@ class Export:
     def of(cls, scene: Scene, options: RenderOptions, suffix: str) -> "Export":
         """What the options ask for, in a file that ends in `suffix`."""
         panel = options.get("panel", "regions")
-        if panel not in FIGURES:
-            raise InputError(f"There is no plot panel {panel!r}: try {', '.join(FIGURES)}.")
-        figure = FIGURES[panel]
+        figure = figure_type(panel)
         if unmet := (AXES - figure.styled - {"grid"}) & options.keys():
             raise InputError(f"The {panel} figure takes no {' or '.join(sorted(unmet))}.")
         return cls(panel, scene, Page.of(options, figure.export_size, suffix))
+
+    def new_figure(self) -> Figure:
+        return FIGURES[self.panel](self.page.theme, still=True, is_frame=self.is_frame)
+
+    def description(self, figure: Figure) -> str:
+        return unmarked(figure.caption())
 
     @property
     def _figure_size(self) -> tuple[int, int]:
@@ -90,7 +95,7 @@ class Export:
 
     @contextmanager
     def _figure(self) -> Iterator[Figure]:
-        figure = FIGURES[self.panel](self.page.theme, still=True, is_frame=self.is_frame)
+        figure = self.new_figure()
         try:
             figure.resolution = self.page.dpi / LAYOUT_DPI
             figure.heading = self.page.title
@@ -99,7 +104,7 @@ class Export:
             figure.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             figure.setFixedSize(*self._figure_size)
             figure.show()  # a widget never shown has no layout
-            figure.present(self.scene, Focus())
+            figure.present(self.scene, Focus(probing=self.is_probing))
             if _plot_top(figure) < self.plot_top:
                 figure.headroom = self.plot_top - _plot_top(figure)
                 figure.refresh()
@@ -139,9 +144,7 @@ class Export:
                     self.gauge.draw(Ink(painter, figure.theme, strip, typeset, images), strip)
             text_dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
             title = self.page.title or figure.title
-            return Recording(
-                self.page, images, vectors, text_dpi, title, unmarked(figure.caption())
-            )
+            return Recording(self.page, images, vectors, text_dpi, title, self.description(figure))
 
     def drawn(self, fits: FitCache, on_gui: OnGui) -> Recording:
         """From start to end. To have no picture is an error."""
@@ -153,10 +156,20 @@ class Export:
 
     def sample(self, fits: FitCache, on_gui: OnGui) -> Recording:
         """On the plane that the scene asks for, which may have to be found first."""
-        scene = self.scene
-        with suppress(InputError):  # a figure that needs the model will say why there is none
-            scene = with_plane_found(scene, fits)
-        return replace(self, scene=scene).drawn(fits, on_gui)
+        return replace(self, scene=on_its_plane(self.scene, fits)).drawn(fits, on_gui)
+
+
+def figure_type(panel: str) -> type[Figure]:
+    if panel not in FIGURES:
+        raise InputError(f"There is no plot panel {panel!r}: try {', '.join(FIGURES)}.")
+    return FIGURES[panel]
+
+
+def on_its_plane(scene: Scene, fits: FitCache) -> Scene:
+    try:
+        return with_plane_found(scene, fits)
+    except InputError:  # a figure that needs the model will say why there is none
+        return scene
 
 
 def _plot_top(figure: Figure) -> float:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.export_running import FilmProgress
 from kernelviz.cli import main
+from kernelviz.files.lessons import lesson
 
 
 def choose(combo, text):
@@ -54,6 +55,17 @@ def test_the_dialog_offers_what_applies_and_says_what_is_wrong(app):
     assert dialog.panel.currentText() == "Feature space" and dialog.suffix == ".gif"
     assert save.isEnabled() and not low.isVisible() and not dialog.transparent.isVisible()
     dialog.reject()
+
+
+def test_a_lesson_from_the_window_is_the_command_line_s_handout(app, tmp_path):
+    app.window.exporting.lesson(lesson("angle"))
+    dialog = app.dialog(ExportDialog)
+    app.until(lambda: not dialog.preview.pixmap().isNull())
+    choose(dialog.format, "HTML")
+    export(app, dialog, tmp_path / "window.html")
+    app.settle()
+    assert main(["render", "lesson:angle", "-o", f"{tmp_path}/line.html"]) == 0
+    assert (tmp_path / "window.html").read_bytes() == (tmp_path / "line.html").read_bytes()
 
 
 def sweep(app, frames):

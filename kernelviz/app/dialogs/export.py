@@ -10,8 +10,10 @@ from kernelviz.analysis.request import Notice
 from kernelviz.app.dialogs.base import Button, Dialog
 from kernelviz.app.dialogs.export_fields import MotionFields, StyleFields, spin, text_box
 from kernelviz.drawing.page import DPIS, LAYOUT_DPI, SIDES, USUAL_DPIS, Page
+from kernelviz.drawing.style import MARKS
 from kernelviz.errors import InputError
-from kernelviz.exports.writing import WRITERS, Job, planned
+from kernelviz.exports.handout import HANDOUT_SIZE
+from kernelviz.exports.writing import HANDOUT_FORMATS, WRITERS, Job, planned
 from kernelviz.files.render_options import STILL_FORMATS, RenderOptions
 from kernelviz.files.sources import Source
 from kernelviz.panels.export import OnGui
@@ -71,7 +73,7 @@ class ExportDialog(Dialog):
         self.transparent = QCheckBox("Transparent background")
         self._form = form = QFormLayout(settings := QWidget())
         form.addRow("Panel", self.panel)
-        self.motion = MotionFields(form, self._source.scene, changed)
+        self.motion = MotionFields(form, self._source, changed)
         form.addRow("Format", self.format)
         form.addRow("Size", row(self.across, "×", self.down, "at", self.dpi, "dpi"))
         form.addRow("Title", self.heading)
@@ -112,9 +114,11 @@ class ExportDialog(Dialog):
 
     def _follow_panel(self) -> None:
         figure = FIGURES[self.panel_name]
-        self.across.setValue(figure.export_size[0])
-        self.down.setValue(figure.export_size[1])
-        self.marks.offer(figure.styled)
+        is_lesson = self.motion.is_lesson
+        width, height = HANDOUT_SIZE if is_lesson else figure.export_size
+        self.across.setValue(width)
+        self.down.setValue(height)
+        self.marks.offer(MARKS if is_lesson else figure.styled)
         self._pause.start()
 
     def _follow_motion(self) -> None:
@@ -122,8 +126,13 @@ class ExportDialog(Dialog):
         if dial and dial.panel:
             self.panel.setCurrentIndex([*FIGURES].index(dial.panel))
         self.panel.setEnabled(not (dial and dial.panel))
+        self._form.setRowVisible(self.panel, not self.motion.is_lesson)
         formats = tuple(WRITERS) if dial else STILL_FORMATS
+        if self.motion.is_lesson:
+            formats = HANDOUT_FORMATS
         if formats != self._formats:
+            if HANDOUT_FORMATS in (formats, self._formats):
+                self._follow_panel()
             self._formats = formats
             latest = next((each for each in reversed(self._used) if each in formats), formats[0])
             self.format.display([name[1:].upper() for name in formats], formats.index(latest))

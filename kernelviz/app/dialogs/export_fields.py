@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit,
 from kernelviz.drawing.style import MARKER_SIZES
 from kernelviz.errors import InputError
 from kernelviz.files.render_options import RenderOptions
+from kernelviz.files.sources import Source
 from kernelviz.maths.parameters import END, number_text
-from kernelviz.scene.scene import Scene
 from kernelviz.scene.sweeps import FRAMES, USUAL_FRAMES, Dial, dials, usual_ends
 from kernelviz.workbench.number_text import read_number
 from kernelviz.workbench.widgets import Combo, described, on, row
 
 LONGEST_NAME = 24  # characters shown
+EVERY_STEP = "Every step of the lesson"
 SWITCHES = {
     "rings": "The rings around misclassified points",
     "shading": "The regions' colour, or a curve's bands",
@@ -37,12 +38,12 @@ def text_box(name: str, if_empty: str, changed: Callable[[], object]) -> QLineEd
 
 
 class MotionFields:
-    def __init__(self, form: QFormLayout, scene: Scene, changed: Callable[[], object]) -> None:
+    def __init__(self, form: QFormLayout, source: Source, changed: Callable[[], object]) -> None:
         self._form = form
-        self._dials = dials(scene)
+        self._dials = dials(source.scene)
         self.choice = Combo("Motion", "What changes from frame to frame")
         titles = [f"Sweep {dial.title[:LONGEST_NAME]}" for dial in self._dials]
-        self.choice.display(["None", *titles], 0)
+        self.choice.display(["None", *titles, *([EVERY_STEP] if source.lesson else [])], 0)
         self.start = text_box("Sweep from", "", changed)
         self.end = text_box("Sweep to", "", changed)
         self.frames = spin("Frames", FRAMES, step=10)
@@ -57,7 +58,11 @@ class MotionFields:
 
     @property
     def dial(self) -> Dial | None:
-        return [None, *self._dials][self.choice.currentIndex()]
+        return [None, *self._dials, None][self.choice.currentIndex()]
+
+    @property
+    def is_lesson(self) -> bool:
+        return self.choice.currentText() == EVERY_STEP
 
     def choose_for(self, panel: str) -> None:
         """What this panel alone can show, or else the first that any can."""
@@ -75,7 +80,7 @@ class MotionFields:
 
     def options(self) -> RenderOptions:
         if (dial := self.dial) is None:
-            return {}
+            return {"step": "all", "panel": "lesson"} if self.is_lesson else {}
         start, end = (
             read_number(box.text()) if box.text().strip() else usual
             for box, usual in zip((self.start, self.end), usual_ends(dial), strict=True)
