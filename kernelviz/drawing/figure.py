@@ -16,6 +16,7 @@ from kernelviz.drawing.formulas import Formulas
 from kernelviz.drawing.gestures import GestureView
 from kernelviz.drawing.ink import Ink, Placed
 from kernelviz.drawing.intents import Edit, Focus
+from kernelviz.drawing.notes import Board, axes_of_canvas
 from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.text import wrapped
 from kernelviz.drawing.theme import Theme
@@ -117,7 +118,7 @@ class Figure(GestureView):
         self.focus = focus
         for feed in self.feeds:
             feed.restyle(scene)
-        if (shown := self.shown_of(scene)) != self._shown:
+        if (shown := (self.shown_of(scene), scene.notes)) != self._shown:
             self._shown = shown
             expects_result = any(feed.has_answer and not feed.is_minor for feed in self.feeds)
             if has_moved and expects_result and not self._hold.isActive():
@@ -203,6 +204,15 @@ class Figure(GestureView):
         below = CAPTION_LINE * self.theme.scale * lines
         return QRectF(self.rect()).adjusted(pad, 0.8 * pad + above, -1.2 * pad, -0.6 * pad - below)
 
+    @property
+    def board(self) -> Board:
+        """Notes keep to the main plot, if there is just one."""
+        plots = [plot for plot in self.main_plots if plot.is_shown]
+        if len(plots) != 1:
+            return Board(self.name, self.content, self.theme.scale)
+        axes = axes_of_canvas(self.current) if self.name == "regions" else (self.name,)
+        return Board(self.name, self.content, self.theme.scale, plots[0], axes)
+
     def paint(self, painter: QPainter, images: list[Placed] | None = None) -> None:
         """An export passes `images`, to collect those that lie under what is painted."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -212,6 +222,8 @@ class Figure(GestureView):
         room = rect.width()
         self._formulas.begin_paint()
         self.draw(ink, rect)
+        if self.current.notes:
+            self.board.draw(ink, self.current)
         if self.heading:
             at = (self.width() / 2, 21)
             ink.text(at, self.heading, anchor=CENTRED, size=1.3, bold=True, room=room)
