@@ -4,7 +4,7 @@ A model must give its scores. For anything more, it derives from `Expanded` or f
 `capabilities`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -62,6 +62,10 @@ class Model:
     def as_inputs(self, P: ArrayLike) -> Floats:
         """P as rows with as many columns as the training points."""
         return as_points(P, "P", self.points.shape[1])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what is cached, which may hold functions that cannot be pickled."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} with {self.kernel} on {len(self.points)} points>"
