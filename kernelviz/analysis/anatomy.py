@@ -15,9 +15,10 @@ from kernelviz.scene.scene import Options
 
 ANATOMY_OPTIONS = ("slack", "weight_vector")  # those of a scene's options that reach `anatomy`
 BOUNDARY_PLACES = 400  # at which a straight boundary is tried for room for the marks
-# How far along the boundary the marks stand. Its middle is where the points crowd.
-WIDTH_PLACE = 0.12
-ARROW_PLACE = 0.88
+# How far along the boundary the width and w stand. The points crowd around the middle of a lone
+# boundary, and around the inner end of one among several.
+LONE_PLACES = (0.12, 0.88)
+SHARED_PLACES = (0.2, 0.45)  # from its outer end
 LEAST_SHARE = 1e-6  # of w that must lie in a plane for the plane to cross the boundary
 
 
@@ -48,12 +49,18 @@ def anatomy(fitted: Fit, model: MaximumMargin, box: Box, options: Options) -> An
     is_linear = problem.method.has_margins and model.machines[0].w is not None
     normals = []
     if is_linear and options.weight_vector:
-        normals = [normal for each in model.machines if (normal := _normal(fitted, each, box))]
+        is_lone = len(model.machines) == 1
+        normals = [
+            found for each in model.machines if (found := _normal(fitted, each, box, is_lone))
+        ]
     return Anatomy(at_bound, slack, is_linear, normals)
 
 
-def _normal(fitted: Fit, machine: Machine, box: Box) -> Normal | None:
-    """None unless the machine is linear, and its boundary parts two regions in view."""
+def _normal(fitted: Fit, machine: Machine, box: Box, is_lone: bool) -> Normal | None:
+    """None unless the machine is linear, and its boundary parts two regions in view.
+
+    Among several machines, both of its margins must be in view too.
+    """
     if machine.w is None or machine.classes is None:
         return None
     problem = fitted.problem
@@ -87,12 +94,16 @@ def _normal(fitted: Fit, machine: Machine, box: Box) -> Normal | None:
         return np.asarray(own[0] & own[1])
 
     on_boundary = is_seen(Z) & is_between_its_classes(0.01)
-    if not on_boundary.any():
-        return None
     has_room = on_boundary & is_between_its_classes(1)
     has_room &= is_seen(Z - to_margin) & is_seen(Z + to_margin)
-    feet = Z[has_room if has_room.any() else on_boundary]
-    crossed, foot = (feet[int(place * len(feet))] for place in (WIDTH_PLACE, ARROW_PLACE))
+    feet = Z[on_boundary if is_lone and not has_room.any() else has_room]
+    if len(feet) == 0:
+        return None
+    if not is_lone:
+        first, last = np.linalg.norm(feet[[0, -1]] - fitted.on_plane.shadows.mean(axis=0), axis=1)
+        feet = feet if first > last else feet[::-1]
+    places = LONE_PLACES if is_lone else SHARED_PLACES
+    crossed, foot = (feet[int(place * len(feet))] for place in places)
     crossing = crossed + np.outer((-1, 1), to_margin)
     return Normal(
         foot * spreads + centres,

@@ -15,7 +15,7 @@ from kernelviz.analysis.fields import ROUGH_NODES, field_values
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.levels import Level, LevelLabel, label_places, score_levels
 from kernelviz.analysis.outcomes import outcomes
-from kernelviz.analysis.probability import probability_field
+from kernelviz.analysis.probability import probability_field, probability_work
 from kernelviz.analysis.progress import Progress, progress
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
@@ -112,6 +112,10 @@ class PictureRequest(Request[Picture]):
             yield replace(picture, is_exact=False)
         yield self._with_numbers(picture)
 
+    @property
+    def _shows_probabilities(self) -> bool:
+        return self.problem.method.has_probabilities and self.options.probabilities
+
     def _with_numbers(self, picture: Picture) -> Picture:
         fitted = picture.fit
         is_whole = self.problem.frame.is_whole
@@ -136,6 +140,8 @@ class PictureRequest(Request[Picture]):
         if is_rough or not isinstance(model, Expanded):
             evaluations = pixels / PIXELS_PER_EVALUATION * terms(model)
             work = max(work, evaluations * (1 + scores / SCORES_PER_EVALUATION))
+        if self._shows_probabilities and isinstance(model, Probabilistic):
+            work += probability_work(model, pixels, width)
         if work <= FRAME_WORK:
             return 1
         coarsest = max(1, int(sqrt(pixels / FEWEST_DRAFT_PIXELS)))
@@ -197,8 +203,7 @@ class PictureRequest(Request[Picture]):
         colours = self.colours
         if fitted.classifies:
             colours = tuple(colours[c] for c in model.classes)
-        is_wanted = self.problem.method.has_probabilities and self.options.probabilities
-        if isinstance(model, Probabilistic) and is_wanted:
+        if self._shows_probabilities and isinstance(model, Probabilistic):
             certainty, levels = probability_field(fitted, model, xs, ys)
             return shade_probabilities(grid.labels, certainty, colours), levels
         shown = fitted.on_plane

@@ -13,7 +13,7 @@ from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.lines import draw_lines
 from kernelviz.drawing.markers import DASHES, HEAVIEST, LEVEL, LIGHTEST, LINE, Entry, Marker
-from kernelviz.drawing.plot import Plot
+from kernelviz.drawing.plot import Plot, within
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.methods import Method
@@ -22,11 +22,12 @@ from kernelviz.scene import steering
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
 
-MANY_SEGMENTS = 100  # from this many they are drawn thinner
+MANY_SEGMENTS = 50  # from this many they are drawn thinner
 SHORTEST_ARROW = 24  # pixels
 LONGEST_ARROW = 0.3  # of the plot's shorter side
 WHOLE_SHARE = 0.9995  # a shadow this long is w itself, to the digits shown
 MOST_AVOIDED = 400  # points that a label tries to stay off
+LINE_CORNERS = 12  # enough to follow a line that is straight piece by piece
 DIGITS = 3
 
 
@@ -52,10 +53,11 @@ def slack_note(picture: Picture) -> str:
         return ""
     if slack.total > MAX_SEGMENTS:
         return f"{slack.total:,} points have slack: too many to draw."
-    start = f"No segment for {slack.total - len(slack.points):,} of {counted(slack.total, 'slack')}"
+    missing = slack.total - len(slack.points)
+    start = f"Slack is not drawn for {missing:,} of {counted(slack.total, 'point')}"
     if picture.fit.problem.frame.is_whole:
-        return f"{start}: f does not reach that margin."
-    return f"{start}: this plane does not show them."
+        return f"{start}: f does not reach their margin."
+    return f"{start}: this plane does not show it."
 
 
 def draw_normals(ink: Ink, plot: Plot, picture: Picture, points: Floats) -> None:
@@ -64,7 +66,7 @@ def draw_normals(ink: Ink, plot: Plot, picture: Picture, points: Floats) -> None
         return
     labels = Labels(ink)
     for line in (*picture.boundary, *picture.margins):
-        labels.avoid(plot.pixels(line[:: max(1, len(line) // 8)]))
+        labels.avoid(plot.pixels(line[np.linspace(0, len(line) - 1, LINE_CORNERS).astype(int)]))
     for at in points[:MOST_AVOIDED]:
         labels.avoid([at - 4, at + 4])
     for normal in picture.anatomy.normals:
@@ -87,7 +89,7 @@ def _draw_w(ink: Ink, plot: Plot, normal: Normal, labels: Labels) -> None:
     words = "w" if normal.share >= WHOLE_SHARE else "w's shadow"
     words += "" if drawn == length else ", not to scale"
     labels.avoid([foot, tip])
-    labels.add(Label(words, ink.theme.ink, tip, direction, bold=drawn == length))
+    labels.add(Label(words, ink.theme.ink, tip, direction, bold=words == "w", is_backed=True))
 
 
 def _room(plot: Plot, start: Floats, direction: Floats) -> float:
@@ -99,19 +101,26 @@ def _room(plot: Plot, start: Floats, direction: Floats) -> float:
 
 
 def _draw_width(ink: Ink, plot: Plot, normal: Normal, labels: Labels) -> None:
-    ends = bounded(plot.pixels(normal.crossing))
-    across = ends[1] - ends[0]
-    side = across[::-1] * (1, -1) / (np.linalg.norm(across) or 1)
     shade = ink.theme.ink
+    ends = bounded(plot.pixels(normal.crossing))
     middle = plot.pixels(normal.crossing.mean(axis=0))
     for end in ends:
         ink.arrow(middle, end, shade, 1.1)
     words = f"2/‖w‖ = {tick_text(2 / normal.norm, DIGITS)}"
     if normal.share < WHOLE_SHARE:
-        words += f", cut aslant as {tick_text(2 / normal.norm / normal.share, DIGITS)}"
+        words += f" ({tick_text(2 / normal.norm / normal.share, DIGITS)} on this plane)"
     labels.avoid(ends)
-    outwards = side if side @ (middle - plot.area.center().toTuple()) > 0 else -side
-    labels.add(Label(words, shade, middle, outwards))
+    seen = ends[within(plot.area, ends)]
+    if len(seen) == 0:
+        labels.add(Label(words, shade, middle, ends[1] - middle, is_backed=True))
+        return
+    # Beyond the end that is nearer the middle of the plot, where there is most room.
+    end = seen[np.linalg.norm(seen - plot.area.center().toTuple(), axis=1).argmin()]
+    labels.add(Label(words, shade, end, end - middle, is_backed=True))
+
+
+def may_have_slack(method: Method) -> bool:
+    return method.has_slack and not method.has_hard_margin
 
 
 def machine_keys(
@@ -123,7 +132,7 @@ def machine_keys(
         if scene.options.score_contours and not scene.options.kernel_layer:
             has_two = len(np.unique(scene.problem.y)) == 2
             yield Marker(LEVEL, theme.ink), "f(x)" if has_two else "weakest score of the winner"
-    if method.has_slack and scene.options.slack:
+    if may_have_slack(method) and scene.options.slack:
         is_true = scene.frame.is_whole or scene.problem.is_regression
         yield Marker(LINE, theme.third), "slack ξ" if is_true else "slack of the shadow"
     if point is None or not method.has_support_vectors:
@@ -133,5 +142,9 @@ def machine_keys(
         yield heaviest, "has a term" if method.is_iterative else "support vector"
         return
     yield replace(point, radius=LIGHTEST * point.radius), "α = 0"
-    yield heaviest, "support vector, 0 < α < C"
-    yield replace(heaviest, at_bound=True), "support vector, α = C"
+    if method.has_hard_margin:
+        yield heaviest, "support vector, α > 0"
+        return
+    bound = "1" if method.task == "unsupervised" else "C"  # with no targets, nothing sets a cost
+    yield heaviest, f"support vector, 0 < α < {bound}"
+    yield replace(heaviest, at_bound=True), f"or α = {bound}"

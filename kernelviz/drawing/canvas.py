@@ -285,6 +285,7 @@ class Canvas:
             at = self.plot.pixels(self.points.xy[self.points.indexes_of(ids)])
             draw_step(ink, self.plot, progress, at, self._cluster_colours(scene))
         if picture.anatomy and picture.anatomy.normals:
+            ink.written.append(self.covered)
             anatomy.draw_normals(ink, self.plot, picture, self._obstacles(scene))
 
     def _obstacles(self, scene: Scene) -> Floats:

@@ -29,6 +29,7 @@ class Label:
     italic: bool = False
     room: float = 300
     roam: float = np.inf  # how far it will go merely to stay off a line
+    is_backed: bool = False  # by a chip, where it cannot stay off one
 
 
 class Labels:
@@ -64,7 +65,8 @@ class Labels:
         detours = EXTRAS if label.towards is None else EXTRAS + np.abs(TURNS) / DEGREES_TO_A_PIXEL
         is_poor = _crossed(centres, half, segments) | (EXTRAS * ink.theme.scale > label.roam)
         cost = detours + np.abs(centres - wanted).sum(axis=1) + CROSSING * is_poor
-        for centre in centres[cost.argsort(kind="stable")]:
+        for place in cost.argsort(kind="stable"):
+            centre = centres[place]
             if ink.is_free(QRectF(*(centre - half), *(2 * half))):
                 ink.text(
                     centre,
@@ -75,6 +77,7 @@ class Labels:
                     bold=label.bold,
                     italic=label.italic,
                     room=label.room,
+                    chip=label.is_backed and bool(is_poor[place]),
                 )
                 return
 

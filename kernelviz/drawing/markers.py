@@ -33,7 +33,7 @@ BAND_OPACITY = 0.17
 OUTER_BAND_OPACITY = 0.09
 MANY_RINGS = 150  # from this many they are faint, or they would be a blot
 OPACITY_STEPS = 8  # few, so that the sprites are few
-PIP = 0.36  # the radius of the dot in a marker whose α is C, against the marker's
+PIP = 0.3  # the radius of the dot in a marker whose α is C, against the marker's
 LIGHTEST = 0.8  # the size of a point with no weight, where others have some
 HEAVIEST = 1.25  # the size of the support vector with the most weight, beside a plain marker
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from kernelviz.analysis.picture import Picture
+from kernelviz.drawing.anatomy import may_have_slack
 from kernelviz.drawing.editor import Editor
 from kernelviz.maths.capabilities import Iterative
 from kernelviz.maths.methods import Method
@@ -28,11 +29,8 @@ def classifier_rows(panel: FigurePanel, methods: Callable[[Scene], list[Method]]
 
 
 def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> QWidget:
-    def if_any(abilities: tuple[str, ...], widget: QWidget) -> QWidget:
-        return panel.only_if(
-            lambda scene: any(getattr(m, name) for m in methods(scene) for name in abilities),
-            widget,
-        )
+    def if_any(applies: Callable[[Method], bool], widget: QWidget) -> QWidget:
+        return panel.only_if(lambda scene: any(map(applies, methods(scene))), widget)
 
     slack = panel.option_toggle(
         "Slack", "Join each point that has slack to the nearest place on its margin", "slack"
@@ -50,15 +48,15 @@ def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> 
             normal.setVisible(any(each.anatomy and each.anatomy.is_linear for each in pictures))
 
     marks = row(
-        if_any(("has_slack",), slack),
-        if_any(("has_margins",), contours),
+        if_any(may_have_slack, slack),
+        if_any(lambda method: method.has_margins, contours),
         normal,
-        if_any(("has_probabilities",), probabilities),
+        if_any(lambda method: method.has_probabilities, probabilities),
         None,
     )
     normal.hide()
     panel.answered.connect(offer_normal)
-    return if_any(("has_slack", "has_margins", "has_probabilities"), marks)
+    return if_any(lambda method: method.has_slack or method.has_probabilities, marks)
 
 
 class Scrubber:

@@ -99,7 +99,7 @@ def test_pdf_and_svg_match_the_png(tmp_path, panel, name):
     [
         (r"<image [^>]*>", ""),
         (r'stroke="#1d2433"(?=[^>]*stroke-dasharray)', 'stroke="none"'),
-        (r">support vector<", "><"),
+        (r">support vector[^<]*<", "><"),
     ],
     ids=["regions", "dashed margins", "a legend's words"],
 )

@@ -53,7 +53,7 @@ def assert_points(plot, scene, model):
 
 def assert_support(plot, scene, model):
     """Support vectors, and no other points, have the legend's outline, and a size by weight."""
-    outline = plot.page.key("support vectors?").stroke
+    outline = plot.page.key("support vector.*").stroke
     markers = [plot.page.marker_at(pixel) for pixel in plot.pixels(scene.xy)]
     outlined = [n for n, marker in enumerate(markers) if marker.body.stroke == outline]
     assert 0 < len(model.support) < len(scene.training)

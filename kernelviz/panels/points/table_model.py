@@ -12,10 +12,10 @@ from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.markers import Marker, sprite
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.notation import fixed
-from kernelviz.maths.parameters import number_text
 from kernelviz.scene import edits
 from kernelviz.scene.points import default_colour
 from kernelviz.scene.scene import Scene
+from kernelviz.scene.times import value_text
 from kernelviz.workbench.appearance import Appearance
 from kernelviz.workbench.document import Document
 from kernelviz.workbench.number_text import USUAL_SPAN, read_number, shown_number
@@ -144,9 +144,13 @@ class PointsModel(QAbstractTableModel):
             return RIGHT if role == ALIGNMENT else None
         if (name := self.names[index.column()]) is not None:
             values = records.values[:, self._places[name]]
-            if role == DISPLAY:
+            kind = self._scene.dataset[name].kind
+            if role == DISPLAY and kind == "numbers":
                 return self._text(values, row, index.column())
-            return {EDIT: number_text(float(values[row])), ALIGNMENT: RIGHT}.get(role)
+            text = value_text(float(values[row]), kind)
+            if role == DISPLAY:
+                return self._measured(text, index.column())
+            return {EDIT: text, ALIGNMENT: RIGHT}.get(role)
         label = int(records.labels[row])
         if role == DECORATION:
             theme = self._appearance.theme
@@ -180,7 +184,8 @@ class PointsModel(QAbstractTableModel):
                     scene = edits.restyle(scene, len(names), text, default_colour(len(names)))
                     self._document.noted.emit(f"“{text[:40]}” is a new class.")
                 return edits.relabel(scene, [row], [*names, text].index(text))
-            return edits.set_values(scene, scene.records.ids[[row]], {name: read_number(text)})
+            number = read_number(text, scene.dataset[name].kind)
+            return edits.set_values(scene, scene.records.ids[[row]], {name: number})
 
         if text != self.data(index, EDIT):
             self._document.apply(Edit("Edit a point", change))

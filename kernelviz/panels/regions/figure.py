@@ -10,6 +10,7 @@ from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.summary import headline
 from kernelviz.drawing import placing, plane_words
+from kernelviz.drawing.axis import axis_kinds
 from kernelviz.drawing.canvas import aspect
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.gestures import Drag
@@ -76,6 +77,7 @@ class RegionsFigure(Editor):
             y_title += ", as partial residuals"
         titles = x_title, y_title
         self._view = placing.view_of(self.picture.value, scene)
+        self.canvas.plot.kinds = axis_kinds(scene)
         below = self.parts.reserve(scene, rect)
         room = rect.adjusted(0, above, 0, -below)
         self.grid.arrange(room, titles)
