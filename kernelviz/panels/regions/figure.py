@@ -183,7 +183,7 @@ class RegionsFigure(Editor):
         shade = self.theme.third
         ids = scene.points.ids[explanation.leaders]
         indexes = points.indexes_of(ids)
-        sizes = np.abs(explanation.terms)
+        sizes = explanation.strengths
         shares = sizes[np.isin(ids, points.ids[indexes])] / (sizes.max(initial=0) or 1)
         explained = self.current.probe if explanation.point is None else explanation.probe
         probe = self.canvas.plot.pixels(explained)
