@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, time
 from xml.sax.saxutils import escape
 
 import openpyxl
@@ -14,6 +14,7 @@ import xlwt
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables import SheetNeeded, read_table
+from tests.small_tables import opened
 
 # A sheet is a dict from (row, column), counted from 0, to a value.
 DATA = {
@@ -21,6 +22,7 @@ DATA = {
     for row, values in enumerate([("u", "v"), (1.5, 2.5), (2.5, 0.5), (3.5, 4.5)])
     for column, value in enumerate(values)
 }
+HIDDEN = "lookup"  # the title of a sheet that is written as hidden
 
 
 def write_xlsx(path, sheets):
@@ -28,6 +30,7 @@ def write_xlsx(path, sheets):
     book.remove(book.active)
     for title, cells in sheets.items():
         sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == HIDDEN else "visible"
         for (row, column), value in cells.items():
             sheet.cell(row + 1, column + 1, value)
     book.save(path)
@@ -38,8 +41,9 @@ def write_xls(path, sheets):
     dated = xlwt.easyxf(num_format_str="yyyy-mm-dd hh:mm")
     for title, cells in sheets.items():
         sheet = book.add_sheet(title)
+        sheet.visibility = int(title == HIDDEN)
         for (row, column), value in cells.items():
-            sheet.write(row, column, value, *([dated] if isinstance(value, date) else []))
+            sheet.write(row, column, value, *([dated] if isinstance(value, date | time) else []))
     book.save(path)
 
 
@@ -55,6 +59,8 @@ def ods_cell(value, repeats=1):
         content = f'office:value-type="boolean" office:boolean-value="{str(value).lower()}">'
     elif isinstance(value, date):
         content = f'office:value-type="date" office:date-value="{value.isoformat()}">'
+    elif isinstance(value, time):
+        content = f'office:value-type="time" office:time-value="{value:PT%HH%MM%SS}">'
     else:
         content = f'office:value-type="float" office:value="{value}"><text:p>rounded</text:p>'
     return f"{start} {content}</table:table-cell>"
@@ -86,14 +92,18 @@ def write_ods(path, sheets):
     """A sheet may also be given as the XML of its rows."""
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+        for name in ("office", "table", "text", "style")
     )
     tables = "".join(
-        f'<table:table table:name="{title}">{rows if isinstance(rows, str) else ods_rows(rows)}'
-        "</table:table>"
+        f'<table:table table:name="{title}" table:style-name="{title}">'
+        f"{rows if isinstance(rows, str) else ods_rows(rows)}</table:table>"
         for title, rows in sheets.items()
     )
-    body = f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+    body = (
+        f'<office:automatic-styles><style:style style:name="{HIDDEN}">'
+        '<style:table-properties table:display="false"/></style:style></office:automatic-styles>'
+    )
+    body += f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
@@ -136,6 +146,28 @@ def test_each_format_gives_the_same_cells(tmp_path, kind):
         "name": ["a & b", "猫", ""],
     }
     assert table.lines.tolist() == [4, 6, 7]
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_the_only_sheet_of_data_needs_no_name(tmp_path, kind):
+    prose = {(0, 0): "Collected by post", (1, 0): "Version", (1, 1): 2}
+    path = written(tmp_path, kind, {"Read me": DATA, "Cover": prose, "S1": DATA, HIDDEN: DATA})
+    table = read_table(path)
+    assert table.sheet == "S1" and "not 'Read me', 'Cover', 'lookup'" in table.notes[0]
+    assert read_table(path, HIDDEN).notes == ()
+
+
+def test_a_sheet_with_a_fault_is_not_passed_over(tmp_path):
+    turned = {(row, column): row + column / 4 for row in range(2) for column in range(9)}
+    with pytest.raises(SheetNeeded):
+        read_table(written(tmp_path, "xlsx", {"one": turned, "two": DATA}))
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_clock_times(tmp_path, kind):
+    times = {(1, 0): time(9, 30), (2, 0): time(9, 45, 36), (3, 0): time(18)}
+    scene = opened(written(tmp_path, kind, {"data": DATA | times})).scene
+    assert scene.points.xy[:, 0].tolist() == [9.5, 9.76, 18]
 
 
 @pytest.mark.parametrize("kind", WRITERS)

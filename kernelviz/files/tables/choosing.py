@@ -143,13 +143,12 @@ def _free(table: Table, named: Named) -> list[int]:
 def _label(table: Table, named: Named, task: str | None) -> int | None:
     if named.label is not None or task == "regression":
         return named.label
-    free = _free(table, named)
+    free = spare = _free(table, named)
     if not named.columns and len(_plottable(table, free)) <= 2 - len(named.axes):
-        # The axes need every column of numbers.
-        free = [index for index in free if not table.columns[index].plottable]
-    label = roles.find_label(table, free)
+        spare = [index for index in free if not table.columns[index].plottable]
+    label = roles.find_label(table, free, spare)
     if label is None and task == "classification":
-        label = roles.any_label(table, free)
+        label = roles.any_label(table, spare)
         if label is None:
             if not named.columns:
                 _pair(table, named, None)  # too few columns is the first thing to say

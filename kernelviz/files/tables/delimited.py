@@ -16,6 +16,7 @@ from kernelviz.files.tables.table import Table
 SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
 _TABS = re.compile(r"\t[\t ]*")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_MARKED_CLASS = re.compile(r"#\w+[,;|\t]")  # a row that starts with a class such as #1
 _RULE = re.compile(r"(?=.*(---|===))[-=+|:\s]+|```\w*\s*")  # drawn lines, and code fences
 
 
@@ -116,7 +117,7 @@ def _find_separator(text: str) -> str:
     """The separator that leaves the most text standing as whole numbers and dates."""
     lines = [line[:1000] for line in islice(split_lines(text), LONGEST_PREAMBLE) if line.strip()]
     plain = [line for line in lines if not line.startswith(COMMENT_MARKS)]
-    if len(plain) > 1:  # or it is a header, above rows that start with a class such as #1
+    if len(plain) > sum(bool(_MARKED_CLASS.match(line)) for line in lines):
         lines = plain
     lines = lines[:ENOUGH_ROWS]
     lines = lines[len(lines) // 3 :][-50:]  # past any titles

@@ -24,27 +24,37 @@ FEW_VALUES = 10  # whole numbers with more values than this are counts, ages or 
 TINY_TABLE = 12  # with no more rows than this, classes need not repeat
 
 
-def find_label(table: Table, free: Sequence[int]) -> int | None:
-    """The declared column, else one with a telling name, else the last, if it can be classes."""
+def find_label(table: Table, free: Sequence[int], spare: Sequence[int]) -> int | None:
+    """The declared column, else one with a telling name, else the last, if it can be classes.
+
+    The user has given no part to the `free` columns. Those that the axes do not need are `spare`.
+    """
     if table.target is not None:
-        is_label = table.target in free and can_be_classes(table, table.target, is_meant=True)
+        is_label = table.target in spare and can_be_classes(table, table.target, is_meant=True)
         return table.target if is_label else None
-    free = [index for index in free if not is_bookkeeping(table, table.columns[index])]
-    if {"x", "y"} <= {column.name.casefold() for column in table.columns}:
-        free = [index for index in free if table.columns[index].name.casefold() not in ("x", "y")]
-    for index in named(table, free, _TELLING_NAMES):
-        if can_be_classes(table, index, is_meant=True):
+    axes = named(table, range(len(table.columns)), ("x", "y"))
+    spare = [index for index in spare if len(axes) < 2 or index not in axes]
+    for index in named(table, spare, _TELLING_NAMES):
+        if _is_data(table, index) and can_be_classes(table, index, is_meant=True):
             return index
     if named_target(table, free, ("class", "label", *_TARGET_NAMES)) is not None:
         return None
-    free = [index for index in free if table.columns[index].kind in ("numbers", "text")]
-    ends = free[-1:] if table.has_header else free[-1:] + free[:1]  # no name can tell there
-    return next((index for index in ends if can_be_classes(table, index)), None)
+    # With no header, no name can tell that the label comes first.
+    for order in [spare[::-1]] if table.has_header else [spare[::-1], spare]:
+        end = next((index for index in order if _is_data(table, index)), None)
+        if end is not None and can_be_classes(table, end):
+            return end
+    return None
+
+
+def _is_data(table: Table, index: int) -> bool:
+    column = table.columns[index]
+    return column.kind in ("numbers", "text") and not is_bookkeeping(table, column)
 
 
 def any_label(table: Table, free: Sequence[int]) -> int | None:
     """For a classifier that was asked for: the likeliest column that has few enough values."""
-    free = [index for index in free if not is_bookkeeping(table, table.columns[index])]
+    free = [index for index in free if _is_data(table, index)]
     ordered = sorted(free, key=lambda index: (index != table.target, -index))
     for index in ordered:
         if can_be_classes(table, index):
