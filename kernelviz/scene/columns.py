@@ -70,8 +70,6 @@ class Numbers(Column):
 
     missing = np.nan
 
-    is_dates: bool = False  # as decimal years
-
     @property
     def looks_numeric(self) -> bool:
         return True
@@ -88,10 +86,7 @@ class Numbers(Column):
         if np.abs(numbers).max(initial=0) >= EXACT_WHOLE_NUMBERS:
             raise InputError(f"The numbers in “{self.title}” are too long to tell classes apart.")
         codes = np.where(is_known, np.searchsorted(numbers, self.values), NO_CLASS)
-        names = (
-            value_text(number, "dates" if self.is_dates else self.kind)
-            for number in numbers.tolist()
-        )
+        names = (value_text(number, self.kind) for number in numbers.tolist())
         return Classes(
             self.name,
             codes.astype(np.int16),

@@ -40,7 +40,7 @@ def as_numbers(table: Table, column: Column) -> Numbers:
 
 def _numbers(table: Table, column: Column) -> Numbers:
     if column.kind == "dates":
-        return Numbers(column.name, decimal_years(_moments(table, column)), True, kind="dates")
+        return Numbers(column.name, decimal_years(_moments(table, column)), kind="dates")
     if column.kind == "times":
         hours = np.fromiter(_each(table, column, to_hours), float, table.rows)
         return Numbers(column.name, hours, kind="times")
