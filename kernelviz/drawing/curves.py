@@ -94,7 +94,9 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) 
         ink.pen(theme.second, 1, 0.6 if len(curve.bumps) < FEW_LINES else 0.35),
     )
     draw(
-        curve.x, curve.draws, ink.pen(theme.third, 1, 0.7 if len(curve.draws) < FEW_LINES else 0.45)
+        curve.x,
+        curve.draws,
+        ink.pen(theme.third, 1.2, 0.8 if len(curve.draws) < FEW_LINES else 0.45),
     )
     if curve.layer is not None:
         draw(curve.x, [curve.layer], ink.pen(theme.good, 1.6))

@@ -21,7 +21,7 @@ from kernelviz.maths.kernels import Kernel
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
 
-STRIP_SHARE = 0.2  # of the figure's height, for one strip
+STRIP_SHARE = 0.22  # of the figure's height, for one strip
 MOST_SHARE = 0.55  # and for all of them
 TITLE_HEIGHT = 18
 NUMBERS_HEIGHT = 19  # what a plot keeps below itself for its numbers

@@ -148,7 +148,8 @@ def test_the_contours_lie_as_far_below_the_best_as_is_said(render):
     lines = [line for line in plot.lines if line.size > 30 and line.opacity > 0.5]
     places = [10 ** plot.values(line.points[::5]) for line in lines]
     drops = [np.median([best - likelihood_terms(*at)[0] for at in each]) for each in places]
-    assert sorted({round(drop) for drop in drops}) == said
+    assert all(min(abs(drop - each) - 0.05 * each for each in said) < 0.06 for drop in drops)
+    assert sorted({2.0 ** round(np.log2(drop)) for drop in drops}) == said
 
 
 def test_the_likelihood_and_its_terms_as_curves(render):

@@ -16,6 +16,7 @@ KEY_HEIGHT = 20
 # The data fit falls without limit where there is too little noise, so colours leave out this share.
 FLOORED_SHARE = 0.4
 MOST_CONTOURS = 6
+FINEST_POWER = -2
 CONTOUR_SHADE = "#1d2433"  # the map is the same in every theme, so its lines are too
 LEAST_SPAN = 10  # of the colours or an axis; a narrower one would make much of small differences
 
@@ -37,13 +38,13 @@ def _floor(heights: Floats, measure: str) -> float:
     return max(float(floor), lowest)
 
 
-def drops(found: Landscape, measure: str) -> list[int]:
+def drops(found: Landscape, measure: str) -> list[float]:
     """How far below the best the contour lines of a finished map are: powers of two."""
     is_map = found.terms is not None and len(found.knobs) == 2 and measure == "likelihood"
     if not is_map or found.done < found.errors.size:
         return []
     depth = -np.nanmin(found.errors) - _floor(-found.errors, measure)
-    return [2**power for power in range(int(depth).bit_length())][-MOST_CONTOURS:]
+    return [2.0**power for power in range(FINEST_POWER, int(depth).bit_length())][-MOST_CONTOURS:]
 
 
 def curve_range(found: Landscape) -> tuple[float, float]:

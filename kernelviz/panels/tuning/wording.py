@@ -69,13 +69,13 @@ def _nats(value: float) -> str:
     return (f"{value:,.1f}" if abs(value) < 1e7 else f"{value:.3g}").replace("-", "−")
 
 
-def remark(found: Landscape, drops: Sequence[int] = ()) -> str:
+def remark(found: Landscape, drops: Sequence[float] = ()) -> str:
     """`drops` say how far below the best each contour line is."""
     if found.done < found.errors.size:
         return "Hatched cells have no result yet."
     remarks = []
     if drops:
-        remarks.append(f"Lines lie {', '.join(f'{drop:,}' for drop in drops)} below the best.")
+        remarks.append(f"Lines lie {', '.join(f'{drop:g}' for drop in drops)} below the best.")
     if symbols := _at_edge(found):
         remarks.append(f"The best is on the grid's edge in {symbols}: a better may lie beyond.")
     if np.isnan(found.errors).any():
