@@ -1,5 +1,6 @@
 """A classifier's probabilities on the plane: the winner's at each pixel, and their contours."""
 
+from functools import reduce
 from math import ceil
 from typing import NamedTuple
 
@@ -43,14 +44,11 @@ def probability_field(
         np.linspace(each[0], each[-1], lattice_size(len(each) // step)) for each in (xs, ys)
     )
     p = _on_lattice(fitted, model, across, up)
-    likeliest = p.max(axis=0)
-    chance = 1 / len(p)
-    certainty = np.nan_to_num((likeliest - chance) / (1 - chance)).astype(np.float32)
-    outlined, values = (p[1], LEVELS_OF_TWO) if len(p) == 2 else (likeliest, LEVELS_OF_MANY)
+    outlined, values = (p[1], LEVELS_OF_TWO) if len(p) == 2 else (p.max(axis=0), LEVELS_OF_MANY)
     # Where a probability is steep its log odds are still nearly linear between the nodes.
     odds = _log_odds(outlined)
     levels = [Level(v, contour(odds, across, up, float(_log_odds(np.array(v))))) for v in values]
-    return ProbabilityField(_stretched(_stretched(certainty.T, len(xs)).T, len(ys)), levels)
+    return ProbabilityField(_certainty(p, len(xs), len(ys)), levels)
 
 
 def probability_work(model: Probabilistic, pixels: int, width: float) -> float:
@@ -75,6 +73,15 @@ def _on_lattice(fitted: Fit, model: Probabilistic, across: Floats, up: Floats) -
     return refined(
         lambda Z: model.predict_proba(plane.places(Z)), xs, ys, fitted.on_plane.shadows, detail
     )
+
+
+def _certainty(p: Floats, width: int, height: int) -> Floats:
+    """Each class's probability is interpolated by itself, since the largest has creases."""
+    chance = 1 / len(p)
+    leads = np.nan_to_num((p - chance) / (1 - chance)).astype(np.float32)
+    winners = [1] if len(p) == 2 else np.unique(leads.argmax(axis=0))
+    fields = (_stretched(_stretched(leads[k].T, width).T, height) for k in winners)
+    return np.abs(next(fields)) if len(p) == 2 else reduce(np.maximum, fields)
 
 
 def _log_odds(p: Floats) -> Floats:

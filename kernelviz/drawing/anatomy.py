@@ -24,7 +24,7 @@ from kernelviz.scene.scene import Scene
 
 MANY_SEGMENTS = 50  # from this many they are drawn thinner
 SHORTEST_ARROW = 24  # pixels
-LONGEST_ARROW = 0.3  # of the plot's shorter side
+LONGEST_ARROW = 0.4  # of the plot's shorter side
 WHOLE_SHARE = 0.9995  # a shadow this long is w itself, to the digits shown
 MOST_AVOIDED = 400  # points that a label tries to stay off
 LINE_CORNERS = 12  # enough to follow a line that is straight piece by piece
