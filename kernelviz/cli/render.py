@@ -44,7 +44,7 @@ def _parser() -> Parser:
     )
     add("--panel", metavar="NAME", help="regions, or a lesson's own figure, if not given")
     add("--size", metavar="WxH", type=_size, help="the layout size at 96 dpi")
-    add("--dpi", metavar="N", type=float, help="96, 192 or 288 if not given, by the format")
+    add("--dpi", metavar="N", type=float, help="from 96 to 288 if not given, by the format")
     add("--title", metavar="TEXT", help="a title above the figure")
     add("--transparent", action="store_true", help="no white background")
     add = parser.add_argument_group("motion and handouts").add_argument

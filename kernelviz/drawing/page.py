@@ -17,7 +17,7 @@ DPIS = (24, 2400)
 MAX_PIXELS = 64e6
 LONGEST_FILM_SIDE = 4096  # pixels; many players take no larger video
 # In SVG and PDF it is the images' dpi. A video or a web page often fills a screen.
-USUAL_DPIS = {".png": 96, ".svg": 288, ".pdf": 288, ".gif": 96, ".mp4": 192, ".html": 192}
+USUAL_DPIS = {".png": 96, ".svg": 288, ".pdf": 288, ".gif": 96, ".mp4": 192, ".html": 144}
 SLIDE_SCALE = 1.15
 SLIDE_SIDE = 450  # pixels; a smaller figure has no room for larger text
 

@@ -11,7 +11,7 @@ from PIL import Image
 from kernelviz.exports.film import Film, Slide, channels
 from kernelviz.files.resources import RESOURCES
 
-WEBP = {"quality": 90, "method": 1}  # text stays sharp, and a higher method is only slower
+WEBP = {"quality": 85, "method": 1}  # text stays sharp, and a higher method is only slower
 
 
 def write_html(film: Film, path: Path) -> None:

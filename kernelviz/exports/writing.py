@@ -6,8 +6,9 @@ from pkgutil import resolve_name
 
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.errors import InputError
+from kernelviz.exports.dials import dials, listed
 from kernelviz.exports.handout import Handout
-from kernelviz.exports.sweeping import SweepExport
+from kernelviz.exports.sweep_film import SweepExport
 from kernelviz.files.atomic import replacing
 from kernelviz.files.lessons import Lesson
 from kernelviz.files.render_options import FILM_FORMATS, STILL_FORMATS, RenderOptions
@@ -15,7 +16,6 @@ from kernelviz.files.sources import Source
 from kernelviz.maths.notation import counted
 from kernelviz.panels.export import Export, OnGui, directly
 from kernelviz.scene.scene import Scene
-from kernelviz.scene.sweeps import dials, listed
 
 Job = Export | SweepExport | Handout
 

@@ -37,6 +37,17 @@ def test_a_play_from_the_end_starts_again_and_is_one_undo_step(app):
     assert [step.label for step in app.document.shown.history.past] == ["Lift"]
 
 
+def test_a_parameter_plays_to_its_end_and_one_undo_brings_it_back(app):
+    before = app.scene
+    play = app.control("model", PlayButton, "Play rbf gamma")
+    play.click()
+    app.until(lambda: not play.isChecked())
+    app.settle()
+    assert str(app.picture.fit.problem.kernel) == "rbf(gamma=100)"
+    app.document.undo()
+    assert app.scene == before
+
+
 def test_a_slider_of_few_steps_shows_each(app):
     play, lifts = lift_player(app, steps=2)
     play.click()

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication
 
 from kernelviz.cli import main
 from kernelviz.drawing.gauge import GAUGE_HEIGHT
+from kernelviz.exports.sweep import Sweep
 from kernelviz.exports.writing import planned
 from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.panels.export import directly
-from kernelviz.scene.sweeps import Sweep
 from tests import wide_table
 from tests.seen import checks
 from tests.seen.page import tint_of
@@ -89,6 +89,8 @@ def swept_texts(tmp_path, source, *flags):
         ("--kernel poly --sweep degree=2:4", ["= 2", "= 3", "= 4"]),
         ("--sweep lift --frames 3", ["lift = 0", "lift = 0.5", "lift = 1"]),
         ("--sweep turn=0:360 --frames 3", ["turn = 0°", "turn = 120°", "turn = 240°"]),
+        ("--sweep M=2:8", ["M = 2", "M = 4", "M = 8"]),
+        ("--kernel exp(-a*norm(x-y)) --sweep a=1:4 --frames 3", ["a = 1", "a = 2", "a = 4"]),
         ("--method perceptron --sweep step=0:2", ["step = 0", "step = 1", "step = 2"]),
     ],
 )

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit,
 
 from kernelviz.drawing.style import MARKER_SIZES
 from kernelviz.errors import InputError
+from kernelviz.exports.dials import Dial, dials
+from kernelviz.exports.sweep import FRAMES, USUAL_FRAMES
 from kernelviz.files.render_options import RenderOptions
 from kernelviz.files.sources import Source
 from kernelviz.maths.parameters import END, number_text
-from kernelviz.scene.sweeps import FRAMES, USUAL_FRAMES, Dial, dials, usual_ends
 from kernelviz.workbench.number_text import read_number
 from kernelviz.workbench.widgets import Combo, described, on, row
 
@@ -74,7 +75,7 @@ class MotionFields:
         for widget in (self._ends, self.frames):
             self._form.setRowVisible(widget, dial is not None)
         if dial:
-            for box, value in zip((self.start, self.end), usual_ends(dial), strict=True):
+            for box, value in zip((self.start, self.end), dial.usual_ends, strict=True):
                 box.setPlaceholderText("the end" if value == END else number_text(value))
                 box.setText("" if value == END else number_text(value))
 
@@ -83,7 +84,7 @@ class MotionFields:
             return {"step": "all", "panel": "lesson"} if self.is_lesson else {}
         start, end = (
             read_number(box.text()) if box.text().strip() else usual
-            for box, usual in zip((self.start, self.end), usual_ends(dial), strict=True)
+            for box, usual in zip((self.start, self.end), dial.usual_ends, strict=True)
         )
         return {"sweep": f"{dial.names[0]}={start}:{end}", "frames": self.frames.value()}
 

@@ -15,14 +15,15 @@ from kernelviz.drawing.page import Page
 from kernelviz.drawing.recording import Recording
 from kernelviz.drawing.text import named, unmarked
 from kernelviz.errors import InputError
+from kernelviz.exports.dials import Dial
 from kernelviz.exports.film import Film, Slide
+from kernelviz.exports.sweep import Sweep
 from kernelviz.files.render_options import RenderOptions
 from kernelviz.maths.capabilities import Iterative
 from kernelviz.maths.progress import counting
 from kernelviz.panels.export import Export, OnGui
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Scene
-from kernelviz.scene.sweeps import Dial, Sweep
 
 FILM_MS = 4000  # a sweep takes about this long, within the bounds on one frame
 FRAME_MS = (40, 600)
@@ -69,7 +70,7 @@ class SweepExport:
         dial = sweep.dial
         panel = options.get("panel", dial.panel or usual_panel)
         if dial.panel not in (None, panel):
-            raise InputError(f"Only the {dial.panel} figure shows the {dial.title}.")
+            raise InputError(f"Only the {dial.panel} figure shows “{dial.title}”.")
         export = Export.of(scene, options | {"panel": panel}, suffix)
         return cls(replace(export, is_frame=True), sweep, has_gauge=suffix != ".html")
 
