@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from kernelviz.drawing.intents import NOTE_TOOLS
 from kernelviz.workbench.document import Document
 from kernelviz.workbench.panel import Panel
 from kernelviz.workbench.widgets import on
@@ -16,6 +17,10 @@ TOOL_HINTS = {
     "brush": "Drag to spray points of the current class. Drag with the right button to pan.",
     "erase": "Drag over points to erase them.",
     "select": "Drag a box around points. Then drag them, press Delete, or L to relabel them.",
+    "pointer": "Point at things: clicks change nothing. O puts the pointer down.",
+    "pen": "Drag to draw. Right click deletes a stroke. D puts the pen down.",
+    "arrow": "Drag to draw an arrow, or to move one. Right click deletes it.",
+    "text": "Click to write a note, or to change one. Drag to move it. Right click deletes it.",
 }
 
 
@@ -34,7 +39,7 @@ class Hint(QLabel):
 
     def _refresh(self) -> None:
         tool = self._document.focus.tool
-        if self._vectors.is_seen and not self._regions.is_seen:
+        if tool not in NOTE_TOOLS and self._vectors.is_seen and not self._regions.is_seen:
             self.setText(VECTORS_HINT)
         elif tool == "place" and self._document.scene.problem.is_regression:
             self.setText(CURVE_HINT)

@@ -1,6 +1,7 @@
 """The menus and the toolbar."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -32,6 +33,12 @@ TOOLS = {
     "brush": ("Brush", "B"),
     "erase": ("Eraser", "E"),
     "select": ("Box select", "S"),
+}
+NOTE_TOOLS = {
+    "pointer": ("Pointer", "O"),
+    "pen": ("Pen", "D"),
+    "arrow": ("Arrow note", "A"),
+    "text": ("Text note", "N"),
 }
 
 
@@ -157,13 +164,14 @@ class Menus:
         self._add(menu, "Copy as Python", self.exporting.copy_python, "Ctrl+Shift+C")
         self._add(menu, "Paste table…", self.filing.paste, Key.Paste)
         menu.addSeparator()
-        tools = QActionGroup(menu)
+        self._tools = QActionGroup(menu)
         for tool, (text, key) in TOOLS.items():
-            action = self._add(
-                menu, text, partial(document.change_focus, tool=tool), key, picture=tool
-            )
-            action.setCheckable(True)
-            tools.addAction(action)
+            self._add_tool(menu, tool, text, key, picture=tool)
+        notes = menu.addMenu("Point and annotate")
+        for tool, (text, key) in NOTE_TOOLS.items():
+            self._add_tool(notes, tool, text, key)
+        notes.addSeparator()
+        self._editing(notes, "Clear notes", lambda scene: replace(scene, notes=()), "Shift+D")
         menu.addSeparator()
         self._add(menu, "Select all", self._select_all, Key.SelectAll)
         self._editing(
@@ -188,6 +196,19 @@ class Menus:
             "Rename and recolour classes…",
             lambda: ClassesDialog(self.window, document, self.appearance.theme).open(),
         )
+
+    def _add_tool(self, menu: QMenu, tool: str, text: str, key: str, picture: str = "") -> None:
+        """Choosing a tool for notes a second time puts it down."""
+
+        def choose() -> None:
+            document = self.document
+            usual = "select" if document.shown.source.holds_table else "place"
+            is_put_down = tool == document.focus.tool and tool in NOTE_TOOLS
+            document.change_focus(tool=usual if is_put_down else tool)
+
+        action = self._add(menu, text, choose, key, picture=picture)
+        action.setCheckable(True)
+        self._tools.addAction(action)
 
     def _select_all(self) -> None:
         self.document.change_focus(selection=self.document.scene.points.ids)
@@ -330,4 +351,4 @@ class Menus:
         has_selection = len(focus.selected_in(self.document.scene)) > 0
         for name in ("Delete selection", "Relabel selection to current class"):
             self.actions[name].setEnabled(has_selection)
-        self._icons[focus.tool].setChecked(True)
+        self.actions[(TOOLS | NOTE_TOOLS)[focus.tool][0]].setChecked(True)

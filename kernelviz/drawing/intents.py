@@ -9,7 +9,8 @@ import numpy as np
 from kernelviz.maths.arrays import Ints
 from kernelviz.scene.scene import Scene
 
-Tool = Literal["place", "brush", "erase", "select"]
+Tool = Literal["place", "brush", "erase", "select", "pointer", "pen", "arrow", "text"]
+NOTE_TOOLS = ("pointer", "pen", "arrow", "text")  # which leave the points alone
 
 
 def _no_ids() -> Ints:

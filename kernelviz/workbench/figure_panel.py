@@ -11,6 +11,7 @@ from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.figure import LEAST_HEIGHT, Figure
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.notices import SLOW
+from kernelviz.workbench.noting import Noting
 from kernelviz.workbench.panel import Panel
 from kernelviz.workbench.scheduler import Task
 
@@ -23,6 +24,7 @@ class FigurePanel(Panel):
     """A figure, with rows of controls above it."""
 
     figure_type: ClassVar[type[Figure]]
+    takes_notes: ClassVar[bool] = True
     figure: Figure
 
     answered = Signal()  # the figure has taken a result, which a control may depend on
@@ -71,6 +73,8 @@ class FigurePanel(Panel):
         self.figure = figure
         self.tasks = {feed: Task(self.scheduler) for feed in figure.feeds}
         figure.setMinimumSize(LEAST_WIDTH, LEAST_HEIGHT)
+        if self.takes_notes:
+            Noting(figure, self.document)
         figure.edited.connect(self.document.apply)
         figure.selected.connect(lambda ids: self.document.change_focus(selection=ids))
         figure.marked.connect(lambda ids: self.document.change_focus(marked=ids))

@@ -28,6 +28,14 @@ GESTURES = {
         "Alt+arrows": "Move the probe",
         "C, Shift+C": "Hold a column's arrow, for the arrow keys to move",
     },
+    "Keys, in a lesson or presentation": {
+        "PgDown, PgUp": "The next or the previous step",
+        "→, Space, ←": "The same, when presenting",
+        "M": "Show me the solution",
+        "T": "The whole card, or the strip",
+        "Full stop": "Black the screen out",
+        "Esc": "Stop presenting",
+    },
     "Keys, in other figures": {
         "X, Y": "Choose a vector",
         "Arrows": "Nudge it; rotate; step through cells",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 
 from PySide6.QtCore import QEvent, QObject, QSizeF, Qt, Signal
 from PySide6.QtWidgets import (
@@ -26,11 +27,13 @@ LEAST_SIDE = 300
 STRIP_SHARE = 0.135  # of the window's height, which leaves the figures 85% of it
 ANY_SIZE = 2**24 - 1
 SLIDER_WIDTH = 17  # in heights of a line of text, when it has no card to fill
+STRIP_GAP = 20  # pixels between its controls
 STACKED = 2  # small controls, one above the other in a strip
 
 
 class CardPanel(FigurePanel):
     figure_type = LessonFigure
+    takes_notes = False
     figure: LessonFigure
 
     asked = Signal(str)  # the name of a button
@@ -52,6 +55,7 @@ class CardPanel(FigurePanel):
         self._holder.installEventFilter(self)
         self._grid = QGridLayout(self._holder)
         self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.buttons = {
             name: self.button(name, tip, partial(self.asked.emit, name))
             for name, tip in (
@@ -104,6 +108,7 @@ class CardPanel(FigurePanel):
             widget.hide()
         self.named = self._offered.named(names)
         widgets = list(dict.fromkeys(self.named.values()))
+        self._grid.setHorizontalSpacing(STRIP_GAP if self.is_strip else 0)
         if self.is_strip:
             self._lay_across(widgets)
         else:
@@ -122,7 +127,7 @@ class CardPanel(FigurePanel):
         for index, widget in enumerate(small):
             column, line = divmod(index, STACKED)
             self._grid.addWidget(widget, line, column)
-        for column, widget in enumerate(wide, len(small)):
+        for column, widget in enumerate(wide, ceil(len(small) / STACKED)):
             widget.setMinimumWidth(SLIDER_WIDTH * self.fontMetrics().height())
             self._grid.addWidget(widget, 0, column, STACKED, 1, Qt.AlignmentFlag.AlignVCenter)
 

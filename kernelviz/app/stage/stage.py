@@ -13,7 +13,7 @@ from kernelviz.app.stage.glide import Fade, Glide
 from kernelviz.app.stage.progress import Outcome, Progress
 from kernelviz.app.stage.spotlight import Spotlight
 from kernelviz.app.workspace import Workspace
-from kernelviz.drawing.intents import Edit
+from kernelviz.drawing.intents import NOTE_TOOLS, Edit
 from kernelviz.files.lessons import Lesson
 from kernelviz.files.lessons.course import lesson_after
 from kernelviz.files.sources import Source
@@ -147,7 +147,8 @@ class Stage(QObject):
         self.card = Card(lesson, index, work.source.scene, self.progress.ticks(lesson))
         self._display()
         self._document.show_lesson(work)
-        self._document.change_focus(tool="select" if work.source.holds_table else "place")
+        if self._document.focus.tool not in NOTE_TOOLS and not work.source.holds_table:
+            self._document.change_focus(tool="place")  # which the tasks assume
         self._arrange(step.panels)
         if glides:
             self._fade.melt()
