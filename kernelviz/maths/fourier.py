@@ -99,7 +99,7 @@ def _frequencies(kernel: Kernel, columns: int, random: np.random.Generator) -> F
             of_left = _frequencies(left, columns, own)
             return np.where(is_left, of_left, _frequencies(right, columns, other))
         case Anisotropic(unit=unit, lengths=lengths):
-            return _frequencies(unit, columns, own) / np.array(lengths)
+            return np.asarray(_frequencies(unit, columns, own) / np.array(lengths))
         case Exponential(gamma=gamma):
             precisions = gamma**2 / other.chisquare(1, MAX_COUNT)
         case Matern(nu=nu, length=length):

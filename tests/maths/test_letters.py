@@ -145,3 +145,16 @@ def test_lengths_must_match_the_columns():
 def test_every_kernel_is_typeset_at_an_ordinary_height_in_brackets(text):
     (term,) = latex_terms(setting_of(f"2*({text} + 1)"))
     assert float(re.search(r'height="(.*?)"', typeset(term))[1]) < 150
+
+
+@pytest.mark.parametrize(
+    "text", ["s^2*exp(-norm(x-y)^2/(2*ell^2))", "s*exp(g*norm(x-y)^2) where g=-1"]
+)
+def test_letters_climb_to_the_named_kernels_likelihood(text):
+    x = np.linspace(-3, 3, 30)
+    t = np.sin(2 * x) + np.random.default_rng(0).normal(0, 0.1, 30)
+    typed, named = (
+        kv.load(x, t, kernel=kernel, method="gp").tune().figures()["log_marginal_likelihood"]
+        for kernel in (text, "1*rbf(length=1)")
+    )
+    assert typed == pytest.approx(named, abs=1e-3)
