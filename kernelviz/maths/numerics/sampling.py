@@ -23,6 +23,10 @@ NEGLIGIBLE = 1e-5  # detail with a smaller share of the variance would move a dr
 MOST_CELLS = 340  # across the view; the root of a larger matrix would take over a frame
 MARGIN = 16  # cells beyond each side of the view, over which their noise fades out
 COARSEST_LEVEL = 12  # cells wider than 2¹² have noise that is unrelated to that of finer ones
+# Independent sources of noise. The anchors' is one whose first draws, which all see, are typical.
+SUM_STREAM = 0
+DIFFERENCE_STREAM = 1
+ANCHOR_STREAM = 3
 BLOCK = 256  # cells whose noise comes from one generator
 
 
@@ -56,10 +60,10 @@ class Lattice:
     def noise(self, count: int, seed: int) -> Floats:
         """(count, cells) white noise. A cell's is the sum of that of its two halves, over √2."""
         if self.level >= COARSEST_LEVEL:
-            return self._fresh(count, seed, stream=0)
+            return self._fresh(count, seed, stream=SUM_STREAM)
         wider = Lattice(self.level + 1, self.first // 2, self.last // 2)
         sums = wider.noise(count, seed)
-        differences = wider._fresh(count, seed, stream=1)
+        differences = wider._fresh(count, seed, stream=DIFFERENCE_STREAM)
         halves = np.stack([sums + differences, sums - differences], axis=2) / np.sqrt(2)
         return self._cut(halves.reshape(count, -1), start=2 * wider.first)
 
@@ -90,7 +94,7 @@ def draws(
     eigenvalues, U = np.linalg.eigh(covariance[:n, :n] / np.outer(scales, scales))
     whitening = U / np.sqrt(np.abs(eigenvalues) + JITTER) @ U.T
     influence = whitening @ (covariance[:n, n:] / scales[:, None])
-    coarse = _white((seed,), count, n) @ influence
+    coarse = _white((seed, ANCHOR_STREAM), count, n) @ influence
     rest = covariance[n:, n:] - influence.T @ influence
     if (rest.diagonal() <= NEGLIGIBLE * covariance.diagonal()[n:]).all():
         return np.asarray(coarse)
