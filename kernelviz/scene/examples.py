@@ -11,6 +11,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
+from kernelviz.scene.plane import Plane
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import CURVE_AXES, Scene
 
@@ -93,6 +94,19 @@ class NoisyCurve:
         return np.column_stack([x, t]), None
 
 
+@dataclass(frozen=True)
+class NoisyBoundary:
+    """A point is a B with probability σ((x₂ − truth(x₁))/noise), so no boundary beats `truth`."""
+
+    truth: Function
+
+    def __call__(self, random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+        x = random.uniform(-3, 3, size)
+        above = random.uniform(-2, 2, size)
+        labels = (above + noise * random.logistic(size=size) > 0).astype(int)
+        return np.column_stack([x, self.truth(x) + above]), labels
+
+
 def _trend_and_season(x: Floats) -> Floats:
     trend = 0.45 * x + 0.08 * x**2
     season = 0.35 * np.sin(2 * np.pi * x) + 0.15 * np.sin(4 * np.pi * x)
@@ -117,10 +131,11 @@ class Example:
         scene = edits.use_text(Scene(), self.kernel, None)
         if labels is None:
             scene = edits.with_data(scene, Points.of(xy), [], (*CURVE_AXES, ""), "none")
-            scene = edits.set_options(scene, example=self.name)
         else:
             names = ascii_uppercase[: max(2, labels.max() + 1)]
             scene = edits.with_data(scene, Points.of(xy, labels), names, scene.columns, "none")
+        if isinstance(self.generate, NoisyCurve | NoisyBoundary):
+            scene = edits.set_options(scene, example=self.name)
         wide, tall = np.ceil(np.abs(xy).max(axis=0) + 0.25).tolist()
         return replace(scene, probe=(0.0, 0.0), view=Box(-wide, wide, -tall, tall))
 
@@ -152,6 +167,7 @@ EXAMPLES = {
         Example("Checkerboard", _checkerboard, 400, 0.05, "rbf(gamma=4)"),
         Example("Several blobs", _several_blobs, 125, 0.55),
         Example("Three clusters", _three_clusters, 90, 0.2, "rbf(gamma=2.5)"),
+        Example("Overlap", NoisyBoundary(lambda x: 0.9 * np.sin(1.3 * x)), 200, 0.35),
         Example("Cloud", _cloud, 20, 1),
         Example("Noisy sine", NoisyCurve(lambda x: np.sin(1.5 * x)), 20, 0.2, "rbf(gamma=1)"),
         Example("Step", NoisyCurve(np.sign), 30, 0.08, "rbf(gamma=2)"),
@@ -186,3 +202,12 @@ def true_function(scene: Scene) -> Function | None:
     ):
         return source.generate.truth
     return None
+
+
+def true_boundary(scene: Scene) -> Function | None:
+    """x₂ as a function of x₁, if the scene classifies the points of an example that knows it."""
+    source = EXAMPLES.get(scene.options.example)
+    if source is None or not isinstance(source.generate, NoisyBoundary):
+        return None
+    is_as_made = scene.frame.axes == Plane().axes and not scene.is_from_table
+    return source.generate.truth if is_as_made and scene.method.task == "classification" else None

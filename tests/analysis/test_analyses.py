@@ -111,7 +111,8 @@ def test_explicit_centroids_give_the_same_regions():
     scene = scene_of("several-blobs", "poly")
     found = DualityRequest(scene.problem, 0).final()
     assert found.maps.differing == 0
-    assert "only the dual" in DualityRequest(scene_of("moons").problem, 0).final().no_features
+    periodic = scene_of("moons", "periodic").problem  # the RBF has random features to show
+    assert "only the dual" in DualityRequest(periodic, 0).final().no_features
 
 
 @pytest.mark.parametrize("method", ["centroid", "ridge", "svm"])
