@@ -194,7 +194,7 @@ class ComponentGrid:
 
 
 def _draw_title(ink: Ink, area: QRectF, index: int, found: ComponentFields | None) -> None:
-    """Such as: z₁ λ = 21.72 (31.0%). The share of the variance is left out where there is no room."""
+    """Such as z₁ λ = 21.72 (31.0%). The share of the variance is left out if it has no room."""
     scale = ink.theme.scale
     y = area.top() - HEAD * scale / 2
     name = ink.text((area.left(), y), f"z{subscript(index + 1)}", bold=True)
