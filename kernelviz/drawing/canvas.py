@@ -25,6 +25,7 @@ from kernelviz.drawing.note import Note
 from kernelviz.drawing.plot import Plot, Raster, within
 from kernelviz.drawing.progress import draw_earlier_boundary, draw_step
 from kernelviz.drawing.readout import machine_readout, place_readout, point_readout
+from kernelviz.drawing.true_boundary import draw_true_boundary
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import steering
 from kernelviz.scene.box import Box
@@ -187,6 +188,7 @@ class Canvas:
             if picture := self.picture:
                 note = self._note(ink, picture)
                 self._draw_lines(ink, picture, scene, [self.covered, note.rect])
+            draw_true_boundary(ink, self.plot, scene)
             if inset:
                 inset(ink)
             if picture:

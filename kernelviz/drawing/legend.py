@@ -17,6 +17,7 @@ from kernelviz.drawing.progress import step_keys
 from kernelviz.drawing.style import Style
 from kernelviz.drawing.text import fitted, named
 from kernelviz.drawing.theme import Theme
+from kernelviz.drawing.true_boundary import true_boundary_keys
 from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import counted
 from kernelviz.scene.scene import Scene
@@ -139,6 +140,7 @@ def canvas_keys(
         keys += step_keys(method, theme)
         if method.task == "classification" and has_markers:
             keys.append((replace(point, radius=3.4, ringed=1), "misclassified"))
+    keys += true_boundary_keys(scene, theme)
     if not scene.frame.is_whole:
         keys += _plane_keys(scene, methods, point, has_markers)
     if scene.points.held_out.any():

@@ -11,6 +11,7 @@ from kernelviz.drawing.anatomy import may_have_slack
 from kernelviz.drawing.editor import Editor
 from kernelviz.maths.capabilities import Iterative
 from kernelviz.maths.methods import Method
+from kernelviz.scene.examples import true_boundary
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.playing import PlayButton
@@ -40,6 +41,11 @@ def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> 
     probabilities = panel.option_toggle(
         "Probabilities", "Shade by probability, and draw its contours", "probabilities"
     )
+    truth = panel.option_toggle(
+        "True boundary",
+        "Draw the best boundary for the distribution that made the example",
+        "truth",
+    )
 
     def offer_normal() -> None:
         """Only a fit says whether a kernel is linear, since a typed one may be."""
@@ -47,16 +53,21 @@ def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> 
         if pictures and all(picture.statistics for picture in pictures):
             normal.setVisible(any(each.anatomy and each.anatomy.is_linear for each in pictures))
 
+    def has_marks(scene: Scene) -> bool:
+        has_own = any(method.has_slack or method.has_probabilities for method in methods(scene))
+        return has_own or true_boundary(scene) is not None
+
     marks = row(
         if_any(may_have_slack, slack),
         if_any(lambda method: method.has_margins, contours),
         normal,
         if_any(lambda method: method.has_probabilities, probabilities),
+        panel.only_if(true_boundary, truth),
         None,
     )
     normal.hide()
     panel.answered.connect(offer_normal)
-    return if_any(lambda method: method.has_slack or method.has_probabilities, marks)
+    return panel.only_if(has_marks, marks)
 
 
 class Scrubber:
