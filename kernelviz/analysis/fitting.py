@@ -8,11 +8,12 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
+from kernelviz.maths.capabilities import Probabilistic
 from kernelviz.maths.methods import Method
 from kernelviz.maths.models import GAVE_UP, Classifier, Model
 from kernelviz.maths.numerics.decision import TIE
 from kernelviz.maths.own.caller import Cells
-from kernelviz.maths.own.models import OwnModel
+from kernelviz.maths.own.models import OwnClassifier, OwnModel
 from kernelviz.maths.slices import Slice
 from kernelviz.maths.subspace import Subspace
 from kernelviz.scene.own_method import OwnMethod
@@ -89,6 +90,16 @@ class Fit:
             held = problem.method.binding.held_in(problem.records.ids)
             return self._own_predictions(problem.rows, held)
         return self.predict(problem.rows)
+
+    @property
+    def probabilities(self) -> Floats:
+        """(points, the model's classes)."""
+        assert isinstance(self.model, Probabilistic)
+        problem = self.problem
+        if isinstance(problem.method, OwnMethod) and isinstance(self.model, OwnClassifier):
+            held = problem.method.binding.held_in(problem.records.ids)
+            return self.model.scores_of_rows(problem.rows, held)
+        return self.model.predict_proba(problem.scaled(problem.rows))
 
     @cached_property
     def wrong(self) -> Bools:

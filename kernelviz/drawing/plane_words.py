@@ -22,7 +22,7 @@ PLANE_NAMES = {
 }
 LOOKING = "Looking for the most faithful plane…"
 TITLE_TERMS = 3
-NAMED_HELD = 2  # more held columns would not fit in a plane's name
+NAMED_HELD = 3  # more held columns would not fit in a plane's name
 LEAST_WEIGHT = 0.005  # a smaller one would be written as 0.00
 POOR_SHARE = 0.8  # a plane that is less faithful than this misleads more than it shows
 CLASSES_ON_A_PLANE = 3  # more than this often have no good plane
@@ -72,8 +72,8 @@ def _held_words(scene: Scene) -> str:
     held = scene.method.held_columns
     if len(held) > NAMED_HELD:
         return f", with {len(held):,} other columns held fixed"
-    values = " and ".join(f"{named(name)} = {named(value)}" for name, value in held.items())
-    return f", with {values}" if held else ""
+    values = ", ".join(f"{named(name)} = {named(value)}" for name, value in held.items())
+    return f", at {values}" if held else ""
 
 
 def _pair_names(scene: Scene) -> str:

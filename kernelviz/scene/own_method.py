@@ -10,6 +10,7 @@ from kernelviz.maths.arrays import Ints
 from kernelviz.maths.methods import Group, Method
 from kernelviz.maths.own.caller import Caller, Cells
 from kernelviz.maths.own.models import OwnClassifier, OwnModel, OwnProbabilistic, OwnRegressor
+from kernelviz.maths.own.scores import PROBABILITIES
 
 if TYPE_CHECKING:
     from kernelviz.scene.scene import Problem
@@ -79,7 +80,7 @@ class OwnMethod(Method):
         if outcomes is None:
             target = problem.target_scale
             return OwnRegressor(**shared, target_centre=target.centre, target_spread=target.spread)
-        kind = OwnProbabilistic if outcomes.scorer == "predict_proba" else OwnClassifier
+        kind = OwnProbabilistic if outcomes.scorer == PROBABILITIES else OwnClassifier
         return kind(
             **shared,
             classes=np.array(outcomes.classes),

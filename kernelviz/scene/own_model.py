@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.methods import Group
-from kernelviz.maths.own import traits
+from kernelviz.maths.own import scores, traits
 from kernelviz.maths.own.caller import Caller
-from kernelviz.maths.own.models import as_indexes, as_targets, class_scores
+from kernelviz.maths.own.models import as_indexes, as_targets
 from kernelviz.maths.own.traits import columns_of, task_of
 from kernelviz.scene import edits, steering
 from kernelviz.scene.columns import UNNAMED
@@ -33,9 +33,6 @@ from kernelviz.scene.scene import Scene, Setting
 __all__ = ["columns_of", "task_of", "with_own_model"]
 
 TRIAL_ROWS = 1000  # that the model is tried on, so that it fails now and not in a picture
-LEAST_AGREEMENT = 0.8  # scores whose top class is predicted less often are not one for each class
-NUDGE = 1e-5  # of a spread: single precision still sees it, and it seldom crosses a jump
-MOSTLY = 0.9
 LISTED_LABELS = 4
 
 
@@ -59,16 +56,17 @@ def with_own_model(scene: Scene, model: Any, frame: Any = None) -> Scene:
         method = OwnRegression(binding)
     else:
         labels = _labels(binding.caller, answers, scene)
-        scorer = _scorer(binding.caller, labels, rows)
+        on_plane = as_indexes(binding.caller.predict(rows), tuple(labels), binding.caller)
+        scorer = scores.working_scorer(binding.caller, rows, on_plane, len(labels))
         order = tuple(range(len(labels)))
-        is_smooth = _is_smooth(binding.caller, scorer, rows)
+        is_smooth = scores.is_smooth(binding.caller, scorer, rows)
         outcomes = Outcomes(tuple(labels), order, order, scorer, is_smooth)
         if task == "unsupervised" or _has_no_labels(scene, labels):
             outcomes = outcomes._replace(groups=_groups(model, labels))
             method = OwnGrouping(replace(binding, outcomes=outcomes))
         else:
             scene, outcomes = _with_classes(scene, name, outcomes)
-            has_contours = scorer == "predict_proba" and is_smooth
+            has_contours = scorer == scores.PROBABILITIES and is_smooth
             kind = OwnProbabilities if has_contours else OwnClassification
             method = kind(replace(binding, outcomes=outcomes))
     return _on_its_inputs(edits.use(scene, Setting(scene.kernel, method)), binding.caller)
@@ -89,7 +87,8 @@ def _first_that_works(
             return binding, rows, caller.predict(rows, binding.held_in(records.ids[some]))
         except InputError as failure:
             failures.append(failure)
-    raise failures[-1]
+    reasons = dict.fromkeys(str(failure).removesuffix(".") for failure in failures)
+    raise InputError("; and given a frame, ".join(reasons) + ".") from failures[0].__cause__
 
 
 def _require_room(caller: Caller, axes: int) -> None:
@@ -143,36 +142,6 @@ def _like(answers: NDArray[Any], text: str) -> Any:
     if answers.dtype.kind == "b":
         return text.lower() in ("true", "1")
     return float(text) if answers.dtype.kind in "iuf" else text
-
-
-def _scorer(caller: Caller, labels: list[Any], rows: Floats) -> str:
-    """The model's method that gives a score for each class, if it has one that works."""
-    winners = as_indexes(caller.predict(rows), tuple(labels), caller)
-    is_ordered = traits.labels_of(caller.estimator) is not None
-    for method in ("predict_proba", "decision_function"):
-        if hasattr(caller.estimator, method):
-            with suppress(InputError, TypeError, ValueError):  # the regions stand without shading
-                scores = class_scores(caller(method, rows))
-                agrees = np.mean(scores.argmax(axis=1) == winners) >= LEAST_AGREEMENT
-                is_shares = bool((scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, 1e-3))
-                is_sound = is_shares and (is_ordered or agrees) if "proba" in method else agrees
-                if scores.shape[1] == len(labels) and is_sound:
-                    return method
-    return ""
-
-
-def _is_smooth(caller: Caller, scorer: str, rows: Floats) -> bool:
-    """Whether a nudge changes the scores in most places. A tree's stay the same, and then jump."""
-    if not scorer:
-        return False
-    between = (rows + rows[::-1]) / 2
-    try:
-        scores = class_scores(caller(scorer, between))
-        nudged = class_scores(caller(scorer, between + NUDGE * rows.std(axis=0)))
-    except InputError:  # the picture will say so, if it meets the same
-        return False
-    is_open = scores.max(axis=1) != 1  # a probability may have nowhere to go
-    return bool((scores != nudged).any(axis=1)[is_open].sum() > MOSTLY * is_open.sum())
 
 
 def _has_no_labels(scene: Scene, labels: list[Any]) -> bool:

@@ -4,9 +4,9 @@ Like any model it takes places in scaled units, which is where planes lie. The e
 always given the file's units.
 """
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,7 @@ from kernelviz.maths.own import traits
 from kernelviz.maths.own.caller import Caller, Cells
 from kernelviz.maths.own.forest import Forest
 from kernelviz.maths.own.planes import ForestSlice, OwnDecision, OwnSlice
+from kernelviz.maths.own.scores import class_scores, last_steps_features
 from kernelviz.maths.subspace import Subspace
 
 
@@ -77,10 +78,12 @@ class OwnClassifier(OwnModel, Classifier):
         return self.of_rows(self.rows(P))
 
     def scores(self, P: ArrayLike) -> Floats:
-        rows = self.rows(P)
+        return self.scores_of_rows(self.rows(P))
+
+    def scores_of_rows(self, rows: Floats, held: Cells | None = None) -> Floats:
         if not self.scorer or len(rows) == 0:
-            return np.eye(len(self.classes))[self.of_rows(rows)]
-        return class_scores(self.caller(self.scorer, rows[:, self.used]))[:, self.score_order]
+            return np.eye(len(self.classes))[self.of_rows(rows, held)]
+        return class_scores(self.caller, self.scorer, rows[:, self.used], held)[:, self.score_order]
 
     @cached_property
     def decision(self) -> OwnDecision:
@@ -109,23 +112,7 @@ class OwnClassifier(OwnModel, Classifier):
         return replace(forest, votes=forest.votes[:, self.score_order])
 
     def _features(self, P: Floats) -> Floats:
-        """What the last step of a pipeline is given."""
-        earlier = EarlierSteps(traits.steps(self.caller.estimator)[:-1])
-        rows = self.rows(P)[:, self.used]
-        return replace(self.caller, estimator=earlier)("transform", rows)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Without what is cached, which holds functions that cannot be pickled."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
-
-
-class EarlierSteps(NamedTuple):
-    steps: list[Any]
-
-    def transform(self, table: Any) -> Floats:
-        for step in self.steps:
-            table = table if step in (None, "passthrough") else step.transform(table)
-        return np.asarray(table.toarray() if hasattr(table, "toarray") else table, float)
+        return last_steps_features(self.caller, self.rows(P)[:, self.used])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -145,9 +132,3 @@ def as_indexes(answers: NDArray[Any], labels: tuple[Any, ...], caller: Caller) -
             "list them all in its classes_."
         )
     return indexes
-
-
-def class_scores(scores: NDArray[Any]) -> Floats:
-    """(n, classes), also from one score that is positive for the second of two."""
-    table = scores.reshape(len(scores), -1).astype(float)
-    return np.hstack([-table, table]) / 2 if table.shape[1] == 1 else table

@@ -14,9 +14,9 @@ from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
 from kernelviz.maths.numerics.grid.trace import DRAFT_LATTICE, guess, under
 
 LATTICE = 96  # the fewest pixels along the lattice's shorter side
-STRIP = 2  # of each level's steps, on either side of a boundary
+STRIP = 3  # of each level's steps, on either side of a boundary
 WIDEST_STRIP = 32
-CLOSE = 0.3  # of a large margin: below it, one jump of the scores may change the class
+CLOSE = 0.7  # of a large margin: below it, one jump of the scores may change the class
 
 
 def comb(
@@ -61,10 +61,10 @@ def _follow(level: PixelGrid, winners: Callable[[Floats], Ints], wanted: Bools) 
 
 
 def _scattered(shape: tuple[int, ...]) -> Bools:
-    """One pixel in eight, spread so that any run of eight along a row or a column holds one."""
+    """One pixel in five, spread so that any run of five along a row or a column holds one."""
     mask = np.zeros(shape, bool)
-    for row in range(8):
-        mask[row::8, 3 * row % 8 :: 8] = True
+    for row in range(5):
+        mask[row::5, 2 * row % 5 :: 5] = True
     return mask
 
 
