@@ -15,19 +15,25 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_breast_cancer
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.preprocessing import scale
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 import kernelviz as kv
 from benchmarks.timing import XS, YS, moons, timed
 from benchmarks.window import bench
+from kernelviz.analysis.faithfulness import with_plane_found
+from kernelviz.analysis.fitting import FitCache, fit
+from kernelviz.maths.arrays import grid_points
 from kernelviz.maths.planes import faithful_plane
 from kernelviz.scene.box import Box
 
+ALLOWANCE = 1e-4  # the share of pixels that tracing may get wrong
 PAUSE = 0.05  # seconds before each click, for both sides: an idle machine is slower to answer
 
 
@@ -106,6 +112,43 @@ def svm_slice():
     peer, expected = timed(lambda: machine.predict(P))
     ours, found = timed(lambda: model.regions(xs, ys, (plane.origin, *plane.basis)), 15)
     return peer, ours, f"{(found.ravel() != expected).sum()} pixels differ"
+
+
+def own_model(estimator, table):
+    """A user's fitted model on its most faithful plane, beside predicting every pixel.
+
+    The peer's rows are built untimed. Ours is given nothing from an earlier picture.
+    """
+    X, y = table()
+    loaded = kv.load(X, y, model=estimator.fit(X, y))
+    scene = with_plane_found(loaded.source.scene, FitCache())
+    xs, ys = scene.view.widened(4 / 3).pixel_centres(1024, 768)
+    P = scene.problem.rows_at(grid_points(xs, ys))
+    across, up = scene.axis_scales
+    peer, expected = timed(lambda: estimator.predict(P), 3)
+    ours, grid = timed(
+        lambda: fit(scene.problem).on_plane.pixel_grid(across.forward(xs), up.forward(ys)), 9
+    )
+    wrong = (grid.labels.ravel() != expected).sum()
+    if wrong > ALLOWANCE * len(P):
+        ours = float("nan")  # a wrong picture meets no goal
+    return peer, ours, f"{wrong} pixels differ"
+
+
+def svc_pipeline():
+    return make_pipeline(StandardScaler(), SVC())
+
+
+def forest():
+    return RandomForestClassifier(random_state=0)
+
+
+def few_moons():
+    return moons(500)
+
+
+def breast_cancer():
+    return load_breast_cancer(return_X_y=True)
 
 
 def many_points():
@@ -227,6 +270,10 @@ GOALS = [
         25,
         lambda: regions("exp(-norm(x-y)^2) * (1 + dot(x,y))", typed, "centroid"),
     ),
+    ("your own SVC pipeline, 500 points", 10, lambda: own_model(svc_pipeline(), few_moons)),
+    ("your own SVC pipeline, 30 columns", 10, lambda: own_model(svc_pipeline(), breast_cancer)),
+    ("your own random forest, 500 points", 10, lambda: own_model(forest(), few_moons)),
+    ("your own random forest, 30 columns", 10, lambda: own_model(forest(), breast_cancer)),
     ("fit and regions, 20,000 points", 1000, many_points),
     ("ridge fit, 5,000 points", 10, ridge_fit),
     ("click to painted picture", 4, click_to_paint),

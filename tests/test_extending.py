@@ -201,3 +201,20 @@ def test_a_model_that_only_predicts(tmp_path, capsys):
         arguments = ["example:noisy-sine", "--method", "average", "--panel", panel]
         assert main(["render", *arguments, "-o", str(tmp_path / "f.png")]) == 2
         assert "not a weighted sum" in capsys.readouterr().err
+
+
+class Compass:
+    """No method and no kernel: a plain object that only predicts, with words for labels."""
+
+    def predict(self, rows):
+        return np.where(rows[:, 0] > np.abs(rows[:, 1]), "east", "elsewhere")
+
+
+def test_a_fitted_object_with_nothing_but_predict(open_app):
+    labels = np.where(BLOBS.xy[:, 0] > 0, "east", "elsewhere")
+    scene = kv.load(BLOBS.xy, labels, model=Compass())
+    assert scene.figures()["train_errors"] == (Compass().predict(BLOBS.xy) != labels).sum() > 0
+    app = open_app(scene.source)
+    places = [(3.3, 0.4), (0.6, 3.4), (-3.4, 0.6), (3.3, -3.1), (3.1, -3.3)]
+    assert [app.class_shown_at(xy) for xy in places] == [0, 1, 1, 0, 1]
+    assert "Compass only predicts" in app.figure("explain").feed.notice
