@@ -1,6 +1,10 @@
 """Twelve points in two classes, for tests to write in one form or another."""
 
+import io
+import zipfile
+
 import numpy as np
+import scipy.io
 
 from kernelviz.files.sources import OpenOptions, open_source
 
@@ -18,6 +22,24 @@ def lines(*columns, separator=","):
 
 def csv(**columns):
     return ",".join(columns) + "\n" + lines(*columns.values())
+
+
+def written(save, *arguments, **options):
+    file = io.BytesIO()
+    save(file, *arguments, **options)
+    return file.getvalue()
+
+
+def mat(compress=False, **variables):
+    return written(scipy.io.savemat, variables, do_compression=compress)
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
 
 
 def saved(folder, content, name="table"):

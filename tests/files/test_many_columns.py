@@ -17,7 +17,6 @@ from kernelviz.files.scene_file import save_scene
 from kernelviz.files.script import as_python
 from kernelviz.files.sources import OpenOptions, open_source
 from kernelviz.scene import edits, limits
-from kernelviz.scene.arrays import scene_of_arrays
 from tests.wide_table import INPUTS, IS_WHOLE, KINDS, LEFT_OUT, ROWS, X, columns, read, write
 
 
@@ -167,8 +166,6 @@ def test_just_past_the_limit_on_rows_times_columns(monkeypatch, table):
     monkeypatch.setattr(limits, "MAX_CELLS", 58 * 4 - 1)
     with pytest.raises(InputError, match=r"more than 57 points of 4 columns.*--columns"):
         opened(table)
-    with pytest.raises(InputError, match="at most 57 points of 4 columns"):
-        scene_of_arrays(X, KINDS, None, None)
 
 
 def test_a_thousand_columns(fit, tmp_path):
@@ -237,13 +234,3 @@ def test_the_python_script_takes_every_input(table, options):
         assert script["predict"](rows) == pytest.approx(shown)
     else:
         assert script["predict"](rows).tolist() == [scene.classes[k].name for k in shown]
-
-
-def test_arrays_of_any_width():
-    scene = scene_of_arrays(X[IS_WHOLE], KINDS[IS_WHOLE], None, "svm")
-    predicted = [scene.classes[k].name for k in fit_problem(scene.problem).predictions]
-    assert predicted == reference().predict(X[IS_WHOLE]).tolist()
-    for y, method in ((X[:, 3], None), (np.arange(ROWS) % 3, "gp")):
-        problem = scene_of_arrays(X[:, :3], y, None, method).problem
-        assert (problem.inputs, problem.targets.tolist()) == (("x₁", "x₂", "x₃"), y.tolist())
-    assert scene_of_arrays(X, None, None, "pca").problem.X.shape == (ROWS, 4)

@@ -7,7 +7,6 @@ import json
 import lzma
 import pickle
 import tarfile
-import zipfile
 
 import numpy as np
 import pytest
@@ -25,8 +24,11 @@ from tests.small_tables import (
     X,
     assert_is_the_sample,
     csv,
+    mat,
     opened,
     saved,
+    written,
+    zipped,
 )
 
 TEXT = csv(u=U, v=V, kind=CODES).encode()
@@ -34,24 +36,6 @@ Y = np.array(CODES)
 RECORDS = [{"u": u, "v": v, "kind": k} for u, v, k in zip(U, V, CODES, strict=True)]
 ROWS = [list(record.values()) for record in RECORDS]
 COLUMNS = {"u": U, "v": V, "kind": CODES}
-
-
-def written(save, *arguments, **options):
-    file = io.BytesIO()
-    save(file, *arguments, **options)
-    return file.getvalue()
-
-
-def mat(compress=False, **variables):
-    return written(scipy.io.savemat, variables, do_compression=compress)
-
-
-def zipped(files):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 def tarred():
@@ -107,6 +91,11 @@ def test_same_points(tmp_path, form):
 def test_a_file_cut_short_is_called_damaged(tmp_path, form):
     with pytest.raises(InputError, match="damaged"):
         read_table(saved(tmp_path, SAME_POINTS[form][:-20]))
+
+
+def test_a_matrix_of_truth_values_is_zeros_and_ones(tmp_path):
+    source = opened(saved(tmp_path, written(np.savez, X=X > 3, y=Y)))
+    assert source.scene.problem.rows.tolist() == (X > 3).astype(float).tolist()
 
 
 def test_a_y_of_many_values_is_a_target_for_every_column(tmp_path):

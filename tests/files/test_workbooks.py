@@ -2,8 +2,6 @@
 
 import io
 import re
-import subprocess
-import sys
 import zipfile
 from datetime import date, datetime, time
 from xml.sax.saxutils import escape
@@ -14,6 +12,7 @@ import xlwt
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables import SheetNeeded, read_table
+from tests.capped import linux_only, read_under_a_cap
 from tests.small_tables import opened
 
 # A sheet is a dict from (row, column), counted from 0, to a value.
@@ -191,33 +190,6 @@ def test_a_far_cell_with_a_style_but_no_value_does_not_count(tmp_path):
     assert read_table(tmp_path / "book.xlsx").rows == 3
 
 
-CAPPED = """
-import resource, sys
-from pathlib import Path
-
-resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
-from kernelviz.errors import InputError
-from kernelviz.files.tables import read_table
-
-try:
-    print(read_table(Path(sys.argv[1]), "data").rows, "rows")
-except InputError as error:
-    print(error)
-status = Path("/proc/self/status").read_text()
-print(status.partition("VmHWM:")[2].split()[0])
-"""
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="caps and measures memory")
-
-
-def read_under_a_cap(path):
-    """What came of it, having checked that it took little more memory than Python and numpy."""
-    command = [sys.executable, "-c", CAPPED, path]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
-    outcome, kilobytes = ended.stdout.splitlines()
-    assert int(kilobytes) < 150_000
-    return outcome
-
-
 @linux_only
 @pytest.mark.parametrize(
     ("kind", "cell", "words"),
@@ -253,3 +225,19 @@ def test_a_far_cell_that_gives_no_place_of_its_own_is_found_too(tmp_path):
         for name in old.namelist():
             new.writestr(name, re.sub(b"</sheetData>", far, old.read(name)))
     assert "row 900,000" in read_under_a_cap(path)
+
+
+@linux_only
+def test_a_long_text_that_is_stored_once_for_many_cells(tmp_path):
+    text = "x" * 20_000
+    repeated = ods_row(ods_cell(1.5, 2) + ods_cell(text, 10), 2001)
+    path = written(tmp_path, "ods", {"data": repeated})
+    assert "characters" in read_under_a_cap(path, megabytes=700)
+
+    path = written(tmp_path, "xlsx", {"data": DATA})
+    rows = b'<row><c><v>1</v></c><c t="s"><v>0</v></c></row>' * 20_100 + b"</sheetData>"
+    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:
+        for name in set(old.namelist()) - {"xl/sharedStrings.xml"}:
+            new.writestr(name, re.sub(b"</sheetData>", rows, old.read(name)))
+        new.writestr("xl/sharedStrings.xml", f"<sst><si><t>{text}</t></si></sst>")
+    assert "characters" in read_under_a_cap(path)

@@ -13,7 +13,7 @@ from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import as_name, escape, lacks_class, quoted
 from kernelviz.files.tables.converting import class_name
 from kernelviz.files.tables.delimited import split_lines
-from kernelviz.files.tables.grid import gather
+from kernelviz.files.tables.grid import gather, within_limit
 from kernelviz.files.tables.layout import LONGEST_PREAMBLE, Layout, Row
 from kernelviz.files.tables.table import MAX_TEXTS, Column, Declared, Table, require_size
 
@@ -91,7 +91,7 @@ def read_arff(text: str, name: str) -> Table:
     omitted = [attribute.omitted for attribute in attributes]
     rows = (Row(number, _cells(number, line, omitted, weights)) for number, line in lines)
     names = [attribute.name for attribute in attributes]
-    table = gather(name, rows, Layout(names, 0, list(range(len(names)))))
+    table = gather(name, within_limit(rows), Layout(names, 0, list(range(len(names)))))
     columns = tuple(
         replace(_as_declared(table, column, attribute), left_out=header.left_out(index))
         for index, (column, attribute) in enumerate(zip(table.columns, attributes, strict=True))

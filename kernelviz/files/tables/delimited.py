@@ -14,6 +14,8 @@ from kernelviz.files.tables.layout import COMMENT_MARKS, ENOUGH_ROWS, LONGEST_PR
 from kernelviz.files.tables.table import Table
 
 SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
+_LONGEST_LINE = 10_000_000  # refused before it is split, which takes ten times its size
+_START = 2**16  # characters that show which quotes a file uses
 _TABS = re.compile(r"\t[\t ]*")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _MARKED_CLASS = re.compile(r"#\w+[,;|\t]")  # a row that starts with a class such as #1
@@ -67,7 +69,7 @@ def _escaped_na(cell: re.Match[str]) -> str:
 
 def _quote(text: str, separator: str) -> str:
     """Single quotes, if each cell that starts with one ends with one, and none has double."""
-    start = text[: text.find("\n", 2**16) + 1 or None]
+    start = text if len(text) < _START else text[:_START].rpartition("\n")[0]
     before = rf"(?:^|(?<=[{separator}])) *"
     opened = re.findall(rf"{before}(['\"])", start, re.MULTILINE)
     closed = re.findall(rf"{before}'(?:[^'\n]|'')*' *(?=[{separator}]|$)", start, re.MULTILINE)
@@ -80,6 +82,8 @@ def split_rows(lines: Iterable[str], separator: str, quote: str = '"') -> Iterat
 
     def prepared() -> Iterator[str]:
         for number, line in enumerate(lines, 1):
+            if len(line) > _LONGEST_LINE:
+                raise InputError(f"line {number} has more than {_LONGEST_LINE:,} characters")
             if separator == " ":
                 line = line.replace("\t", " ").strip()
             if number == start and line[:1] in "#%/-=+|`":

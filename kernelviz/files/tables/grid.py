@@ -29,6 +29,7 @@ from kernelviz.files.tables.table import (
     Headings,
     Table,
     named_columns,
+    require_characters,
     require_width,
 )
 
@@ -107,6 +108,15 @@ def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
     used = [i for i in range(width) if layout.names[i] or grid[0, i] or (grid[:, i] != "").any()]
     columns = named_columns([layout.names[i] for i in used], [grid[:, i] for i in used])
     return Table(name, columns, np.concatenate(lines))
+
+
+def within_limit(rows: Iterable[Row]) -> Iterator[Row]:
+    """For a format whose rows can be far longer than what the file spells out."""
+    characters = 0
+    for row in rows:
+        characters += sum(map(len, row.cells))
+        require_characters(characters)
+        yield row
 
 
 def _head(rows: Iterator[Row]) -> list[Row]:

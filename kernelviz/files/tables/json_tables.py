@@ -18,6 +18,7 @@ from kernelviz.files.tables.table import MAX_TEXTS, Table, require_size
 from kernelviz.files.tables.typed import table_of
 from kernelviz.files.tables.variables import table_of_variables
 
+MAX_RECORDS = 2_000_000  # Python takes about 250 bytes for each, however short its text
 # Not a header such as "[m],[s]", nor a title such as "[2024] survey".
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{]|\]\s*$|("[^"\n]*"|[-+.\deE]+|null)\s*,))')
 _SPACE = re.compile(r"\s*")
@@ -28,6 +29,8 @@ def is_json(text: str) -> bool:
 
 
 def read_json(text: str, name: str, sheet: str | None) -> Table:
+    if text.count("{") + text.count("[") > MAX_RECORDS:
+        raise InputError(f"it has more than the limit of {MAX_RECORDS:,} records and lists")
     try:
         values = list(_values(text))
         if len(values) == 1 and isinstance(values[0], dict):
@@ -52,7 +55,7 @@ def _values(text: str) -> Iterator[Any]:
 def _from_list(name: str, items: list[Any]) -> Table:
     kinds = set(map(type, items))
     if kinds == {dict}:
-        return _from_records(name, [dict(_flattened(record, "")) for record in items])
+        return _from_records(name, list(map(_flat, items)))
     if kinds != {list}:
         raise InputError("its JSON is not a list of records or of rows")
     rows = (Row(number, list(map(as_cell, item))) for number, item in enumerate(items, 1))
@@ -64,6 +67,11 @@ def _from_records(name: str, records: list[dict[str, Any]]) -> Table:
     names = list({key: None for record in records for key in record})
     require_size(len(records), len(names), MAX_TEXTS)
     return table_of(name, names, [_array([each.get(key) for each in records]) for key in names])
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    is_nested = not {dict, list}.isdisjoint(map(type, record.values()))
+    return dict(_flattened(record, "")) if is_nested else record
 
 
 def _flattened(record: Any, prefix: str) -> Iterator[tuple[str, Any]]:

@@ -21,6 +21,7 @@ from kernelviz.scene.times import Kind
 MAX_COLUMNS = 20_000
 MAX_NUMBERS = 40_000_000  # in a table of arrays or a LIBSVM file, at 8 bytes each
 MAX_TEXTS = 20_000_000  # cells in a sheet, JSON or sparse ARFF, at up to 60 bytes each
+MAX_CHARACTERS = 20 * MAX_TEXTS  # in those cells; a file may store a long text once for many
 BLOCK_CELLS = 20_000  # work done in one C call, so that the window's thread gets its turn
 
 Declared = Literal["", "quantity", "classes", "text"]
@@ -158,6 +159,11 @@ def require_size(rows: int, width: int, most_cells: int) -> None:
         raise InputError(
             f"its {rows:,} rows of {width:,} columns are over the limit of {most_cells:,} cells"
         )
+
+
+def require_characters(count: int) -> None:
+    if count > MAX_CHARACTERS:
+        raise InputError(f"its cells hold more than the limit of {MAX_CHARACTERS:,} characters")
 
 
 def _as_text(cells: NDArray[Any]) -> list[str]:

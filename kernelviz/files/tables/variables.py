@@ -90,6 +90,7 @@ def _with_matrix(name: str, keys: list[str], arrays: Arrays) -> Table:
         columns = [matrix[field].ravel() for field in names]
     else:
         grid = _dense(matrix).reshape(matrix.shape[0], -1)
+        grid = grid.view(np.uint8) if grid.dtype == bool else grid  # as words, they are no inputs
         columns = list(grid if is_turned else grid.T)
         names = [f"x{j}" if vectors else "" for j in range(1, width + 1)]
     # Named alike in every file, so that Xtest and ytest can test what X and y trained.

@@ -8,7 +8,7 @@ from itertools import filterfalse, islice
 from zipfile import ZipFile
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.grid import find_table
+from kernelviz.files.tables.grid import find_table, within_limit
 from kernelviz.files.tables.layout import NoNumbers
 from kernelviz.files.tables.sheets import choose_sheet, is_about_the_data, passed_over
 from kernelviz.files.tables.table import Table
@@ -34,7 +34,7 @@ def read_workbook(data: bytes, name: str, sheet: str | None, header_line: int | 
         if title not in tables:
             with _naming_damage():
                 rows = book.rows(title)
-            tables[title] = find_table(name, rows, header_line, "row")
+            tables[title] = find_table(name, within_limit(rows), header_line, "row")
         return tables[title]
 
     def is_prose(title: str) -> bool:

@@ -12,6 +12,7 @@ from zipfile import ZipFile
 from python_calamine import CalamineWorkbook
 
 from kernelviz.files.tables.layout import Row
+from kernelviz.files.tables.table import require_characters
 from kernelviz.files.tables.workbooks.base import (
     CHEAP_CELLS,
     PIECE,
@@ -23,6 +24,9 @@ from kernelviz.files.tables.workbooks.base import (
 
 _VALUE_TAGS = ("v", "is")  # a value or shared string, and an inline string
 _PLACED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"')
+_STRING_START = re.compile(rb"<(?:\w+:)?si[>/]")
+_SHARED_CELL = re.compile(rb't="s"[^>]*><(?:\w+:)?v>(\d+)')
+_LONG_STRING = 100  # bytes with its tags; a shorter one costs about as much as its cell does
 _ANY_CELL = re.compile(rb"[<:]c[\s/>]")
 
 
@@ -44,6 +48,7 @@ class Xlsx:
             for piece in pieces(self._archive, self._parts[title]):
                 survey.parser.Parse(piece)
             survey.extent.require_affordable()
+        require_characters(self._shared_characters(self._parts[title]))
         with CalamineWorkbook.from_filelike(BytesIO(self._data)) as book:
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         rows = (
@@ -52,6 +57,16 @@ class Xlsx:
             if values.count("") < len(values)
         )
         return (row for row in rows if any(row.cells))
+
+    def _shared_characters(self, part: str) -> int:
+        """About how much long text the sheet refers to. calamine copies it into every cell."""
+        names = (name for name in self._archive.namelist() if name.endswith("sharedStrings.xml"))
+        strings = _STRING_START.split(b"".join(map(self._archive.read, names)))[1:]
+        long = {b"%d" % n: len(text) for n, text in enumerate(strings) if len(text) > _LONG_STRING}
+        if not long:
+            return 0
+        uses = (_SHARED_CELL.findall(piece) for piece in pieces(self._archive, part))
+        return sum(long.get(index, 0) for indexes in uses for index in indexes)
 
     def _is_filled(self, part: str) -> bool:
         survey = _Survey()
