@@ -138,6 +138,8 @@ class Menus:
         )
         self._add(menu, "Export motion…", lambda: exporting.motion(self.workspace.active_figure))
         self._add(menu, "Export points and predictions…", exporting.points)
+        self._add(menu, "Predict for a table…", exporting.predict_for_table)
+        self._add(menu, "Export curve…", exporting.curve)
         self._add(menu, "Export Gram matrix…", exporting.gram)
         menu.addSeparator()
         self._add(menu, "Quit", self.window.close, "Ctrl+Q", Key.Quit)
@@ -351,4 +353,5 @@ class Menus:
         has_selection = len(focus.selected_in(self.document.scene)) > 0
         for name in ("Delete selection", "Relabel selection to current class"):
             self.actions[name].setEnabled(has_selection)
+        self.actions["Export curve"].setVisible(self.document.scene.problem.is_regression)
         self.actions[(TOOLS | NOTE_TOOLS)[focus.tool][0]].setChecked(True)
