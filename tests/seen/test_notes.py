@@ -46,7 +46,8 @@ def test_notes_are_saved_and_exported_at_their_places(app):
     app.menu("Text note")
     write(app, (-1, -2.5), WORDS)
     app.save_as(path := app.folder / "noted.kviz")
-    assert main(["render", str(path), "-o", str(svg := app.folder / "f.svg")]) == 0
+    svg = app.folder / "f.svg"
+    assert main(["render", str(path), "-o", str(svg)]) == 0
     page = Page(svg.read_bytes())
     (stroke,) = strokes(page)
     ends = page.plot.values(stroke.points[[0, -1]])
