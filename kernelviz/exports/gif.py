@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from kernelviz.exports.film import Film, channels
+from kernelviz.exports.palette import palette_for
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.progress import counting
 
 COLOURS = 255  # the last of a GIF's 256 marks the pixels that have not changed
 PAUSE_MS = 900  # at each end, so that the eye can tell where the film starts
-AREA_POWER = 0.75  # at 1, plain areas starve the markers of colours; at 0.5, shading shows bands
-SAMPLE_PIXELS = 200_000  # the size of the image that the palette is chosen for
 
 
 def write_gif(film: Film, path: Path) -> None:
@@ -59,14 +58,9 @@ def write_gif(film: Film, path: Path) -> None:
 
 def _palette(counts: Counter[int]) -> tuple[bytes, NDArray[np.uint8]]:
     """The palette as red, green and blue, and the index in it for each colour that was counted."""
-    colours = np.array([colour for colour, _ in counts.most_common()], np.uint32)
-    weights = np.power([count for _, count in counts.most_common()], AREA_POWER)
-    repeats = np.ceil(weights * SAMPLE_PIXELS / weights.sum()).astype(int)
-    rgb = channels(colours)[:, 2::-1]
-    sample = Image.fromarray(rgb.repeat(repeats, axis=0)[None])
-    groups = np.asarray(sample.quantize(COLOURS, kmeans=1))[0, np.cumsum(repeats) - 1]
-    # Each group takes its most used colour, so that white and the classes' colours are exact.
-    _, most_used, indexes = np.unique(groups, return_index=True, return_inverse=True)
+    colours, uses = np.transpose(counts.most_common())
+    rgb = channels(colours.astype(np.uint32))[:, 2::-1]
+    chosen, indexes = palette_for(rgb, uses, COLOURS)
     index_of = np.zeros(2**24, np.uint8)
     index_of[colours] = indexes
-    return rgb[most_used].tobytes(), index_of
+    return rgb[chosen].tobytes(), index_of

@@ -72,6 +72,14 @@ def test_a_gif_keeps_its_colours(export):
     assert used > {"#ffffff", *THREE.colours}
 
 
+def test_a_gif_has_the_hues_of_the_still_figure(export):
+    scene = THREE.but(method="svm(C=1)", kernel="rbf(gamma=1)")
+    still = gif_frames(export(scene, "regions", "f.png", "--size", f"800x{600 - GAUGE_HEIGHT}"))[0]
+    frame = gif_frames(export(scene, "regions", "f.gif", *SWEEP))[1][: len(still)]
+    hue_errors = np.ptp(frame.astype(int) - still, axis=2)
+    assert np.mean(hue_errors > 10) < 0.003
+
+
 def test_a_video_may_have_odd_sides(export):
     path = export(THREE, "regions", "f.mp4", *SWEEP, "--size", "301x201", "--dpi", "96")
     assert [frame.shape for frame in mp4_frames(path)] == 3 * [(202, 302, 3)]
