@@ -1,5 +1,6 @@
 """What the canvas shows of a support vector machine besides its regions and margins."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ import numpy as np
 from kernelviz.analysis.fitting import Fit
 from kernelviz.analysis.slack import Slack, slack_segments
 from kernelviz.maths.anatomy import Machine, PointKind
-from kernelviz.maths.arrays import Bools, Floats
+from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.capabilities import MaximumMargin
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Options
 
 ANATOMY_OPTIONS = ("slack", "weight_vector")  # those of a scene's options that reach `anatomy`
+MOST_NORMALS = 6  # more would bury the picture in arrows
 BOUNDARY_PLACES = 400  # at which a straight boundary is tried for room for the marks
 # How far along the boundary the width and w stand. The points crowd around the middle of a lone
 # boundary, and around the inner end of one among several.
@@ -40,7 +42,10 @@ class Anatomy:
     normals: list[Normal]
 
 
-def anatomy(fitted: Fit, model: MaximumMargin, box: Box, options: Options) -> Anatomy:
+def anatomy(
+    fitted: Fit, model: MaximumMargin, box: Box, labels: Ints | None, options: Options
+) -> Anatomy:
+    """`labels` are the classes at the pixels of the picture of `box`."""
     problem = fitted.problem
     at_bound = np.zeros(len(problem.points), bool)
     for machine in model.machines:
@@ -48,12 +53,22 @@ def anatomy(fitted: Fit, model: MaximumMargin, box: Box, options: Options) -> An
     slack = slack_segments(fitted, model) if options.slack else None
     is_linear = problem.method.has_margins and model.machines[0].w is not None
     normals = []
-    if is_linear and options.weight_vector:
+    if is_linear and options.weight_vector and labels is not None:
         is_lone = len(model.machines) == 1
-        normals = [
-            found for each in model.machines if (found := _normal(fitted, each, box, is_lone))
-        ]
+        shown = model.machines if is_lone else _with_longest_boundaries(model.machines, labels)
+        normals = [found for each in shown if (found := _normal(fitted, each, box, is_lone))]
     return Anatomy(at_bound, slack, is_linear, normals)
+
+
+def _with_longest_boundaries(machines: list[Machine], labels: Ints) -> list[Machine]:
+    """The few whose two classes meet at the most pixels."""
+    meetings: Counter[tuple[int, ...]] = Counter()
+    for one, other in ((labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1])):
+        differ = one != other
+        pairs = np.sort([one[differ], other[differ]], axis=0)
+        meetings.update(map(tuple, pairs.T.tolist()))
+    longest = dict(meetings.most_common(MOST_NORMALS))
+    return [machine for machine in machines if machine.classes in longest]
 
 
 def _normal(fitted: Fit, machine: Machine, box: Box, is_lone: bool) -> Normal | None:

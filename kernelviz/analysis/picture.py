@@ -61,6 +61,14 @@ class Picture:
     faithfulness: Faithfulness | None = None  # comes with them, unless the canvas shows all inputs
     anatomy: Anatomy | None = None  # comes with them too
 
+    def with_numbers_of(self, other: "Picture") -> "Picture":
+        return replace(
+            self,
+            statistics=other.statistics,
+            faithfulness=other.faithfulness,
+            anatomy=other.anatomy,
+        )
+
 
 @dataclass(frozen=True)
 class PictureRequest(Request[Picture]):
@@ -100,17 +108,19 @@ class PictureRequest(Request[Picture]):
             return
         fitted = fits.fit(self.problem, self.slot)
         counting = len(self.problem.points) * terms(fitted.model)  # the work of the numbers
+        numbered = None
         if (step := self._draft_step(fitted)) > 1:
             draft = replace(
                 self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)), is_draft=True
             )
             picture = replace(draft._picture(fitted), is_exact=False)
-            yield self._with_numbers(picture) if counting < FRAME_WORK else picture
+            numbered = self._with_numbers(picture) if counting < FRAME_WORK else None
+            yield numbered or picture
         picture = self._picture(fitted)
         # Real rows of many columns cannot be read off a grid, so they may take far longer than it.
         if counting > LONG_WORK and not (self.problem.frame.is_whole or picture.curve):
             yield replace(picture, is_exact=False)
-        yield self._with_numbers(picture)
+        yield picture.with_numbers_of(numbered or self._with_numbers(picture))
 
     @property
     def _shows_probabilities(self) -> bool:
@@ -121,7 +131,8 @@ class PictureRequest(Request[Picture]):
         is_whole = self.problem.frame.is_whole
         faithful = None if is_whole else faithfulness(fitted, self.options.component)
         if isinstance(model := fitted.model, MaximumMargin):
-            picture = replace(picture, anatomy=anatomy(fitted, model, self.box, self.options))
+            parts = anatomy(fitted, model, self.box, picture.labels, self.options)
+            picture = replace(picture, anatomy=parts)
         return replace(picture, statistics=fitted.statistics(), faithfulness=faithful)
 
     def _draft_step(self, fitted: Fit) -> int:
