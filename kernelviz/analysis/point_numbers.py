@@ -43,9 +43,9 @@ class PointNumbersRequest(Request[list[Column]]):
 
 
 def point_numbers(fitted: Fit) -> list[Column]:
-    model, problem = fitted.model, fitted.problem
+    model = fitted.model
     if isinstance(model, Probabilistic) and fitted.classifies:
-        p = model.predict_proba(problem.scaled(problem.rows))
+        p = fitted.probabilities
         return [
             Column("p({})", "The probability of {}", column, label)
             for label, column in zip(model.classes.tolist(), p.T, strict=True)
