@@ -116,7 +116,8 @@ def _draw_weights(ink: Ink, plot: Plot, picture: Picture, weights: Floats, point
     heaviest = np.argsort(-shares)[:MAX_BARS]
     largest = shares.max(initial=0)
     foot = plot.area.bottom()
-    for at, share in zip(plot.pixels(points.xy[heaviest]), shares[heaviest], strict=True):
+    places = plot.pixels(points.xy[heaviest])
+    for at, share in zip(places, shares[heaviest], strict=True):
         if share <= FAINTEST_WEIGHT * largest:
             break
         top = foot - TALLEST_BAR * plot.area.height() * share / largest
@@ -125,7 +126,8 @@ def _draw_weights(ink: Ink, plot: Plot, picture: Picture, weights: Floats, point
             ink.disc(at, GLOW_RADIUS, theme.good, 0.45 * share / largest)
         if share >= LEAST_NAMED_WEIGHT:
             words = f"{share:.0%}"
-            ink.text((at[0], top), words, theme.good, anchor=(0.5, 1), size=0.85, optional=True)
+            anchor = (0.5 + 0.45 * np.sign(places[0, 0] - at[0]), 1)  # away from the tallest bar
+            ink.text((at[0], top), words, theme.good, anchor=anchor, size=0.85, optional=True)
 
 
 def _draw_residuals(ink: Ink, plot: Plot, picture: Picture, points: Points) -> None:

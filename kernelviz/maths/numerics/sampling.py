@@ -26,7 +26,7 @@ COARSEST_LEVEL = 12  # cells wider than 2¹² have noise that is unrelated to th
 # Independent sources of noise. The anchors' is one whose first draws, which all see, are typical.
 SUM_STREAM = 0
 DIFFERENCE_STREAM = 1
-ANCHOR_STREAM = 3
+ANCHOR_STREAM = 88
 BLOCK = 256  # cells whose noise comes from one generator
 
 
