@@ -78,7 +78,7 @@ def _savable(scene: Scene) -> Scene:
     return replace(scene, kernel=kernel, pinned=pinned)
 
 
-def _lock(path: Path) -> QLockFile | None:
+def lock_of(path: Path) -> QLockFile | None:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
     return lock if lock.tryLock(0) else None
@@ -90,7 +90,7 @@ class Recovery(QObject):
         with suppress(OSError):  # the first backup will say why it cannot be written
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._lock = _lock(self.path)
+        self._lock = lock_of(self.path)
         self._document = document
         self._scheduler = scheduler
         self._task = Task(scheduler)
@@ -133,7 +133,7 @@ class Recovery(QObject):
         with suppress(OSError):
             found = sorted(self.path.parent.glob(f"*{SUFFIX}"), key=lambda p: -p.stat().st_mtime)
             for path in found:
-                if lock := _lock(path):
+                if lock := lock_of(path):
                     lock.unlock()
                     return path
         return None
