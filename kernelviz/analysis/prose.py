@@ -144,6 +144,10 @@ def spoken(text: str, values: Mapping[str, Value]) -> str:
     return "".join(words)
 
 
+def listed(values: Mapping[str, Value]) -> str:
+    return "; ".join(spoken(f"{name} = {{{name}}}", values) for name in values)
+
+
 def require_typesettable(maths: Maths) -> None:
     from latex2mathml.converter import convert
 

@@ -49,7 +49,8 @@ class Step:
     def solved(self) -> Scene:
         from kernelviz.files.lessons.setup import scene_of
 
-        return scene_of(laid_over(self.setup, self.solution))
+        is_whole = "columns" in self.solution
+        return scene_of(self.solution if is_whole else laid_over(self.setup, self.solution))
 
     @property
     def texts(self) -> dict[str, str]:
@@ -90,3 +91,4 @@ class Lesson:
     steps: tuple[Step, ...]
     name: str = ""  # only a built-in lesson has one
     path: Path | None = None  # only a user's has one
+    digest: str = ""  # of that file, as it was read

@@ -14,6 +14,7 @@ from kernelviz.analysis.goals import Condition
 from kernelviz.analysis.measures import measure_names, possible_names
 from kernelviz.analysis.prose import Maths, Number, Symbol, Symbols, require_typesettable
 from kernelviz.errors import InputError
+from kernelviz.files.atomic import digest_of
 from kernelviz.files.lessons import vocabulary
 from kernelviz.files.lessons.lesson import FORMAT, VERSION, Lesson, Plain, Step, laid_over
 from kernelviz.scene.limits import MEGABYTE
@@ -37,6 +38,7 @@ def load_lesson(path: Path) -> Lesson:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"It is over the limit of {MAX_BYTES // MEGABYTE} MB.")
+        digest = digest_of(path)  # first, so that a change during the read counts as one
         lesson = parse_lesson(path.read_text(encoding="utf-8-sig"))
         require_sound(lesson)
     except OSError as error:
@@ -45,7 +47,7 @@ def load_lesson(path: Path) -> Lesson:
         raise InputError(f"Cannot read {path.name}: save it as UTF-8, as TOML requires.") from None
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
-    return replace(lesson, title=lesson.title or path.stem, path=path.absolute())
+    return replace(lesson, title=lesson.title or path.stem, path=path.absolute(), digest=digest)
 
 
 def parse_lesson(text: str) -> Lesson:
@@ -136,7 +138,7 @@ def _condition(measure: str, wanted: Any) -> Condition:
         return Condition(measure, wanted)
     bounds = wanted if isinstance(wanted, list) else [wanted, wanted]
     are_numbers = all(type(bound) in (int, float) and not math.isnan(bound) for bound in bounds)
-    if len(bounds) != 2 or not are_numbers or bounds[0] > bounds[1]:
+    if len(bounds) != 2 or not are_numbers:
         raise InputError(f"“goal.{measure}” must be a number, [least, most] or a name in quotes.")
     return Condition(measure, (float(bounds[0]), float(bounds[1])))
 
@@ -162,10 +164,10 @@ def require_sound(lesson: Lesson) -> None:
     """Check what takes time: that each scene can be made, and that all that is named exists."""
     for number, step in enumerate(lesson.steps, 1):
         with _within(f"Step {number}"):
-            _require_sound_step(step)
+            require_sound_step(step)
 
 
-def _require_sound_step(step: Step) -> None:
+def require_sound_step(step: Step) -> None:
     with _within("“scene”"):
         scene = step.scene()
     with _within("“solution”"):
@@ -203,6 +205,8 @@ def _require_sound_step(step: Step) -> None:
 
 def _require_reachable(condition: Condition, scene: Scene) -> None:
     names = possible_names(condition.measure, scene)
+    if not isinstance(condition.wanted, str) and condition.wanted[0] > condition.wanted[1]:
+        raise InputError(f"The least {condition.measure} is more than the most.")
     if isinstance(condition.wanted, str) and names:
         _require_known([condition.wanted], names, condition.measure)
     elif isinstance(condition.wanted, str):
