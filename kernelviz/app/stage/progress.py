@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from kernelviz.analysis.goals import Values
-from kernelviz.analysis.prose import spoken
+from kernelviz.analysis.prose import listed, spoken
 from kernelviz.app.preferences import Preferences
 from kernelviz.files import tables
 from kernelviz.files.lessons import Lesson, Step
@@ -45,8 +45,7 @@ class Progress:
         known = self.of(lesson, step)
         if known and FROM_BEST.index(known.outcome) <= FROM_BEST.index(outcome):
             return
-        names = (condition.measure for condition in step.goal)
-        measured = "; ".join(spoken(f"{name} = {{{name}}}", values) for name in names)
+        measured = listed({each.measure: values[each.measure] for each in step.goal})
         when = datetime.now().isoformat(" ", "minutes")
         self._preferences.set(_key(lesson, step), json.dumps(Record(outcome, when, measured)))
 

@@ -18,6 +18,7 @@ from kernelviz.files.lessons import Lesson
 from kernelviz.files.lessons.course import lesson_after
 from kernelviz.files.sources import Source
 from kernelviz.panels.lesson.figure import Card
+from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Work
 from kernelviz.workbench.panel import Context
 
@@ -79,6 +80,7 @@ class Stage(QObject):
     # Moving through a lesson.
 
     def start(self, lesson: Lesson, index: int = 0) -> None:
+        self._tick()
         self._works = {}
         self._was_shown = set()
         self._show(lesson, index)
@@ -140,7 +142,7 @@ class Stage(QObject):
         if glides:
             self._fade.cover()
         if index not in self._works:
-            self._works[index] = Work(Source(step.scene(), lesson.title))
+            self._works[index] = Work(Source(step.scene(), lesson.title, lesson=lesson))
         if not step.goal:
             self.progress.note(lesson, step, "seen", {})
         work = self._works[index]
@@ -261,7 +263,7 @@ class Stage(QObject):
     def _display(self, columns: tuple[str, ...] = ()) -> None:
         is_strip = self.is_presenting and not self._wants_side_card
         if (card := self.card) is None:
-            self.panel.display(None, _usual_controls(columns), is_strip)
+            self.panel.display(None, usual_controls(self._document.scene, columns), is_strip)
         else:
             self.panel.display(card, card.step.controls, is_strip)
             self._show_buttons(card)
@@ -277,8 +279,11 @@ class Stage(QObject):
         buttons["Next"].setText("Next" if card.index + 1 < len(card.lesson.steps) else ending)
 
 
-def _usual_controls(columns: tuple[str, ...]) -> tuple[str, ...]:
-    """For a scene that is presented with no lesson to say which."""
+def usual_controls(scene: Scene, columns: tuple[str, ...]) -> tuple[str, ...]:
+    """For a view that has no lesson to say which."""
     if columns == ("vectors",):
+        return ("matrix",) if scene.vectors.product == "matrix" else ()
+    if not scene.method.has_kernel:
         return ()
-    return ("method", "kernel", "parameters", *(["lift"] if "features" in columns else []))
+    extras = {"lift": "features" in columns, "steps": scene.method.is_iterative}
+    return ("method", "kernel", "parameters", *(name for name in extras if extras[name]))

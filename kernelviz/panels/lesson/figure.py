@@ -112,7 +112,9 @@ class LessonFigure(Figure):
             self.placed = None
             self.hover(None)
             if is_typeset:
-                self.placed = lay_out(step, svgs, rect, self.theme.scale, self.controls_size)
+                self.placed = lay_out(
+                    step, svgs, rect, self.theme.scale, self.controls_size, not self.still
+                )
         told = (step.title, step.text, step.success if self.is_met else step.task)
         self.setAccessibleDescription(" ".join(spoken(text, self.values or {}) for text in told))
         self.arranged.emit()
@@ -156,7 +158,7 @@ class LessonFigure(Figure):
     def _draw_task_box(self, ink: Ink, placed: Layout) -> None:
         shade = self.theme.good if self.is_met and not self.still else self.theme.first
         ink.box(placed.task_box, shade, 0.09, corner=8)
-        if placed.meter.isEmpty() or self.still:
+        if placed.meter.isEmpty():
             return
         track = placed.meter.adjusted(0, 0, -1.3 * placed.line, 0)
         corner = track.height() / 2

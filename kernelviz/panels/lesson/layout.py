@@ -39,6 +39,7 @@ class Block(NamedTuple):
 @dataclass
 class Layout:
     setter: Setter
+    has_meter: bool
     blocks: list[Block] = field(default_factory=list)
     task_box: QRectF = field(default_factory=QRectF)
     meter: QRectF = field(default_factory=QRectF)
@@ -77,7 +78,7 @@ class Layout:
         pad = 0.6 * self.line
         inner = column.adjusted(pad, 0, -pad, 0)
         y = self.add("task", step.pieces(step.task), inner, top + pad)
-        if step.goal:
+        if step.goal and self.has_meter:
             self.meter = QRectF(inner.left(), y - 0.1 * self.line, inner.width(), 0.4 * self.line)
             y += METER_LINES * self.line
         self.controls = QRectF(inner.left(), y, inner.width(), controls)
@@ -94,12 +95,17 @@ def _stand_in(number: Number) -> str:
 
 
 def lay_out(
-    step: Step, svgs: Mapping[str, str], rect: QRectF, scale: float, controls: QSizeF
+    step: Step,
+    svgs: Mapping[str, str],
+    rect: QRectF,
+    scale: float,
+    controls: QSizeF,
+    has_meter: bool,
 ) -> Layout:
     """At the largest size of text that fits."""
     arrange = _across if is_strip(rect) else _down
     for pixels in range(round(LARGEST_TEXT * scale), SMALLEST_TEXT - 1, -1):
-        layout = Layout(Setter(svgs, _stand_in, (pixels + 0.01) / TEXT_PIXELS))
+        layout = Layout(Setter(svgs, _stand_in, (pixels + 0.01) / TEXT_PIXELS), has_meter)
         arrange(layout, step, rect, controls)
         if layout.bottom <= rect.bottom():
             break

@@ -1,0 +1,37 @@
+"""What an author should know of a step before a student meets it."""
+
+from dataclasses import dataclass
+
+from kernelviz.analysis.fitting import FitCache
+from kernelviz.analysis.goals import Values, is_met
+from kernelviz.analysis.measures import measured
+from kernelviz.analysis.prose import listed
+from kernelviz.analysis.request import Lane, Request
+from kernelviz.files.lessons import Step
+from kernelviz.files.lessons.reading import require_sound_step
+from kernelviz.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class StepCheck(Request[str]):
+    """Refuses a step with a slip, and otherwise says how its goal stands."""
+
+    lane = Lane.VALIDATION
+
+    step: Step
+
+    def compute(self, fits: FitCache) -> str:
+        step = self.step
+        require_sound_step(step)
+        if not step.goal:
+            return ""
+        start = self._values(step.scene())
+        if is_met(step.goal, start):
+            return f"The goal is met before the student does anything: {listed(start)}."
+        if step.solution and not is_met(step.goal, solved := self._values(step.solved())):
+            return f"The solution does not meet the goal: {listed(solved)}."
+        return f"At the start, {listed(start)}."
+
+    def _values(self, scene: Scene) -> Values:
+        fits = FitCache()
+        return {each.measure: measured(each.measure, scene, fits) for each in self.step.goal}
