@@ -14,6 +14,7 @@ from kernelviz.app.dialogs.shortcuts import ShortcutsDialog
 from kernelviz.app.exporting import Exporting
 from kernelviz.app.filing import Filing
 from kernelviz.app.layouts import LAYOUTS
+from kernelviz.app.lecture.lecturing import Lecturing
 from kernelviz.app.lesson_menu import LessonMenu
 from kernelviz.app.preferences import Preferences
 from kernelviz.app.stage.stage import Stage
@@ -60,6 +61,7 @@ class Menus:
         filing: Filing,
         exporting: Exporting,
         stage: Stage,
+        lecturing: Lecturing,
     ) -> None:
         self.window = window
         self.document = context.document
@@ -70,6 +72,7 @@ class Menus:
         self.filing = filing
         self.exporting = exporting
         self.stage = stage
+        self.lecturing = lecturing
         self._context = context
         self.actions: dict[str, QAction] = {}  # by their text
         self._icons: dict[str, QAction] = {}
@@ -304,6 +307,17 @@ class Menus:
         self.lessons = LessonMenu(menu, self._context, self.stage, self.filing)
         self._add(menu, "Save my results…", self.lessons.save_results)
         self._add(menu, "Forget my progress…", self.lessons.forget_progress)
+        own = menu.addMenu("Write your own")
+        self._add(own, "Add this view as a step", self.lecturing.add_view, "Ctrl+L")
+        self._add(own, "Edit the lecture…", self.lecturing.edit)
+        self._add(own, "New lecture", self.lecturing.new)
+        handout = self._add(menu, "Export handout…", self._export_handout)
+        handout.setEnabled(False)
+        self.stage.changed.connect(lambda: handout.setEnabled(self.stage.card is not None))
+
+    def _export_handout(self) -> None:
+        if self.stage.card:
+            self.exporting.lesson(self.stage.card.lesson)
 
     def _help(self, menu: QMenu) -> None:
         self._add(

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QDialog, QMainWindow
 from kernelviz.app.exporting import Exporting
 from kernelviz.app.filing import Filing
 from kernelviz.app.hint import Hint
+from kernelviz.app.lecture.draft import Draft
+from kernelviz.app.lecture.lecturing import Lecturing
 from kernelviz.app.menus import Menus
 from kernelviz.app.preferences import Preferences
 from kernelviz.app.stage.card import CardPanel
@@ -57,6 +59,10 @@ class MainWindow(QMainWindow):
         self.stage = Stage(self, context, self.workspace, self.preferences)
         self.stage_keys = StageKeys(self, self.stage)
         self.welcome = Welcome(self, self.preferences, lambda: self.stage.start(lesson(LESSONS[0])))
+        self.draft = Draft(self, context, self.filing, self.preferences)
+        self.lecturing = Lecturing(
+            self, context, self.draft, self.workspace, self.stage, self.exporting
+        )
         self.menus = Menus(
             self,
             context,
@@ -65,6 +71,7 @@ class MainWindow(QMainWindow):
             self.filing,
             self.exporting,
             self.stage,
+            self.lecturing,
         )
         self.toast = Toast(self)
         self.activity = Activity(self.scheduler)
@@ -141,7 +148,7 @@ class MainWindow(QMainWindow):
         if self.exporting.is_writing:
             self.toast.tell("An export is still being written. Wait for it, or press Stop.")
         elif not self._may_close:
-            self.filing.guard(self._allow_close)
+            self.draft.guard(lambda: self.filing.guard(self._allow_close))
         event.setAccepted(self._may_close)
         if self._may_close:
             self.shut_down()
@@ -166,4 +173,5 @@ class MainWindow(QMainWindow):
         self.workspace.remember()
         self.scheduler.close(CLOSING_SECONDS)
         self.filing.recovery.close(keep_unsaved=not self._may_close)
+        self.draft.close(keep_unsaved=not self._may_close)
         self.closed.emit()

@@ -1,14 +1,18 @@
 """Users' lesson files: what they make, and how each slip in them is named."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from kernelviz.analysis.goals import Condition, is_met, nearness
+from kernelviz.analysis.measures import MEASURES
 from kernelviz.analysis.prose import Maths, Symbol, pieces, spoken
+from kernelviz.app.lecture.checking import StepCheck
 from kernelviz.errors import InputError
 from kernelviz.files.lessons import LESSONS, lesson, load_lesson
 from kernelviz.files.lessons.reading import require_sound
-from kernelviz.files.lessons.vocabulary import PANELS
+from kernelviz.files.lessons.vocabulary import COLOURS, CONTROLS, OBJECTS, PANELS
 from kernelviz.panels.registry import FIGURES
 from tests.lectures import HEAD, LECTURE, written
 
@@ -48,7 +52,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         ('controls = ["gama"]', ["“controls”", "“gamma”"]),
         ('touch = "prob"', ["“touch”", "“probe”"]),
         ('task = "a"\ngoal = { train_error = 0 }', ["“goal”", "“train_errors”"]),
-        ('task = "a"\ngoal = { points = [3, 1] }', ["“goal.points”"]),
+        ('task = "a"\ngoal = { points = [3, 1] }', ["“goal”", "least points"]),
+        ('task = "a"\ngoal = { points = [3] }', ["“goal.points”"]),
         ('task = "a"\ngoal = { points = "many" }', ["“goal”", "points is a number"]),
         ('task = "a"\ngoal = { kernel = "RBF" }', ["“goal”", "rbf"]),
         ("goal = { points = 3 }", ["needs a “task”"]),
@@ -114,3 +119,12 @@ def test_the_meter_rises_towards_the_goal_and_only_success_fills_it():
     assert readings == pytest.approx([1 / 16, 1 / 4, 1 / 2, 0.95, 1])
     assert not is_met(goal, {"errors": 0, "kernel": "poly"})
     assert not is_met(goal, {"errors": None, "kernel": "rbf"})
+
+
+def test_the_manual_has_a_sound_example_and_names_the_whole_vocabulary(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    example = page.split("```toml\n")[1].split("```")[0]
+    (step,) = load_lesson(written(tmp_path, example)).steps
+    assert StepCheck(step).final() == "At the start, support_vectors = 4; points = 4."
+    for name in (*MEASURES, *CONTROLS, *OBJECTS, *COLOURS):
+        assert f"`{name}`" in page
