@@ -1,7 +1,6 @@
 """The search over a grid of parameters, and a scene's best setting."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import NamedTuple
@@ -122,14 +121,19 @@ class TuningRequest(Request[Landscape]):
             cells.sort(key=lambda cell: cell[1])
         start = Setting(self.problem.kernel, self.problem.method)
         shown_at = 0.0
+        refusals: set[str] = set()
         for done, cell in enumerate(counting(cells, len(cells), "Trying setting"), 1):
             checkpoint()
-            with suppress(InputError):
+            try:
                 found[cell] = search.judge(blank.setting_at(cell, start))
+            except InputError as error:
+                refusals.add(str(error))
             if perf_counter() - shown_at > PROGRESS_SECONDS:
                 yield landscape(done)
                 shown_at = perf_counter()
         if np.isnan(found[..., 0]).all():
+            if self.by_likelihood and len(refusals) == 1:  # it has nothing to do with the values
+                raise InputError(refusals.pop())
             raise InputError(NO_LIKELIHOODS if self.by_likelihood else NO_ERRORS)
         yield landscape(len(cells))
 

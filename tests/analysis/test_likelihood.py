@@ -79,3 +79,8 @@ def test_each_cell_has_the_likelihood_of_its_own_fit(scene):
     for cell in list(np.ndindex(found.errors.shape))[:: 1 + found.errors.size // 40]:
         expected = log_likelihood(scene.problem, found.setting_at(cell, scene.setting))
         assert -found.errors[cell] == approx(expected, rel=1e-5)
+
+
+def test_a_grid_with_no_result_gives_the_cause():
+    scene = edits.relabel(scene_of("moons", "rbf", "gp_classifier", size=6), range(6), 0)
+    assert "only one class" in TuningRequest.of(scene).final().text

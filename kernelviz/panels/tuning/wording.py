@@ -28,7 +28,7 @@ def shown_errors(found: Landscape, scene: Scene) -> Floats:
     return found.errors if scene.problem.is_regression else 100 * found.errors
 
 
-def heading(found: Landscape, scene: Scene, measure: str) -> str:
+def heading(found: Landscape, scene: Scene, measure: str = "likelihood") -> str:
     folds = "Leave-one-out" if scene.method.has_closed_form else f"{FOLDS}-fold"
     words = f"{folds} balanced error" if scene.method.is_balanced else f"{folds} error"
     if found.terms is not None:
