@@ -103,7 +103,7 @@ def test_hovering_over_the_gram_matrix_names_the_two_points(show):
 
 
 def test_hovering_over_tuning_reads_the_cell(show):
-    app = show(WAVE)
+    app = show(WAVE.showing(measure="error"))
     page = look(app.figure("tuning"))
     pixel = page.plot.ticks[0][1, 0], page.plot.frame.top + 0.3 * page.plot.frame.height
     error, gamma, noise = hover(app, pixel, "tuning").sentence("# at γ = #, σ = #")
