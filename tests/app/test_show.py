@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QComboBox
 
+import kernelviz as kv
 from kernelviz.errors import InputError
 from kernelviz.files.scene_file import load_scene, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
-from kernelviz.scene.arrays import scene_of_arrays
 
 X = [[0, 0], [1, 0.5], [0.5, 2], [2, 2.5], [3, 1], [2.5, 3]]
 Y = [0, 0, 0, 1, 1, 1]
@@ -25,7 +25,7 @@ def linear(x, y):
 
 
 def scene_with_function(method="centroid"):
-    return scene_of_arrays(X, Y, linear, method)
+    return kv.load(X, Y, kernel=linear, method=method).source.scene
 
 
 def test_a_callable_kernel_works_in_every_panel(open_app):
