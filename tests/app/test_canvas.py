@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QTableView
 import kernelviz as kv
 from kernelviz.app.dialogs.classes import ClassesDialog
 from kernelviz.drawing.markers import Marker
-from kernelviz.files.sources import Source
-from kernelviz.scene.arrays import scene_of_arrays
 from tests.data import public, two_blobs
 from tests.driver import RIGHT, SHIFT
 
 
 def on_points(open_app, X, y, kernel=None, method=None):
-    return open_app(Source(scene_of_arrays(X, y, kernel, method)))
+    return open_app(kv.load(X, y, kernel=kernel, method=method).source)
 
 
 def test_the_first_launch_has_two_blobs_classified(app):
