@@ -36,6 +36,10 @@ def as_table(data: Data) -> Table:
     return given_columns(data, "the table").table()
 
 
+def _is_flat(data: Any) -> bool:
+    return not np.isscalar(data) and all(map(np.isscalar, data))
+
+
 def as_rows(P: Data, source: Source) -> Floats:
     """The scene's inputs in each row of P."""
     inputs = source.scene.problem.inputs
@@ -48,6 +52,8 @@ def as_rows(P: Data, source: Source) -> Floats:
         if isinstance(data, np.ndarray | Sequence | float | int) and not np.ma.isMA(data):
             with suppress(InputError):  # the table has the other layouts, and better messages
                 return as_points(data, "P", len(inputs))
+            if len(inputs) > 1 and _is_flat(data):
+                data = [data]  # one row
         given = given_columns(data, "P").with_truth_as_numbers()
         if given.rows == 0:
             return np.empty((0, len(inputs)))

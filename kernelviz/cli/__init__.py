@@ -1,5 +1,6 @@
 """The command line: open the window, or `fit` and `render` without one."""
 
+import signal
 import sys
 
 from kernelviz.cli import fit, render, window
@@ -18,4 +19,6 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print("kernelviz:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT  # as a shell reports it
     return 0

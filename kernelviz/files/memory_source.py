@@ -121,7 +121,7 @@ def _open_with_labels(X: Given, y: Series, options: OpenOptions, opener: Opener)
         labels, codes = np.unique(y.known, return_inverse=True)
     except TypeError:
         raise InputError("The labels cannot be sorted: make them all text or numbers.") from None
-    classes = categories(*unique_names(map(class_name, labels.tolist())))
+    classes = categories(*unique_names(map(class_name, labels)))
     table = _joined(X, Series(y.name or "class", codes, y.is_known))
     name = table.columns[-1].name
     source = opener(table, replace(options, label=name))

@@ -103,11 +103,8 @@ def probabilities(fitted: Fit, rows: Floats, frame: Any = None) -> Floats:
         raise InputError(
             f"{fitted.problem.method.title} gives no probabilities: use logistic or gp_classifier."
         )
-    if isinstance(model, OwnClassifier) and len(rows):
-        caller = model.caller
-        return caller(model.scorer, rows[:, model.used], caller.held_in(frame))[
-            :, model.score_order
-        ]
+    if isinstance(model, OwnClassifier):
+        return model.scores_of_rows(rows, model.caller.held_in(frame))
     return model.predict_proba(fitted.problem.scaled(rows))
 
 

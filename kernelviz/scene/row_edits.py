@@ -61,7 +61,11 @@ def _with_rows(scene: Scene, ids: Ints, rows: list[Row]) -> Scene:
 
 
 def class_name(label: object) -> str:
-    return number_text(label) if isinstance(label, float) else str(label)
+    if isinstance(label, float):
+        return number_text(label)
+    if isinstance(label, np.datetime64):
+        return str(np.datetime_as_string(label, unit="auto"))
+    return label.decode(errors="replace") if isinstance(label, bytes) else str(label)
 
 
 def _row_ids(scene: Scene, numbers: Any) -> Ints:
