@@ -24,10 +24,16 @@ class PlayButton(QToolButton):
     """Moves a slider to its end as one drag would, so a play is one undo step.
 
     A play that `loops` goes round until it is paused. Any other edit pauses a play.
+    A `slowness` of 3 makes a play of many steps take three times as long.
     """
 
     def __init__(
-        self, slider: Slider, document: Document, scheduler: Scheduler, loops: bool = False
+        self,
+        slider: Slider,
+        document: Document,
+        scheduler: Scheduler,
+        loops: bool = False,
+        slowness: float = 1,
     ) -> None:
         super().__init__(autoRaise=True)
         self.setCheckable(True)
@@ -36,6 +42,7 @@ class PlayButton(QToolButton):
         self._document = document
         self._scheduler = scheduler
         self._loops = loops
+        self._slowness = slowness
         self._position = 0.0  # in the slider's steps
         self._moved_at = 0.0
         self._is_moving = False
@@ -74,7 +81,9 @@ class PlayButton(QToolButton):
         if self._scheduler.longest_wait(Lane.LIVE) > LONGEST_LAG:
             return
         steps = max(1, self._slider.maximum())
-        position = self._position + seconds * max(steps / PLAY_SECONDS, 1 / LONGEST_STEP_SECONDS)
+        position = self._position + seconds * max(
+            steps / PLAY_SECONDS / self._slowness, 1 / LONGEST_STEP_SECONDS
+        )
         self._move(position % steps if self._loops else min(position, steps))
         if self._position == steps:
             self.pause()
