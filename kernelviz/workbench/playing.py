@@ -46,6 +46,7 @@ class PlayButton(QToolButton):
         self._position = 0.0  # in the slider's steps
         self._moved_at = 0.0
         self._is_moving = False
+        self._is_lagging = False
         self._scene = document.scene  # as the play left it
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
@@ -75,11 +76,14 @@ class PlayButton(QToolButton):
         if differs(self._document.scene, self._scene):
             self.pause()
             return
+        # A slow fit would be abandoned for the next value, so then each move waits for its picture.
+        self._is_lagging |= self._scheduler.longest_wait(Lane.LIVE) > LONGEST_LAG
+        if self._is_lagging and self._scheduler.is_busy(Lane.LIVE):
+            return
         now = perf_counter()
+        self._is_lagging = now - self._moved_at > LONGEST_LAG
         seconds = min(now - self._moved_at, LONGEST_LAG)
         self._moved_at = now
-        if self._scheduler.longest_wait(Lane.LIVE) > LONGEST_LAG:
-            return
         steps = max(1, self._slider.maximum())
         position = self._position + seconds * max(
             steps / PLAY_SECONDS / self._slowness, 1 / LONGEST_STEP_SECONDS

@@ -1,7 +1,10 @@
 """The play button beside a slider."""
 
+import time
+
 import pytest
 
+from kernelviz.analysis.picture import PictureRequest
 from kernelviz.scene import edits
 from kernelviz.workbench import playing
 from kernelviz.workbench.playing import PlayButton
@@ -46,6 +49,27 @@ def test_a_parameter_plays_to_its_end_and_one_undo_brings_it_back(app):
     assert str(app.picture.fit.problem.kernel) == "rbf(gamma=100)"
     app.document.undo()
     assert app.scene == before
+
+
+def test_a_play_waits_for_a_slow_picture(app, monkeypatch):
+    shown = []
+    stages = PictureRequest.stages
+
+    def slow_stages(request, fits):
+        time.sleep(2 * playing.LONGEST_LAG)
+        shown.append(request.problem.kernel)
+        return stages(request, fits)
+
+    monkeypatch.setattr(PictureRequest, "stages", slow_stages)
+    monkeypatch.setattr(playing, "PLAY_SECONDS", 2)
+    play = app.control("model", PlayButton, "Play rbf gamma")
+    play.click()
+    app.until(lambda: len(shown) >= 2)
+    asked = set()
+    app.until(lambda: asked.add(app.scene.kernel) or len(shown) >= 5)
+    play.pause()
+    app.settle()
+    assert len(asked) >= 3 and asked <= set(shown)
 
 
 def test_a_slider_of_few_steps_shows_each(app):
