@@ -59,11 +59,11 @@ def draw_over_points(ink: Ink, plot: Plot, picture: Picture, scene: Scene) -> No
     if len(scene.points) > CROWD:
         _draw_curve(ink, plot, picture.curve, scene, width=1.5)
     remarks = picture.curve.refusals
-    if len(scene.points) == 0 and not ink.still:
+    room = plot.area.width() - 16
+    if len(scene.points) == 0 and not ink.still and ink.width_of(INVITATION) < room:
         remarks = [INVITATION, *remarks]
     for row, words in enumerate(remarks, 1):
         at = (plot.area.center().x(), plot.area.top() + row * REMARK_LINE * plot.theme.scale)
-        room = plot.area.width() - 16
         ink.text(at, words, plot.theme.muted, anchor=(0.5, 0.5), room=room, chip=True)
 
 
