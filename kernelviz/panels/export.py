@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Protocol, TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -184,7 +183,3 @@ def _discard(figure: Figure) -> None:
     figure.hide()
     figure.deleteLater()
     QGuiApplication.sendPostedEvents(figure, QEvent.Type.DeferredDelete)
-
-
-def render(export: Export, path: Path) -> None:
-    export.sample(FitCache(), directly).write(path)

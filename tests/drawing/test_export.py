@@ -9,8 +9,9 @@ from kernelviz.analysis.colouring import rgb
 from kernelviz.cli import main
 from kernelviz.drawing.page import Page
 from kernelviz.drawing.theme import SHAPES
+from kernelviz.exports.writing import write
 from kernelviz.files.lessons import LESSONS
-from kernelviz.panels.export import Export, render
+from kernelviz.panels.export import Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.examples import example
 from kernelviz.scene.limits import MAX_CLASSES
@@ -31,7 +32,7 @@ def grey(path):
 @pytest.mark.parametrize("panel", FIGURES)
 def test_every_panel_is_vectors_in_svg_and_pdf(tmp_path, panel):
     for suffix in (".svg", ".pdf"):
-        render(Export(panel, SCENE, Page((640, 480))), tmp_path / f"f{suffix}")
+        write(Export(panel, SCENE, Page((640, 480))), tmp_path / f"f{suffix}")
     root = ElementTree.parse(tmp_path / "f.svg").getroot()
     assert len([*root.iter(SVG + "text")]) > 2 and len([*root.iter(SVG + "path")]) > 2
     pdf = (tmp_path / "f.pdf").read_bytes()
@@ -47,7 +48,7 @@ def test_every_lesson_has_a_figure(tmp_path, name):
 def test_more_dpi_is_the_same_figure_computed_finer(tmp_path):
     for dpi in (96, 288):
         export = Export("regions", SCENE, Page((400, 300), dpi))
-        render(export, tmp_path / f"{dpi}.png")
+        write(export, tmp_path / f"{dpi}.png")
     coarse, fine = grey(tmp_path / "96.png"), grey(tmp_path / "288.png")
     assert np.abs(fine.reshape(300, 3, 400, 3).mean(axis=(1, 3)) - coarse).mean() < 2
     assert QImage(str(tmp_path / "288.png")).dotsPerMeterX() == round(288 / 0.0254)
@@ -56,7 +57,7 @@ def test_more_dpi_is_the_same_figure_computed_finer(tmp_path):
 
 def test_the_background_is_white_or_clear(tmp_path):
     for transparent, corner in ((False, "#ffffffff"), (True, "#00000000")):
-        render(
+        write(
             Export("regions", SCENE, Page((400, 300), transparent=transparent)), tmp_path / "f.png"
         )
         colour = QImage(str(tmp_path / "f.png")).pixelColor(1, 1)
@@ -66,7 +67,7 @@ def test_the_background_is_white_or_clear(tmp_path):
 def test_names_stay_text_in_svg(tmp_path):
     names = ("<b>", "a<b", "=1+1", '<img src="x">', "R&D")
     scene = changed(SCENE, classes=categories(*names[:2]), columns=(*names[2:4], ""))
-    render(Export("regions", scene, Page((640, 480), title=names[4])), tmp_path / "f.svg")
+    write(Export("regions", scene, Page((640, 480), title=names[4])), tmp_path / "f.svg")
     texts = {text.text for text in ElementTree.parse(tmp_path / "f.svg").iter(SVG + "text")}
     assert texts > {*names, "centroid · rbf(gamma=0.5) · training errors 4 of 40"}
 

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from kernelviz.drawing.page import Page as Paper
+from kernelviz.exports.writing import write
 from kernelviz.panels.export import Export
-from kernelviz.panels.export import render as render_file
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from tests.seen import checks
@@ -137,7 +137,7 @@ def test_each_part_is_its_own_kernel_with_the_shared_weights(render, method):
 
 def test_an_example_shows_its_true_function_and_other_data_does_not(qapp, tmp_path):
     def page_of(scene):
-        render_file(Export("regions", scene, Paper((800, 600))), tmp_path / "figure.svg")
+        write(Export("regions", scene, Paper((800, 600))), tmp_path / "figure.svg")
         return Page((tmp_path / "figure.svg").read_bytes())
 
     sine = example("noisy-sine").under(edits.set_options(example("step").scene(), truth=True))
