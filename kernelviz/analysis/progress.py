@@ -30,6 +30,8 @@ def progress(fitted: Fit, model: Iterative, box: Box, size: tuple[int, int]) -> 
     if problem.method.shown_step is None:
         return Progress(means, means, [], "", np.empty(0, int))
     points = problem.training[model.latest.points]
+    if len(points) > len(problem.training) / 2:  # to mark most of them would single out none
+        points = points[:0]
     if model.step == 0:
         return Progress(means, means, [], model.latest.caption, points)
     before = fit(replace(problem, method=problem.method.at_step(model.step - 1)), fitted)

@@ -9,21 +9,17 @@ from PySide6.QtCore import QPointF, QRectF
 from kernelviz.analysis.dots import OPACITY_STEPS, Dots, DotsRequest
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import Picture, PictureRequest
-from kernelviz.drawing import anatomy, curves, placing, roles
+from kernelviz.drawing import anatomy, classifiers, curves, placing, roles
 from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.intents import Focus
-from kernelviz.drawing.levels import draw_levels
-from kernelviz.drawing.lines import draw_lines
 from kernelviz.drawing.markers import (
     Marker,
     draw_points,
     marker_scale,
     outcome_colours,
 )
-from kernelviz.drawing.note import Note
 from kernelviz.drawing.plot import Plot, Raster, within
-from kernelviz.drawing.progress import draw_earlier_boundary, draw_step
 from kernelviz.drawing.readout import machine_readout, place_readout, point_readout
 from kernelviz.drawing.true_boundary import draw_true_boundary
 from kernelviz.maths.arrays import Floats, Ints
@@ -36,7 +32,6 @@ MARKERS_ON_SCREEN = 4000  # more points than this become an image of dots
 MARKERS_IN_EXPORT = 20_000
 MANY_DOTS = 15_000  # from this many they are drawn smaller
 MAX_HALOS = 500  # more share one box
-MANY_CLASSES = 9  # from this many the boundary is drawn thinner
 
 
 def aspect(scene: Scene) -> float | None:
@@ -185,9 +180,9 @@ class Canvas:
                     ink.image(raster.pixels, self.plot.area)
         self.plot.draw_axes(ink)
         with ink.clipped(self.plot.area):
+            markers = self._obstacles(scene)
             if picture := self.picture:
-                note = self._note(ink, picture)
-                self._draw_lines(ink, picture, scene, [self.covered, note.rect])
+                classifiers.draw_outlines(ink, self.plot, picture, scene, markers, self.covered)
             draw_true_boundary(ink, self.plot, scene)
             if inset:
                 inset(ink)
@@ -196,8 +191,9 @@ class Canvas:
                 anatomy.draw_slack(ink, self.plot, picture, scene, self.points)
             self._points(ink, scene)
             if picture:
-                note.draw(ink)
-                self._draw_over_points(ink, picture, scene)
+                curves.draw_over_points(ink, self.plot, picture, scene)
+                classifiers.draw_latest_step(ink, self.plot, picture, scene, self.points)
+                classifiers.draw_words(ink, self.plot, picture, markers, self.covered)
             if not ink.still:
                 self.halo(ink, scene, focus.selection, self.theme.ink)
                 self.halo(ink, scene, focus.marked, self.theme.third)
@@ -262,33 +258,6 @@ class Canvas:
             if self._latest
             else ()
         )
-
-    def _draw_lines(self, ink: Ink, picture: Picture, scene: Scene, taken: list[QRectF]) -> None:
-        shade = self.theme.ink
-        width = 1.5 if len(scene.classes) < MANY_CLASSES else 1
-        draw_lines(ink, self.plot, picture.contours, ink.pen(shade, 0.7, 0.35))
-        if picture.levels:
-            draw_levels(replace(ink, written=taken), self.plot, picture, self._obstacles(scene))
-        if picture.progress:
-            draw_earlier_boundary(ink, self.plot, picture.progress)
-        draw_lines(ink, self.plot, picture.margins, ink.pen(shade, 1, 0.7, dashed=True))
-        draw_lines(ink, self.plot, picture.boundary, ink.pen(shade, width))
-
-    def _note(self, ink: Ink, picture: Picture) -> Note:
-        """The words in the top corner: what the latest step was, or which slack is not drawn."""
-        caption = picture.progress.caption if picture.progress else ""
-        words = caption[:1].upper() + caption[1:] or anatomy.slack_note(picture)
-        return Note.of(ink, words, self.plot.area, self.covered)
-
-    def _draw_over_points(self, ink: Ink, picture: Picture, scene: Scene) -> None:
-        curves.draw_over_points(ink, self.plot, picture, scene)
-        if progress := picture.progress:
-            ids = picture.fit.problem.points.ids[progress.points]
-            at = self.plot.pixels(self.points.xy[self.points.indexes_of(ids)])
-            draw_step(ink, self.plot, progress, at, self._cluster_colours(scene))
-        if picture.anatomy and picture.anatomy.normals:
-            ink.written.append(self.covered)
-            anatomy.draw_normals(ink, self.plot, picture, self._obstacles(scene))
 
     def _obstacles(self, scene: Scene) -> Floats:
         """The pixels of the markers, which labels keep off."""

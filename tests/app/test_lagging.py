@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from kernelviz.drawing import roles
 from kernelviz.drawing.intents import Edit
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
@@ -121,7 +122,8 @@ def test_rings_and_outlines_stay_on_their_points(open_app, hold_back):
     assert fitted.wrong[10:].any()
     hold_back(app)
     apply(app, lambda scene: edits.add(edits.delete(scene, range(10)), (3, 3), 0))
-    wrong, weight = app.figure().canvas._roles(app.scene)
+    wrong = roles.wrong(app.picture, app.scene.points)
+    weight = roles.weights(app.picture, app.scene.points)
     assert wrong.tolist() == [*fitted.wrong[10:], False]
     assert np.flatnonzero(weight).tolist() == sorted(
         n - 10 for n in fitted.model.support if n >= 10

@@ -266,5 +266,8 @@ def test_the_table_keeps_each_number_with_its_point_while_a_refit_is_awaited(sho
     panel.edit("Delete", lambda scene: edits.delete(scene, [0]))
     model = panel.model
     assert [model.data(model.index(row, 5)) for row in range(model.rowCount())] == before[1:]
+    assert model.data(model.index(0, 5), Qt.ItemDataRole.ForegroundRole).alphaF() < 1
+    app.settle()
+    assert model.data(model.index(0, 5), Qt.ItemDataRole.ForegroundRole) is None
     panel.edit("Use", lambda scene: edits.use_text(scene, None, "centroid"))
     assert list(in_panel(app)) == ["girth", "height", "tree"]

@@ -6,13 +6,15 @@ from pytest import approx
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
+import kernelviz as kv
 from kernelviz.analysis.fitting import fit
 from kernelviz.analysis.probability import probability_field
+from kernelviz.files.scene_file import save_scene
 from kernelviz.maths.arrays import grid_points
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from tests.seen import checks
-from tests.seen.page import darkness, value
+from tests.seen.page import Page, darkness, value
 from tests.seen.scenes import NAMES, THREE, TWO
 from tests.seen.screen import exported, readout
 from tests.seen.truth import Classifier
@@ -105,3 +107,16 @@ def test_the_interpolated_field_is_true_at_every_pixel(example, method, kernel, 
     chance = 1 / p.shape[1]
     shown = chance + (1 - chance) * certainty[::5, ::5].ravel()
     assert np.abs(shown - p.max(axis=1)).max() < tolerance
+
+
+def test_the_true_boundary_is_where_the_examples_classes_are_equally_likely(tmp_path):
+    scene = edits.set_options(EXAMPLES["overlap"].scene(), truth=True)
+    save_scene(scene, tmp_path / "overlap.kviz")
+    kv.load(tmp_path / "overlap.kviz").render(tmp_path / "overlap.svg", dpi=96)
+    page = Page((tmp_path / "overlap.svg").read_bytes())
+    shade = page.key("best possible boundary").fill
+    (line,) = (line for line in page.plot.lines if line.stroke == shade)
+    many = EXAMPLES["overlap"].scene(20_000).points
+    above = many.xy[:, 1] - np.interp(many.xy[:, 0], *page.plot.values(line.points).T)
+    assert many.labels[np.abs(above) < 0.15].mean() == approx(0.5, abs=0.04)
+    assert many.labels[above > 1].mean() > 0.95

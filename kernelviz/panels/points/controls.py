@@ -143,7 +143,7 @@ class PointsPanel(Panel):
         self._numbers.restyle(self.document.scene)
         columns = self.model.columnCount()
         self._is_following = True
-        self.model.display_numbers(self._numbers.result)
+        self.model.display_numbers(self._numbers.result, self.document.scene)
         self._is_following = False
         if self.model.columnCount() > columns:  # a selected row must reach across the new ones
             self._forget_selection()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from kernelviz.analysis.point_numbers import Column
 from kernelviz.drawing.feed import Result
+from kernelviz.drawing.ink import colour
 from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.markers import Marker, sprite
 from kernelviz.maths.arrays import Floats, Ints
@@ -22,11 +23,12 @@ from kernelviz.workbench.number_text import USUAL_SPAN, read_number, shown_numbe
 
 Index = QModelIndex | QPersistentModelIndex
 # Plain ints: Qt asks for seven roles a cell, and looking up an enum is slow.
-DISPLAY, DECORATION, EDIT, TIP, ALIGNMENT = 0, 1, 2, 3, 7
+DISPLAY, DECORATION, EDIT, TIP, ALIGNMENT, FOREGROUND = 0, 1, 2, 3, 7, 9
 READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 DIGITS = 6
+LATE_OPACITY = 0.6
 DECIMALS = 4  # of the model's numbers
 
 
@@ -54,6 +56,7 @@ class PointsModel(QAbstractTableModel):
         self._spans: dict[int, float] = {}  # of the columns shown so far
         self._numbers: Result[list[Column]] | None = None  # the model's, after the named columns
         self._number_rows: Ints = np.empty(0, int)  # each row's place in them, or −1
+        self._is_late = False  # whether they are of an earlier problem
 
     def display(self, scene: Scene) -> None:
         old = self._scene
@@ -82,8 +85,8 @@ class PointsModel(QAbstractTableModel):
             older = self._numbers.scene.points
             self._number_rows = scene.points.matched(older, np.arange(len(older)), -1)
 
-    def display_numbers(self, numbers: Result[list[Column]] | None) -> None:
-        """They may be of earlier points. Columns come and go with no reset, to keep any edit."""
+    def display_numbers(self, numbers: Result[list[Column]] | None, scene: Scene) -> None:
+        """They are faint unless they are of `scene`. With no reset, an edit of a cell goes on."""
         before = self.columnCount()
         after = len(self.names) + (len(numbers.value) if numbers else 0)
         if after > before:
@@ -91,6 +94,7 @@ class PointsModel(QAbstractTableModel):
         elif after < before:
             self.beginRemoveColumns(QModelIndex(), after, before - 1)
         self._numbers = numbers
+        self._is_late = numbers is not None and numbers.scene.problem != scene.problem
         self._take(self._scene)
         if after > before:
             self.endInsertColumns()
@@ -133,6 +137,8 @@ class PointsModel(QAbstractTableModel):
         return int(self._scene.records.ids[section])
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == FOREGROUND and self._is_late and index.column() >= len(self.names):
+            return colour(self._appearance.theme.muted, LATE_OPACITY)
         if role not in (DISPLAY, DECORATION, EDIT, ALIGNMENT):
             return None
         records = self._scene.records
