@@ -17,6 +17,8 @@ from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.playing import PlayButton
 from kernelviz.workbench.widgets import Slider, described, on, plain_label, row
 
+SLOWNESS = 3  # against the play of a parameter, since each step is to be taken in
+
 
 def _pictures(panel: FigurePanel) -> list[Picture]:
     assert isinstance(panel.figure, Editor)
@@ -85,7 +87,7 @@ class Scrubber:
         self._count.setAccessibleName("Step shown")
         self._back = self._button("Step back", "−1", -1)
         self._forward = self._button("Step forward", "+1", 1)
-        play = PlayButton(self._slider, panel.document, panel.scheduler)
+        play = PlayButton(self._slider, panel.document, panel.scheduler, slowness=SLOWNESS)
         controls = row("Step", self._back, self._forward, self._slider, play, self._count)
         self.row = panel.only_if(lambda scene: scene.method.is_iterative, controls)
         panel.follow(self._show)

@@ -108,7 +108,7 @@ def test_steps_go_back_and_forth_and_are_saved(show, tmp_path):
 
 
 def test_a_play_goes_through_the_run_and_is_one_undo_step(show, monkeypatch):
-    monkeypatch.setattr(playing, "PLAY_SECONDS", 0.5)
+    monkeypatch.setattr(playing, "PLAY_SECONDS", 0.2)
     app = show(PERCEPTRON.but(method="perceptron(step=2)"))
     seen = []
     app.document.changed.connect(lambda: seen.append(app.scene.method.shown_step))
