@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from math import degrees, radians
 
-import numpy as np
-
 from kernelviz.errors import InputError
 from kernelviz.maths.fourier import has_fourier_features
 from kernelviz.maths.parameters import END, Parameter, number_text
 from kernelviz.panels.dual.approximation import counts_for
 from kernelviz.scene import edits, steering
 from kernelviz.scene.knobs import Knob, knobs_of
-from kernelviz.scene.limits import require_coordinates
+from kernelviz.scene.limits import MAX_COORDINATE
 from kernelviz.scene.scene import Scene, Setting
 
 MOST_LISTED = 12
@@ -22,7 +20,7 @@ FULL_TURN = 360
 STEP = "step"
 LIFT = Parameter("lift", "", (0, 1), (0, 1), logarithmic=False)
 TILT = Parameter("tilt", "", (0, 90), (-90, 90), logarithmic=False)
-ANY_NUMBER = (-np.inf, np.inf)
+ANY_NUMBER = (-MAX_COORDINATE, MAX_COORDINATE)
 
 
 @dataclass(frozen=True)
@@ -109,7 +107,6 @@ def _column_dials(scene: Scene) -> Iterator[Dial]:
 
 
 def _with_fixed(column: str, scene: Scene, value: float) -> Scene:
-    require_coordinates(value)
     return steering.with_through(scene, {column: value})
 
 

@@ -158,6 +158,7 @@ def test_no_figure_outlives_its_frame(qapp):
         ("f.gif --sweep gamma=1", "not NAME=FROM:TO"),
         ("f.gif --sweep gamma=0:1", "must be from 1e-12"),
         ("f.gif --sweep gamma=1:1", "must end elsewhere"),
+        ("f.gif --sweep turn=-1e308:1e308", "turn must be from -1e+100"),
         ("f.gif --sweep turn=0:nan", "cannot reach nan"),
         ("f.gif --sweep gamma --frames 601", "from 2 to 600 frames"),
         ("f.gif --sweep gamma --kernel rbf+rbf", "any of rbf.gamma, rbf.gamma.2"),
