@@ -68,7 +68,9 @@ def _swung(start: Position, end: Position, t: float) -> Position:
 def _with_options(end: Scene, start: Scene, t: float) -> Scene:
     names = (field.name for field in fields(end.options) if field.type is float)
     pairs = {name: (getattr(start.options, name), getattr(end.options, name)) for name in names}
-    return edits.set_options(end, **{name: a + (b - a) * t for name, (a, b) in pairs.items()})
+    numbers = {name: a + (b - a) * t for name, (a, b) in pairs.items()}
+    line = tuple(map(tuple, np.array(_mixed(start.options.cut_line, end.options.cut_line, t))))
+    return edits.set_options(end, cut_line=line, **numbers)
 
 
 def _with_points(end: Scene, start: Scene, t: float) -> Scene:

@@ -29,8 +29,11 @@ class Vectors:
     y: Position = (1.0, 2.0)
     matrix: tuple[Position, Position] = ((2.0, 0.5), (0.5, 1.0))
     product: Literal["dot", "matrix", "kernel"] = "dot"
-    construction: Literal["angle", "projection", "pythagoras", "cauchy-schwarz"] = "angle"
+    construction: Literal[
+        "angle", "projection", "pythagoras", "cauchy-schwarz", "two-ways", "glow"
+    ] = "angle"
     snap: bool = True
+    quiet: bool = False  # leave out the numbers that a lesson's card would repeat
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,11 @@ class Options:
     lift: float = 1.0
     turn: float = 0.5  # radians
     tilt: float = 0.25
+    # In place of the model's boundary, `features` can show a cut that the user places.
+    cut: Literal["fitted", "threshold", "line", "plane"] = "fitted"
+    cut_threshold: float = 0.0  # on x
+    cut_line: tuple[Position, Position] = ((0.0, 1.0), (1.0, 3.0))  # two places in (x, x²)
+    cut_height: float = 0.0  # of a level plane among (x₁, x₂, x₁² + x₂²)
     disagreement: tuple[str, ...] | None = None  # two models, or () for none; None is the first two
     tuned: tuple[str, str] = ("", "")  # the keys of two knobs; the same one twice for a curve
     # What `tuning` maps. A method that has no likelihood always gets its error.
