@@ -22,6 +22,7 @@ from kernelviz.maths.subspace import Subspace, orthonormal
 Rows = TypeVar("Rows", Floats, Ints)
 
 MOST_POINTS = 2000  # that a search looks at
+MOST_OWN_POINTS = 600  # the same for a user's model, whose speed is not known
 SURROGATE_POINTS = 500
 GRADIENT_DIRECTIONS = 7  # the search turns the plane within these and the principal ones
 PRINCIPAL_DIRECTIONS = 4
@@ -59,7 +60,8 @@ def faithful_plane(model: Classifier, X: Floats) -> Subspace:
     moved downhill on a smooth count of the misplaced shadows.
     """
     affordable = SEARCH_WORK / (POINT_WORK * terms(model))
-    X = _sampled(X, int(np.clip(affordable, FEWEST_POINTS, MOST_POINTS)))
+    most = MOST_OWN_POINTS if isinstance(model, OwnClassifier) else MOST_POINTS
+    X = _sampled(X, int(np.clip(affordable, FEWEST_POINTS, most)))
     winners = model.decide(X).winner.astype(int)
     if X.shape[1] == 2 or len(np.unique(winners)) == 1:
         return principal_plane(X)

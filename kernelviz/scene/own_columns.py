@@ -71,7 +71,7 @@ def _caller(
 ) -> tuple[Caller, Cells]:
     unvarying = traits.unvarying_columns(model, names)
     inputs = tuple(name for name in names if name in offered and name not in unvarying)
-    known = traits.known_categories(model)
+    known = traits.known_categories(model, names)
     held = {
         name: _cells(scene, name, frame, known.get(name, []))
         for name in names

@@ -7,10 +7,16 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.cluster import KMeans
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_digits, load_wine
-from sklearn.ensemble import HistGradientBoostingClassifier, IsolationForest, RandomForestRegressor
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    IsolationForest,
+    RandomForestRegressor,
+    VotingClassifier,
+)
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -138,6 +144,16 @@ def test_text_columns_are_each_rows_own_and_the_commonest_on_the_plane(form, tmp
     assert scene.predict_proba(source) == pytest.approx(model.predict_proba(table))
     assert (scene.predict(scene.on_plane(source)) == usual).all()
     assert scene.figures()["faithful"] == pytest.approx(np.mean(own == usual))
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [CalibratedClassifierCV, FixedThresholdClassifier, lambda one: VotingClassifier([("a", one)])],
+)
+def test_coded_categories_are_found_inside_a_wrapper(wrapped):
+    table, fate = passengers()
+    model = wrapped(mixed_pipeline(LogisticRegression())).fit(table, fate)
+    assert kv.load(table, fate, model=model).inputs == ["age", "fare"]
 
 
 def test_a_frame_keeps_its_categories_and_its_gaps():

@@ -147,3 +147,12 @@ def test_a_regressors_curve_is_its_prediction_with_the_other_columns_at_their_me
     rows = np.tile(np.median(X, axis=0), (len(curve.x), 1))
     rows[:, 2] = curve.x
     assert curve.mean == pytest.approx(model.predict(rows), abs=1e-9)
+
+
+def test_a_curve_has_a_gap_where_the_model_has_no_answer():
+    x = np.linspace(0.01, 5, 20)
+    model = type("Logarithm", (), {"predict": staticmethod(np.log)})()
+    scene = kv.load(x, np.log(x), model=model).source.scene
+    curve = PictureRequest.of(scene, scene.setting, scene.view, SIZE).final().curve
+    assert curve.x.min() < 0
+    assert (np.isnan(curve.mean) == (curve.x <= 0)).all()

@@ -50,16 +50,23 @@ class OwnRegressor(OwnModel, Regressor):
         return as_targets(self.caller.predict(rows[:, self.used], held), self.caller)
 
     def scores(self, P: ArrayLike) -> Floats:
-        return (self.of_rows(self.rows(P))[:, None] - self.target_centre) / self.target_spread
+        """NaN where it has no finite answer, which leaves a gap in its curve."""
+        targets = _as_floats(self.caller.predict(self.rows(P)[:, self.used]), self.caller)
+        targets[np.isinf(targets)] = np.nan
+        return (targets[:, None] - self.target_centre) / self.target_spread
+
+
+def _as_floats(answers: NDArray[Any], caller: Caller) -> Floats:
+    try:
+        return answers.astype(float)
+    except (TypeError, ValueError):
+        raise InputError(f"{caller.name} predicts “{answers[0]}”, which is no number.") from None
 
 
 def as_targets(answers: NDArray[Any], caller: Caller) -> Floats:
-    try:
-        targets = answers.astype(float)
-    except (TypeError, ValueError):
-        raise InputError(f"{caller.name} predicts “{answers[0]}”, which is no number.") from None
+    targets = _as_floats(answers, caller)
     if not np.isfinite(targets).all():
-        raise InputError(f"{caller.name} predicts NaN or infinity for some of these rows.")
+        raise InputError(f"{caller.name} predicts NaN or infinity for some of the points.")
     return targets
 
 

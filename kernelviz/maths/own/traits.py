@@ -68,27 +68,40 @@ def labels_of(model: Any) -> list[Any] | None:
 
 def unvarying_columns(model: Any, names: tuple[str, ...]) -> set[str]:
     """Those that it ignores or takes for categories. No plane should run along them."""
-    first = steps(model)[0]
-    if not hasattr(first, "transformers_"):  # no ColumnTransformer
-        return set()
-    varying = set()
-    for _, transformer, chosen in first.transformers_:
-        is_encoder = any(hasattr(step, "categories_") for step in steps(transformer))
-        if transformer != "drop" and not is_encoder:
-            varying |= set(_chosen(chosen, names))
+    varying: set[str] = set()
+    for first in _first_steps(model):
+        if not hasattr(first, "transformers_"):  # no ColumnTransformer, so it may read any
+            return set()
+        for _, transformer, chosen in first.transformers_:
+            if transformer != "drop" and not _encoders(transformer):
+                varying |= set(_chosen(chosen, names))
     return set(names) - varying
 
 
-def known_categories(model: Any) -> dict[str, list[Any]]:
-    """The values that its encoders know, for each column that one of them reads by name."""
-    first = steps(model)[0]
+def known_categories(model: Any, names: tuple[str, ...]) -> dict[str, list[Any]]:
+    """The values that its encoders know, by column."""
     known: dict[str, list[Any]] = {}
-    for _, transformer, chosen in getattr(first, "transformers_", ()):
-        for step in steps(transformer):
-            names = list(_chosen(chosen, columns_of(model) or ())) if columns_of(model) else []
-            if len(getattr(step, "categories_", ())) == len(names) > 0:
-                known.update(zip(names, map(list, step.categories_), strict=True))
+    for first in _first_steps(model):
+        for _, transformer, chosen in getattr(first, "transformers_", ()):
+            for encoder in _encoders(transformer):
+                known.update(zip(_chosen(chosen, names), encoder.categories_, strict=False))
     return known
+
+
+def _encoders(transformer: Any) -> list[Any]:
+    return [step for step in steps(transformer) if hasattr(step, "categories_")]
+
+
+def _first_steps(model: Any) -> list[Any]:
+    """What first reads the rows: one estimator, or one for each member of an ensemble."""
+    first = steps(model)[0]
+    members = [each.estimator for each in getattr(first, "calibrated_classifiers_", ())]
+    members += [
+        getattr(first, name) for name in ("estimator_", "regressor_") if hasattr(first, name)
+    ]
+    if hasattr(first, "named_estimators_"):
+        members = [each for each in first.named_estimators_.values() if each != "drop"]
+    return [step for member in members for step in _first_steps(member)] or [first]
 
 
 def steps(model: Any) -> list[Any]:
