@@ -190,6 +190,8 @@ def _strongest(rows: Floats, count: int) -> Floats:
 
     columns = rows.shape[1]
     size = np.abs(rows).max() or 1
+    if count <= len(rows) < columns / 2:  # far quicker than with a matrix of columns × columns
+        return np.asarray(np.linalg.svd(rows / size, full_matrices=False)[2][:count])
     leading = (max(0, columns - count), columns - 1)
     _, vectors = eigh((rows / size).T @ (rows / size), subset_by_index=leading)
     return np.asarray(vectors.T[::-1])
