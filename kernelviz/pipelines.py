@@ -83,7 +83,7 @@ def _agreeing_counterpart(problem: Problem) -> Any:
         return None
     if isinstance(ours, Classifier):
         margin = ours.decide(P).margin
-        agrees = (found == expected) | (margin < tolerance * min(1, np.median(margin)))
+        agrees = (found == expected) | (margin < tolerance * min(1.0, float(np.median(margin))))
     else:
         agrees = np.abs(found - expected) <= tolerance * (y.std() or 1)
     return theirs if agrees.all() and not complaints else None

@@ -1,4 +1,4 @@
-"""A scene's pipeline, fitted to the same rows, predicts what the scene does; and all of it pickles."""
+"""A scene's pipeline, fitted to the same rows, predicts what the scene does. All of it pickles."""
 
 import pickle
 

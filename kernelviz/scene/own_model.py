@@ -146,8 +146,7 @@ def _like(answers: NDArray[Any], text: str) -> Any:
 
 def _has_no_labels(scene: Scene, labels: list[Any]) -> bool:
     """Whether the points came without labels, so that their one class only stands in."""
-    is_made_up = scene.classes[0].name in ("A", "points") or scene.roles.label == UNNAMED
-    return len(scene.classes) == 1 and is_made_up and 0 not in _places(scene, labels)
+    return len(scene.classes) == 1 and 0 not in _places(scene, labels)
 
 
 def _groups(model: Any, labels: list[Any]) -> tuple[Group, ...]:

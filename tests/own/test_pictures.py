@@ -11,7 +11,7 @@ from sklearn.ensemble import (
 )
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier
@@ -103,6 +103,16 @@ def test_a_forest_is_exact_and_is_asked_only_where_its_votes_are_equal(model, da
     order = np.argsort(first - second)
     assert np.diff(opacity[order].astype(int)).min() >= -1  # a clearer vote is never paler
     assert not picture.levels  # no contour could follow its steps
+
+
+def test_a_pipeline_that_overrules_its_forest_is_not_drawn_from_the_splits(asked):
+    class Cautious(Pipeline):
+        def predict(self, X):
+            return (self.predict_proba(X)[:, 1] > 0.85).astype(int)
+
+    model = Cautious(forest(StandardScaler()).steps)
+    picture, rows = drawn(model, "moons", asked)
+    assert (picture.labels.ravel() != model.predict(rows)).sum() <= PIXELS / 10_000
 
 
 def test_a_held_column_that_lies_on_a_threshold_goes_the_way_that_the_tree_sends_it(asked):

@@ -17,6 +17,7 @@ from kernelviz.maths.subspace import Subspace
 
 LEAST_LEAD = 1e-6  # of a predicted class that its scores do not favour: `predict` has no ties
 CHECKED_PIXELS = 50  # at which a forest's features must be linear in the position
+CHECK_STEP = 24  # pixels between those at which `predict` must confirm a forest's votes
 STRAIGHT = 1e-9  # of a feature's range; more than rounding would leave
 
 
@@ -80,9 +81,15 @@ class ForestSlice(OwnSlice):
         grid = PixelGrid.blank(xs, ys)
         grid.labels[:], grid.margin[:] = _largest(advantages)
         grid.open[:] = False
-        rows, columns = drawn = places(grid.margin < LEAST_LEAD)
-        grid.labels[drawn] = self.labels(np.column_stack([xs[columns], ys[rows]]))
-        grid.margin[drawn] = LEAST_LEAD
+        is_drawn = grid.margin < LEAST_LEAD
+        is_asked = is_drawn.copy()
+        is_asked[::CHECK_STEP, ::CHECK_STEP] = True
+        rows, columns = asked = places(is_asked)
+        predicted = self.labels(np.column_stack([xs[columns], ys[rows]]))
+        if ((predicted != grid.labels[asked]) & ~is_drawn[asked]).any():
+            return super().pixel_grid(xs, ys, draft)  # its `predict` is more than the forest's vote
+        grid.labels[asked] = predicted
+        grid.margin[is_drawn] = LEAST_LEAD
         return grid
 
     def _advantages(self, xs: Floats, ys: Floats) -> Iterator[Floats] | None:
