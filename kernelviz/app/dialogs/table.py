@@ -155,6 +155,8 @@ class TableDialog(Dialog):
         self.preview.setColumnCount(len(columns))
         self.preview.setRowCount(min(table.rows, PREVIEW_ROWS) if table else 0)
         self.preview.setHorizontalHeaderLabels([column.name[:LONGEST_NAME] for column in columns])
+        lines = table.lines[:PREVIEW_ROWS] if table else ()  # as the notes and refusals count them
+        self.preview.setVerticalHeaderLabels(list(map(str, lines)))
         for j, column in enumerate(columns):
             for i, text in enumerate(column.preview(PREVIEW_ROWS)):
                 self.preview.setItem(i, j, QTableWidgetItem(as_name(text)[:LONGEST_NAME]))

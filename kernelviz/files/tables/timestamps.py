@@ -20,20 +20,21 @@ def with_timestamps(table: Table) -> Table:
         return table  # the time is then what was measured
     for day, time in pairwise(table.columns[:_SEARCHED_COLUMNS]):
         if (day.kind, time.kind) == ("dates", "times") and _is_time_of_day(day, time):
-            names = [column.name for column in table.columns]
-            name = unique_names([*names, f"{day.name} {time.name}"])[-1]
-            cells = [
-                "" if lacks_value(date) or lacks_value(clock) else f"{date} {clock}"
-                for date, clock in zip(day, time, strict=True)
-            ]
-            columns = [
-                replace(column, left_out=f"part of {quoted(name)}")
-                if column in (day, time)
-                else column
-                for column in table.columns
-            ]
-            return replace(table, columns=(*columns, Column(name, np.array(cells, StringDType()))))
+            return _joined(table, day, time)
     return table
+
+
+def _joined(table: Table, day: Column, time: Column) -> Table:
+    names = [column.name for column in table.columns]
+    name = unique_names([*names, f"{day.name} {time.name}"])[-1]
+    cells = [
+        "" if lacks_value(date) or lacks_value(clock) else f"{date} {clock}"
+        for date, clock in zip(day, time, strict=True)
+    ]
+    parts = {column: replace(column, left_out="part of a timestamp") for column in (day, time)}
+    columns = [parts.get(column, column) for column in table.columns]
+    table = replace(table, columns=(*columns, Column(name, np.array(cells, StringDType()))))
+    return table.noting(f"Joined {quoted(day.name)} and {quoted(time.name)} as {quoted(name)}.")
 
 
 def _is_time_of_day(day: Column, time: Column) -> bool:
