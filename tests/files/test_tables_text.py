@@ -74,6 +74,7 @@ def test_na_is_a_gap_where_every_cell_is_quoted(tmp_path):
     ("top", "names", "note"),
     [
         ("date,amount\n,kg\n", ["date", "amount"], "Skipped line 2 "),
+        ("date,amount\n-,-\n", ["date", "amount"], "Skipped line 2 "),
         ("date,amount\nday,kg\n", ["date", "amount"], "Skipped line 2 "),
         ("Details,Values\ndate,amount\n", ["date", "amount"], "Skipped line 1 "),
         ("Details,\ndate,amount\n[ISO],[m/s]\n", ["date", "amount"], "Skipped lines 1, 3 "),
@@ -110,6 +111,12 @@ def test_a_comment_mark_may_be_part_of_a_name(top, first):
 @pytest.mark.parametrize("names", [["#1", "#2"] * 6, ["#1", "none"] * 6])
 def test_classes_that_start_as_comments_do(tmp_path, top, names):
     assert_is_the_sample(opened(saved(tmp_path, top + lines(names, U, V))), names)
+
+
+@pytest.mark.parametrize("slip", ["d’Or cru", "d'Or  cru"])
+def test_a_class_that_differs_only_in_typography_is_refused(tmp_path, slip):
+    with pytest.raises(InputError, match=r"line 13.*a slip"):
+        opened(saved(tmp_path, csv(u=U, v=V, wine=["b"] * 5 + ["d'Or cru"] * 6 + [slip])))
 
 
 def test_every_line_that_is_skipped_is_named():

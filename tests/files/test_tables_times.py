@@ -41,6 +41,11 @@ def test_dates(tmp_path, form, kept):
     assert scene.points.xy.T.tolist() == [[year(m.strftime(kept)) for m in MOMENTS], V]
 
 
+def test_serial_dates_stay_numbers_and_that_is_said(tmp_path):
+    source = opened(saved(tmp_path, csv(Date=[45265, 45270, 45281], v=V[:3])))
+    assert source.scene.points.xy[0, 0] == 45265 and "'Date' as numbers" in source.notes[0]
+
+
 def test_eight_digits_are_dates_only_if_all_are(tmp_path):
     path = saved(tmp_path, csv(people=[20201101, 20201102, 20201399], v=V[:3]))
     assert opened(path).scene.points.xy[:, 0].tolist() == [20201101, 20201102, 20201399]

@@ -29,6 +29,7 @@ from kernelviz.scene.times import decimal_years
 
 USUAL_GAPS = ("", "NA", "?")  # a column with any other is read cell by cell
 _ISO_DATE_OR_GAP = re.compile(r"(\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?)?)?", re.ASCII)
+_PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
 SLIP_RARITY = 5  # a class is taken for a slip if its look-alike is this many times as common
 
 
@@ -157,13 +158,13 @@ def class_name(cell: str, mark: str | None) -> str:
 
 
 def _find_slip(counts: Counter[str]) -> tuple[str, str] | None:
-    """A rare class and a common one that differ only by case, width or a final full stop."""
+    """A rare class and a common one that differ only by case, width, spacing or punctuation."""
     common: dict[str, str] = {}
     for name, count in counts.most_common():
-        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        plain = unicodedata.normalize("NFKC", name).translate(_PLAIN_PUNCTUATION)
+        key = " ".join(plain.casefold().split()).rstrip(".")
         other = common.setdefault(key, name)
-        if (
-            len(key) > 2 and SLIP_RARITY * count <= counts[other]
-        ):  # A and a, or Aa and aa, may be meant
+        # A and a, or Aa and aa, may be meant.
+        if len(key) > 2 and SLIP_RARITY * count <= counts[other]:
             return name, other
     return None

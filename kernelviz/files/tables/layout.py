@@ -79,10 +79,10 @@ def find_layout(head: Sequence[Row], header_line: int | None = None) -> Layout:
         return words > count_values(cells) and sum(map(bool, cells)) > 1
 
     def is_data(cells: Sequence[str]) -> bool:
-        """Even with every value missing, but not a row of units."""
-        has_words = any(is_word(cells[i]) for i in value_columns if i < len(cells))
-        is_filled = len(cells) >= width and sum(map(bool, cells)) > 1
-        return is_filled and (count_values(cells) > 0 or not has_words)
+        """Even with every value missing, but not a row of units or of dashes for them."""
+        has_units = any(is_word(cells[i]) for i in value_columns if i < len(cells))
+        is_filled = len(cells) >= width and sum(cell not in ("", "-") for cell in cells) > 1
+        return is_filled and (count_values(cells) > 0 or not has_units)
 
     def under(header: Row | None, line: int) -> Layout:
         """The data starts at the first row of values past this line."""

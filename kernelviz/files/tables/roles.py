@@ -19,6 +19,7 @@ SOURCE_ROW = "source row"  # the column by which exported points join back to th
 _CLASS_NAMES = ("class", "label", "species", "diagnosis", "category", "cluster", "group")
 _TARGET_NAMES = ("target", "outcome", "response")
 _TELLING_NAMES = (*_CLASS_NAMES[:2], *_TARGET_NAMES, "y", *_CLASS_NAMES[2:])
+_REMARK_NAMES = ("note", "remark", "comment")
 _CALENDAR_NAME = re.compile(r"year|yr|quarter|month|mo|week|day|hour|minute", re.IGNORECASE)
 FEW_VALUES = 10  # whole numbers with more values than this are counts, ages or scores
 TINY_TABLE = 12  # with no more rows than this, classes need not repeat
@@ -41,7 +42,7 @@ def find_label(table: Table, free: Sequence[int], spare: Sequence[int]) -> int |
         return None
     # With no header, no name can tell that the label comes first.
     for order in [spare[::-1]] if table.has_header else [spare[::-1], spare]:
-        end = next((index for index in order if _is_data(table, index)), None)
+        end = next((index for index in order if _counts_as_end(table, index)), None)
         if end is not None and can_be_classes(table, end):
             return end
     return None
@@ -50,6 +51,16 @@ def find_label(table: Table, free: Sequence[int], spare: Sequence[int]) -> int |
 def _is_data(table: Table, index: int) -> bool:
     column = table.columns[index]
     return column.kind in ("numbers", "text") and not is_bookkeeping(table, column)
+
+
+def _counts_as_end(table: Table, index: int) -> bool:
+    """Remarks often follow the label: text that is named so, mostly empty or always the same."""
+    column = table.columns[index]
+    if column.kind == "text":
+        values, count = _distinct(table, column)
+        if named(table, [index], _REMARK_NAMES) or len(values) < 2 or 2 * count < table.rows:
+            return False
+    return _is_data(table, index)
 
 
 def any_label(table: Table, free: Sequence[int]) -> int | None:

@@ -1,5 +1,6 @@
-"""Loggers write the day and the time of day in two columns, and neither alone is an axis."""
+"""Dates that a column does not hold whole: split over two, or saved as serial numbers."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,17 +12,28 @@ from kernelviz.files.tables.dates import is_date, to_moment
 from kernelviz.files.tables.table import Column, Table
 from kernelviz.scene.columns import unique_names
 
-_SEARCHED_COLUMNS = 10  # loggers put them first
+_SEARCHED_COLUMNS = 10  # they come first
+_DATE_NAME = re.compile(r"date|datum|fecha|day|timestamp", re.IGNORECASE)
+_SERIAL_DATE = re.compile(r"[2-5]\d{4}(\.\d+)?")  # a spreadsheet's, from 1954 to 2064
 
 
 def with_timestamps(table: Table) -> Table:
-    """With one more column, if one of days is followed by one of clock times."""
+    """With one more column where, as loggers write, the day is followed by the time of day."""
+    table = table.noting(*map(_serial_dates_note, table.columns[:_SEARCHED_COLUMNS]))
     if len(table.columns) < 3:
         return table  # the time is then what was measured
     for day, time in pairwise(table.columns[:_SEARCHED_COLUMNS]):
         if (day.kind, time.kind) == ("dates", "times") and _is_time_of_day(day, time):
             return _joined(table, day, time)
     return table
+
+
+def _serial_dates_note(column: Column) -> str:
+    """They stay numbers, since other calendars count their days in the same range."""
+    cells = column.sample(200) if _DATE_NAME.fullmatch(column.name) else []
+    if cells and all(map(_SERIAL_DATE.fullmatch, cells)):
+        return f"Read {quoted(column.name)} as numbers; if they are dates, save them as dates."
+    return ""
 
 
 def _joined(table: Table, day: Column, time: Column) -> Table:
