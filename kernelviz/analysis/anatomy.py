@@ -27,9 +27,10 @@ LEAST_SHARE = 1e-6  # of w that must lie in a plane for the plane to cross the b
 class Normal(NamedTuple):
     """w and the margin of one linear machine. Places and steps are in the canvas's units."""
 
-    foot: Floats  # on the boundary, where w starts
+    feet: Floats  # places along the boundary where there is room for them
+    places: tuple[float, float]  # how far along those the width and w should stand
     w: Floats  # or its shadow
-    crossing: Floats  # (2, 2): from one margin straight across to the other
+    to_margin: Floats  # from the boundary straight to where f is 1
     norm: float  # ‖w‖, in the kernel's units
     share: float  # the length of w's shadow, against its own
 
@@ -117,13 +118,11 @@ def _normal(fitted: Fit, machine: Machine, box: Box, is_lone: bool) -> Normal | 
     if not is_lone:
         first, last = np.linalg.norm(feet[[0, -1]] - fitted.on_plane.shadows.mean(axis=0), axis=1)
         feet = feet if first > last else feet[::-1]
-    places = LONE_PLACES if is_lone else SHARED_PLACES
-    crossed, foot = (feet[int(place * len(feet))] for place in places)
-    crossing = crossed + np.outer((-1, 1), to_margin)
     return Normal(
-        foot * spreads + centres,
+        feet * spreads + centres,
+        LONE_PLACES if is_lone else SHARED_PLACES,
         w * spreads,
-        crossing * spreads + centres,
+        to_margin * spreads,
         machine.norm,
         length / machine.norm,
     )

@@ -43,7 +43,7 @@ def refined(
     while step > 1:
         missed = np.zeros_like(doubtful)
         if detail > UNRESOLVED * field.shape[2]:
-            missed = np.histogram2d(*bumps.T[::-1], (ys[::step], xs[::step]))[0] > 0
+            missed = np.histogram2d(bumps[:, 1], bumps[:, 0], [ys[::step], xs[::step]])[0] > 0
         step //= 2
         field = _halved(_halved(field).swapaxes(1, 2)).swapaxes(1, 2)
         middles = np.zeros(field.shape[1:], bool)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.anatomy import Normal
 from kernelviz.analysis.picture import Picture
@@ -60,35 +61,53 @@ def slack_note(picture: Picture) -> str:
     return f"{start}: this plane does not show it."
 
 
-def draw_normals(ink: Ink, plot: Plot, picture: Picture, points: Floats) -> None:
-    """Their labels stay off the `points`, which are in pixels."""
+def draw_normals(
+    ink: Ink, plot: Plot, picture: Picture, points: Floats, taken: list[QRectF]
+) -> None:
+    """They keep out of the `taken` areas, and their labels off the `points`. All are pixels."""
     if picture.anatomy is None or not picture.anatomy.normals:
         return
-    labels = Labels(ink)
+    labels = Labels(replace(ink, written=[*ink.written, *taken]))
     for line in (*picture.boundary, *picture.margins):
         labels.avoid(plot.pixels(line[np.linspace(0, len(line) - 1, LINE_CORNERS).astype(int)]))
     for at in points[:MOST_AVOIDED]:
         labels.avoid([at - 4, at + 4])
     for normal in picture.anatomy.normals:
-        _draw_w(ink, plot, normal, labels)
-        _draw_width(ink, plot, normal, labels)
+        width_place, arrow_place = normal.places
+        foot = _free_foot(
+            plot, normal, arrow_place, np.outer(np.linspace(0, 1, 5), normal.w), taken
+        )
+        _draw_w(ink, plot, normal, foot, labels)
+        across = np.outer(np.linspace(-1, 1, 9), normal.to_margin)
+        _draw_width(ink, plot, normal, _free_foot(plot, normal, width_place, across, taken), labels)
     labels.draw()
 
 
-def _draw_w(ink: Ink, plot: Plot, normal: Normal, labels: Labels) -> None:
-    foot = plot.pixels(normal.foot)
+def _free_foot(
+    plot: Plot, normal: Normal, place: float, steps: Floats, taken: list[QRectF]
+) -> Floats:
+    """The foot nearest to `place` from which none of these steps leads into a taken area."""
+    feet = normal.feet
+    reached = plot.pixels((feet[:, None] + steps).reshape(-1, 2))
+    is_taken = np.any([within(rect, reached) for rect in taken], axis=0).reshape(len(feet), -1)
+    detours = np.abs(np.linspace(0, 1, len(feet)) - place)
+    return np.asarray(feet[(detours + is_taken.any(axis=1)).argmin()])
+
+
+def _draw_w(ink: Ink, plot: Plot, normal: Normal, foot: Floats, labels: Labels) -> None:
+    start = plot.pixels(foot)
     step = normal.w / plot.unit * (1, -1)
     length = float(np.linalg.norm(step))
     direction = step / length
     longest = LONGEST_ARROW * min(plot.area.width(), plot.area.height())
     drawn = max(
-        min(length, longest, _room(plot, foot, direction)), SHORTEST_ARROW * ink.theme.scale
+        min(length, longest, _room(plot, start, direction)), SHORTEST_ARROW * ink.theme.scale
     )
-    tip = foot + drawn * direction
-    ink.arrow(foot, tip, ink.theme.ink, 1.8)
+    tip = start + drawn * direction
+    ink.arrow(start, tip, ink.theme.ink, 1.8)
     words = "w" if normal.share >= WHOLE_SHARE else "w's shadow"
     words += "" if drawn == length else ", not to scale"
-    labels.avoid([foot, tip])
+    labels.avoid([start, tip])
     labels.add(Label(words, ink.theme.ink, tip, direction, bold=words == "w", is_backed=True))
 
 
@@ -100,10 +119,10 @@ def _room(plot: Plot, start: Floats, direction: Floats) -> float:
     return float(((edges - start)[is_moving] / direction[is_moving]).min())
 
 
-def _draw_width(ink: Ink, plot: Plot, normal: Normal, labels: Labels) -> None:
+def _draw_width(ink: Ink, plot: Plot, normal: Normal, foot: Floats, labels: Labels) -> None:
     shade = ink.theme.ink
-    ends = bounded(plot.pixels(normal.crossing))
-    middle = plot.pixels(normal.crossing.mean(axis=0))
+    ends = bounded(plot.pixels([foot - normal.to_margin, foot + normal.to_margin]))
+    middle = plot.pixels(foot)
     for end in ends:
         ink.arrow(middle, end, shade, 1.1)
     words = f"2/‖w‖ = {tick_text(2 / normal.norm, DIGITS)}"

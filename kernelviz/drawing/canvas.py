@@ -192,7 +192,9 @@ class Canvas:
             self._points(ink, scene)
             if picture:
                 curves.draw_over_points(ink, self.plot, picture, scene)
-                classifiers.draw_latest_step(ink, self.plot, picture, scene, self.points)
+                classifiers.draw_latest_step(
+                    ink, self.plot, picture, scene, self.points, self._size(scene)
+                )
                 classifiers.draw_words(ink, self.plot, picture, markers, self.covered)
             if not ink.still:
                 self.halo(ink, scene, focus.selection, self.theme.ink)

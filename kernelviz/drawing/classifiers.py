@@ -35,17 +35,20 @@ def draw_outlines(
     draw_lines(ink, plot, picture.boundary, ink.pen(shade, width))
 
 
-def draw_latest_step(ink: Ink, plot: Plot, picture: Picture, scene: Scene, points: Points) -> None:
-    """`points` are the scene's, where they are drawn. The picture may be of earlier ones."""
+def draw_latest_step(
+    ink: Ink, plot: Plot, picture: Picture, scene: Scene, points: Points, size: float
+) -> None:
+    """`points` are the scene's, drawn at this `size`. The picture may be of earlier ones."""
     if progress := picture.progress:
         problem = picture.fit.problem
         at = plot.pixels(points.xy[points.indexes_of(problem.points.ids[progress.points])])
-        draw_step(ink, plot, progress, at, outcome_colours(scene, problem.method, ink.theme))
+        draw_step(ink, plot, progress, at, size, outcome_colours(scene, problem.method, ink.theme))
 
 
 def draw_words(ink: Ink, plot: Plot, picture: Picture, markers: Floats, covered: QRectF) -> None:
-    _note(ink, plot, picture, covered).draw(ink)
-    anatomy.draw_normals(replace(ink, written=[*ink.written, covered]), plot, picture, markers)
+    note = _note(ink, plot, picture, covered)
+    note.draw(ink)
+    anatomy.draw_normals(ink, plot, picture, markers, [covered, note.rect])
 
 
 def _note(ink: Ink, plot: Plot, picture: Picture, covered: QRectF) -> Note:

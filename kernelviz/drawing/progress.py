@@ -25,12 +25,12 @@ def draw_earlier_boundary(ink: Ink, plot: Plot, progress: Progress) -> None:
 
 
 def draw_step(
-    ink: Ink, plot: Plot, progress: Progress, points: Floats, colours: tuple[str, ...]
+    ink: Ink, plot: Plot, progress: Progress, points: Floats, size: float, colours: tuple[str, ...]
 ) -> None:
     """`points` are the pixels of those that the step was about, and `colours` the clusters'."""
     theme = ink.theme
     if len(points) <= MOST_RINGS:
-        ring = Marker(RING, theme.third, 12 if len(points) == 1 else 8)
+        ring = Marker(RING, theme.third, 12 if len(points) == 1 else 8 * size)
         for at in points:
             ring.draw(ink, at)
     moves = zip(plot.pixels(progress.earlier_means), plot.pixels(progress.means), strict=True)

@@ -182,7 +182,9 @@ def test_on_a_slanted_plane_w_is_a_shadow_and_the_margin_looks_wider():
     (normal,), w = anatomy.normals, svc.coef_[0]
     assert normal.w == approx(w[:2], abs=SOLVER_SLACK)
     assert normal.share == approx(np.linalg.norm(w[:2]) / np.linalg.norm(w), abs=SOLVER_SLACK)
-    f = svc.decision_function(scene.problem.rows_at(normal.crossing))
+    f = svc.decision_function(
+        scene.problem.rows_at(normal.feet[0] + np.outer((-1, 1), normal.to_margin))
+    )
     assert f == approx([-1, 1], abs=0.03)
     t = 2 * y[anatomy.slack.points] - 1
     assert t * svc.decision_function(scene.problem.rows_at(anatomy.slack.ends)) == approx(
