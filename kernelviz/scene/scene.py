@@ -41,6 +41,8 @@ class Options:
     """What the panels show of the model. Choices are by name, and choices.py looks them up."""
 
     kernel_layer: bool = False  # k(probe, ·) on the canvas
+    shows_probe: bool = False  # even without `explain` or that layer
+    alpha_marks: bool = True  # tell a machine's support vectors apart by α, and name it
     slack: bool = False  # a segment from each point that has slack to its margin
     weight_vector: bool = False  # w and the margin's width, if the kernel is linear
     score_contours: bool = False  # of a machine's f(x)
@@ -48,6 +50,7 @@ class Options:
     bumps: bool = False
     residuals: bool = True
     samples: Literal["none", "prior", "posterior"] = "posterior"
+    noise_band: bool = True  # the outer band, of a new observation
     sample_count: int = 4
     sample_seed: int = 0  # Draw again counts it up
     parts: bool = False  # each term of a sum of kernels, as a curve of its own

@@ -25,6 +25,7 @@ class Work:
     def __init__(self, source: Source, is_saved: bool = True) -> None:
         self.source = source
         self.history = History(source.scene)
+        self.has_fixed_points = False  # a lesson's step may say so
         self.saved = source.scene if is_saved else None  # what it would cost nothing to drop
         self._given = WeakSet[Dataset]()  # those that were handed to the user, not made by them
         if is_saved:
@@ -83,6 +84,8 @@ class Document(QObject):
         try:
             scene = edit.change(before)
             require_in_range(scene)
+            if self.shown.has_fixed_points and not scene.records.is_like(before.records):
+                raise InputError("In this step the points stay as they are.")
             self.shown.history.record(scene, edit.label, edit.gesture)
             self._deselect_newcomers(before)
         except InputError as error:

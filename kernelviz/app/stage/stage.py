@@ -146,6 +146,7 @@ class Stage(QObject):
         if not step.goal:
             self.progress.note(lesson, step, "seen", {})
         work = self._works[index]
+        work.has_fixed_points = step.fixed_points
         self.card = Card(lesson, index, work.source.scene, self.progress.ticks(lesson))
         self._display()
         self._document.show_lesson(work)

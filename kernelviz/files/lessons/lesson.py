@@ -34,6 +34,7 @@ class Step:
     formulas: tuple[str, ...] = ()  # lines of the same kind of text, which are never broken
     task: str = ""
     touch: str = ""  # the object or control to begin with
+    fixed_points: bool = False  # the student cannot add, move or delete any
     goal: Goal = ()
     hint: str = ""
     success: str = ""

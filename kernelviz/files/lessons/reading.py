@@ -29,7 +29,8 @@ LONGEST_TEXT = 2000  # characters, which is more than a card can show
 MOST_IN_LIST = 12
 TEXT_KEYS = ("title", "task", "touch", "hint", "success")
 LIST_KEYS = ("panels", "controls", "formulas")
-STEP_KEYS = (*TEXT_KEYS, *LIST_KEYS, "text", "goal", "symbols", "scene", "solution")
+TABLE_KEYS = ("goal", "symbols", "scene", "solution")
+STEP_KEYS = (*TEXT_KEYS, *LIST_KEYS, *TABLE_KEYS, "text", "fixed_points")
 LESSON_KEYS = ("format", "version", "title", "scene", "symbols", "steps")
 
 
@@ -89,6 +90,7 @@ def _value(table: Plain, key: str, default: T) -> T:
     value = table.get(key, default)
     if type(value) is not type(default):
         kinds = {str: "text in quotes", int: "a whole number", list: "a [list]", dict: "a {table}"}
+        kinds[bool] = "true or false"
         raise InputError(f"“{key}” must be {kinds[type(default)]}.")
     if isinstance(value, str) and len(value) > LONGEST_TEXT:
         raise InputError(f"“{key}” is longer than {LONGEST_TEXT:,} characters.")
@@ -125,6 +127,7 @@ def _step(written: Plain, scene: Plain, symbols: Symbols) -> Step:
     given |= {key: _lines(written, key) for key in LIST_KEYS if key in written}
     return Step(
         text="\n".join(" ".join(paragraph.split()) for paragraph in paragraphs),
+        fixed_points=_value(written, "fixed_points", False),
         goal=tuple(_condition(measure, wanted) for measure, wanted in goal.items()),
         symbols=tuple((dict(symbols) | dict(_symbols(written))).items()),
         setup=laid_over(scene, _value(written, "scene", {})),

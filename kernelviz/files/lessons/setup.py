@@ -31,6 +31,7 @@ class Shorthand:
     points: list[Any] | None = None  # rows of x, y and maybe a class, in place of the example's
     add: list[Any] | None = None  # further rows
     hold_out: float | None = None
+    training_only: bool = False  # the held-out points are left out, so that nobody tunes to them
 
 
 SHORTHAND_KEYS = {field.name for field in fields(Shorthand)}
@@ -48,10 +49,12 @@ def scene_of(setup: Plain) -> Scene:
         names = [category.name for category in scene.classes]
         require(name in names, "add")
         scene = edits.add(scene, xy, names.index(name))
-    if short.hold_out is None:
-        return scene
-    require(0 <= short.hold_out < 1, "hold_out")
-    return edits.hold_out(scene, short.hold_out)
+    if short.hold_out is not None:
+        require(0 <= short.hold_out < 1, "hold_out")
+        scene = edits.hold_out(scene, short.hold_out)
+    if short.training_only:
+        return edits.delete(scene, np.flatnonzero(scene.points.held_out))
+    return scene
 
 
 def _example(short: Shorthand) -> Scene:
