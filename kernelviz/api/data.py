@@ -10,9 +10,9 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.files.memory import eager_frame, given_columns
-from kernelviz.files.predictions import input_rows, require_no_held_columns
+from kernelviz.files.predictions import input_rows, read_more_rows, require_no_held_columns
 from kernelviz.files.sources import Source
-from kernelviz.files.tables import Table, read_table
+from kernelviz.files.tables import Table
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.checks import Matrix, as_points, dense
 
@@ -28,11 +28,11 @@ FileName = str | os.PathLike[str]
 Data = FileName | Matrix | DataFrame | Mapping[str, Any]
 
 
-def as_table(data: Data) -> Table:
+def as_table(data: Data | Table, source: Source) -> Table:
     if isinstance(data, Table):
         return data
     if isinstance(data, str | os.PathLike):
-        return read_table(Path(data).expanduser())
+        return read_more_rows(source, Path(data).expanduser())
     return given_columns(data, "the table").table()
 
 
@@ -44,7 +44,7 @@ def as_rows(P: Data, source: Source) -> Floats:
     """The scene's inputs in each row of P."""
     inputs = source.scene.problem.inputs
     if isinstance(P, str | os.PathLike):
-        table = as_table(P)
+        table = as_table(P, source)
         require_no_held_columns(source.scene, table)
         rows = input_rows(source, table)
     else:

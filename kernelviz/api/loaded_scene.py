@@ -20,6 +20,7 @@ from kernelviz.files.memory import eager_frame
 from kernelviz.files.scene_file import SUFFIX, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.files.statistics import Figures, statistics
+from kernelviz.files.tables import Table
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import counted
 from kernelviz.maths.progress import announce
@@ -108,9 +109,11 @@ class LoadedScene:
             return frame.rows_at(frame.subspace.shadows(problem.scaled(rows)))
         return frame.rows_at(rows[:, [problem.inputs.index(name) for name in frame.shown_inputs]])
 
-    def figures(self, test: Data | None = None) -> Figures:
+    def figures(self, test: Data | Table | None = None) -> Figures:
         """What `kernelviz fit` prints. `test` is a table of other rows, with their labels."""
-        table = None if test is None else as_table(test)
+        if test is not None and self.source.scene.method.held_columns:
+            raise InputError("This model reads columns besides the inputs: test it with predict.")
+        table = None if test is None else as_table(test, self.source)
         self._fit()
         source = self._with_plane_found()
         with suitable_threads(source.scene):
@@ -150,6 +153,10 @@ class LoadedScene:
         A row is the inputs and then the label or target. It goes by its number from 1.
         """
         return self._with(row_edits.edited(self.source.scene, changed or {}, list(added), deleted))
+
+    def with_classes(self, names: Sequence[str]) -> "LoadedScene":
+        """With these names for the classes, in their present order."""
+        return self._with(row_edits.with_class_names(self.source.scene, names))
 
     def with_scale(self, scales: Mapping[str, tuple[float, float]]) -> "LoadedScene":
         """With this centre and spread for each column, in place of its mean and deviation."""
@@ -200,7 +207,7 @@ class LoadedScene:
 
     def _with(self, scene: Scene) -> "LoadedScene":
         require_in_range(scene)
-        return LoadedScene(replace(self.source, scene=scene))
+        return LoadedScene(replace(self.source, scene=scene, lesson=None))
 
     def _fit(self) -> Fit:
         if self._fitted is None:

@@ -119,6 +119,15 @@ def require_no_held_columns(scene: Scene, table: tables.Table) -> None:
                 )
 
 
+def read_more_rows(source: Source, path: Path) -> tables.Table:
+    """A table like the source's. If neither is Unicode, they are taken to share an encoding."""
+    table = tables.read_table(path)
+    encoding = source.table_file.encoding if source.table_file else None
+    if table.encoding and encoding and table.encoding != encoding:
+        return tables.read_table(path, encoding=encoding)
+    return table
+
+
 def input_rows(source: Source, table: tables.Table, has_names: bool = True) -> Floats:
     """The scene's inputs in another table, with NaN where one is missing."""
     inputs = source.scene.problem.inputs
@@ -166,7 +175,7 @@ def _positions(source: Source, header: Header) -> list[int]:
 
 def write_predictions(source: Source, inputs: Path, scene: Scene, path: Path) -> None:
     """The table at `inputs`, and beside it the model's answers. A row with a gap gets none."""
-    table = tables.read_table(inputs)
+    table = read_more_rows(source, inputs)
     require_no_held_columns(scene, table)
     own = [(column.name, np.array(list(column), object)) for column in table.columns]
     _write(scene, own, input_rows(replace(source, scene=scene), table), path)

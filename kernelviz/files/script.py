@@ -58,47 +58,63 @@ def _from_file(shown: Source) -> list[str] | None:
         keywords |= _roles(scene) | _setting(scene)
         with suppress(InputError):  # the file has gone or changed, or only a sample was opened
             loaded = open_source(name, _options(keywords), every_column=False).scene
-            edited, edit = _edit(loaded, shown)
-            return [
-                assignment("kv.load", [name], keywords),
-                *edit,
-                *_split_and_scale(edited, scene),
-            ]
+            return [assignment("kv.load", [name], keywords), *_changes(loaded, scene)]
     return None
 
 
 def _files(shown: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each file that the scene came from, and the keywords for reading it."""
     if table := shown.table_file:
-        reading = {"sheet": table.sheet, "encoding": table.encoding}
-        yield str(table.path), {name: value for name, value in reading.items() if value}
+        sheet = {"sheet": table.sheet} if table.sheet else {}
+        if table.encoding:  # one that was only assumed may be refused when it is named
+            yield str(table.path), sheet | {"encoding": table.encoding}
+        yield str(table.path), sheet
     if shown.path:
         yield str(shown.path), {}
+
+
+def _changes(loaded: Scene, scene: Scene) -> list[str]:
+    """Whether rows were held out before or after the edits is not known, so the shorter wins."""
+    named, naming = _name_classes(loaded, scene)
+    starts = [(named, naming)]
+    if share := scene.dataset.split.share:
+        holding = assignment("scene.hold_out", [share], {})
+        starts.append((row_edits.holding_out(named, share), [*naming, holding]))
+    scripts = []
+    for start, steps in starts:
+        edited, edit = _edit(start, scene)
+        scripts.append([*steps, *edit, *_split_and_scale(edited, scene)])
+    return min(scripts, key=lambda steps: sum(map(len, steps)))
 
 
 def _from_points(shown: Source) -> list[str]:
     scene = shown.scene
     problem = scene.problem
     X = dict(zip(problem.inputs, problem.rows.T.tolist(), strict=True))
-    answers = problem.targets if problem.is_regression else _labels(shown)
-    y = answers.tolist()
+    y, naming = _answers(shown)
     keywords = {"columns": list(X), **_setting(scene)}
     loaded = open_in_memory(given_columns(X, "X"), y, _options(keywords)).scene
     return [
         f"X = {literal(X)}",
         f"y = {literal(y)}",
         assignment("kv.load", [Name("X"), Name("y")], keywords),
+        *naming,
         *_split_and_scale(loaded, scene),
     ]
 
 
-def _labels(shown: Source) -> NDArray[Any]:
-    """Each point's label, as a value that Python can write out."""
+def _answers(shown: Source) -> tuple[list[object], list[str]]:
+    """Each point's target or label, and any step that the labels then need."""
     scene = shown.scene
-    labels = class_labels(shown)
-    if labels.dtype.kind not in "biufU":
-        labels = np.array([category.name for category in scene.classes])
-    return labels[scene.records.labels]
+    if scene.problem.is_regression:
+        return scene.problem.targets.tolist(), []
+    used, members = np.unique(scene.records.labels, return_inverse=True)
+    labels = class_labels(shown)[used]
+    if labels.dtype.kind in "biufU" and (labels[:-1] < labels[1:]).all():
+        return labels[members].tolist(), []
+    # Loading sorts the labels, and a solver's last digits depend on the order of the classes.
+    names = [scene.classes[index].name for index in used]
+    return members.tolist(), [assignment("scene.with_classes", [names], {})]
 
 
 def _roles(scene: Scene) -> dict[str, Any]:
@@ -118,9 +134,18 @@ def _options(keywords: dict[str, Any]) -> OpenOptions:
     return OpenOptions(**keywords | {"columns": column_list(keywords["columns"])})
 
 
-def _edit(loaded: Scene, shown: Source) -> tuple[Scene, list[str]]:
+def _name_classes(loaded: Scene, scene: Scene) -> tuple[Scene, list[str]]:
+    """The loaded scene with the classes that are shown, and the step that makes it so."""
+    names = [category.name for category in scene.classes]
+    if scene.method.task != "classification" or names == [each.name for each in loaded.classes]:
+        return loaded, []
+    return row_edits.with_class_names(loaded, names), [
+        assignment("scene.with_classes", [names], {})
+    ]
+
+
+def _edit(loaded: Scene, scene: Scene) -> tuple[Scene, list[str]]:
     """The loaded scene with the points that are shown, and the step that makes it so."""
-    scene = shown.scene
     old_ids, ids = loaded.records.ids, scene.records.ids
     is_added = ids >= loaded.dataset.rows.next_id
     _, before, now = np.intersect1d(old_ids, ids, return_indices=True)

@@ -1,4 +1,4 @@
-"""Pure edits that name rows by their numbers, as a script does. None changes the kernel."""
+"""Pure edits as a script makes them, with rows by their numbers. None changes the kernel."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -58,6 +58,20 @@ def _with_rows(scene: Scene, ids: Ints, rows: list[Row]) -> Scene:
     scene = edits.with_classes(scene, scene.classes + categories(*known)[len(scene.classes) :])
     codes = [known.index(label) for label in labels]
     return replace(scene, dataset=scene.dataset.with_values(ids, {scene.roles.label: codes}))
+
+
+def with_class_names(scene: Scene, labels: Sequence[object]) -> Scene:
+    """The classes in their order get these names. Further names are further classes."""
+    names = [class_name(label).strip() for label in labels]
+    if len(names) < len(scene.classes) or len(set(names) - {""}) < len(names):
+        raise InputError(f"Give each of the {len(scene.classes)} classes a name of its own.")
+    scene = edits.with_class(scene, len(names) - 1)
+    pairs = list(zip(scene.classes, names, strict=True))
+    renamed = {category.name: name for category, name in pairs}
+    score = tuple(renamed.get(name, name) for name in scene.options.score)
+    plane = replace(scene.plane, pair=tuple(renamed.get(name, name) for name in scene.plane.pair))
+    scene = edits.set_options(replace(scene, plane=plane), score=score)
+    return edits.with_classes(scene, tuple(replace(old, name=name) for old, name in pairs))
 
 
 def class_name(label: object) -> str:

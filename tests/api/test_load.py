@@ -281,7 +281,8 @@ def test_an_encoding_is_named_the_same_way_everywhere(fit, tmp_path):
     path = tmp_path / "t.csv"
     with path.open("w", encoding="cp1251", newline="") as file:
         csv.writer(file).writerows([("вес", "рост", "вид"), *zip(*X.T[:2], Y, strict=True)])
-    assert kv.load(path, encoding="cp1251").inputs == ["вес", "рост"]
+    scene = kv.load(path, encoding="cp1251")
+    assert scene.inputs == ["вес", "рост"] and (scene.predict(path) == scene.predict(scene.X)).all()
     assert fit(path, "--encoding", "cp1251", "--test", path)["inputs"] == ["вес", "рост"]
     assert "Assumed the encoding" in fit(path)["notes"][0]
 

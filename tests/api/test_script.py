@@ -10,6 +10,7 @@ import kernelviz as kv
 from kernelviz.analysis.fitting import fit
 from kernelviz.app.dialogs.table import TableDialog
 from kernelviz.files.script import as_python
+from kernelviz.maths.methods import METHODS
 from kernelviz.scene import edits
 from kernelviz.scene.holding_out import use_split
 from kernelviz.scene.split import Split
@@ -50,8 +51,10 @@ def run(scene, source):
     if fitted.classifies:
         names = np.array([category.name for category in scene.classes])
         assert predicted.astype(str)[shown >= 0].tolist() == names[shown[shown >= 0]].tolist()
+    elif scene.method.groups:
+        assert predicted.tolist() == fitted.model.classes[shown].tolist()
     else:
-        assert np.abs(predicted) == pytest.approx(np.abs(shown), abs=1e-7)
+        assert predicted == pytest.approx(shown, abs=1e-7)
     figures = script["scene"].figures()
     assert {name: figures[name] for name in fitted.statistics()} == pytest.approx(
         fitted.statistics()
@@ -68,6 +71,8 @@ def test_a_script_reads_the_file_and_repeats_the_changes(tmp_path, change, optio
     source = kv.load(path, **options).source
     text = run(CHANGES[change](source.scene), source)
     assert repr(str(path)) in text and len(text.splitlines()) <= 40
+    if "then" in change:
+        assert "scene.hold_out(0.3)" in text and "with_scale" not in text
     is_edited = change not in ("nothing", "unscaled", "a share held out", "the last held out")
     is_moot = change == "relabelled" and options["method"] != "ridge"
     assert ("scene.edit" in text) == (is_edited and not is_moot)
@@ -78,6 +83,18 @@ def test_a_script_reads_the_file_and_repeats_the_changes(tmp_path, change, optio
 def test_points_from_no_file_are_in_the_script(name, change):
     source = kv.load(name, scale="standard").source
     assert "kv.load(\n    X,\n    y," in run(CHANGES[change](source.scene), source)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_is_repeated_with_classes_out_of_order(method):
+    scene = kv.load("example:several-blobs", method=method).source.scene
+    run(edits.restyle(scene, 0, "z", "#000000"), None)
+
+
+def test_a_renamed_class_is_one_line(tmp_path):
+    source = kv.load(written(birds(), tmp_path), method="svm").source
+    text = run(edits.restyle(source.scene, 0, "razorbill", "#000000"), source)
+    assert "scene = scene.with_classes(['razorbill', 'gull', 'tern'])\npredict =" in text
 
 
 def test_a_file_that_has_changed_or_gone_spoils_nothing(tmp_path):

@@ -1,0 +1,35 @@
+"""Progress on the command line."""
+
+import io
+import json
+import sys
+
+from kernelviz.cli import main, terminal
+
+TUNE = ["fit", "example:moons", "--method", "ridge", "--tune"]
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_long_work_shows_on_a_terminal_and_is_wiped(monkeypatch, capsys):
+    monkeypatch.setattr(terminal, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(terminal, "REFRESH_SECONDS", 0.001)
+    assert main(TUNE) == 0
+    piped = capsys.readouterr()
+    assert piped.err == ""
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    assert main(TUNE) == 0
+    *lines, wiping, rest = sys.stderr.getvalue().split("\r")
+    assert any(line.startswith("Trying setting ") for line in lines)
+    assert wiping.isspace() and len(wiping) >= max(map(len, lines)) and rest == ""
+    assert json.loads(capsys.readouterr().out) == json.loads(piped.out)
+
+
+def test_quick_work_shows_nothing(monkeypatch):
+    monkeypatch.setattr(terminal, "QUIET_SECONDS", 1000)
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    assert main(["fit", "example:moons"]) == 0
+    assert sys.stderr.getvalue() == ""
