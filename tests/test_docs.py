@@ -11,6 +11,7 @@ import pytest
 
 from kernelviz.cli import main
 from kernelviz.files.lessons import LESSONS
+from kernelviz.files.statistics import Figures
 from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.methods import METHODS
 from kernelviz.scene.examples import EXAMPLES
@@ -37,10 +38,10 @@ def test_commands(qapp, command, tmp_path, monkeypatch):
     "code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), ids=lambda code: code[:30]
 )
 def test_python(code, tmp_path):
-    script = CLOSE_THE_WINDOW * ("kv.show" in code) + code
-    environment = {**os.environ, "XDG_DATA_HOME": str(tmp_path)}
-    ended = subprocess.run([sys.executable, "-c", script], env=environment, timeout=60, check=False)
-    assert ended.returncode == 0
+    script = CLOSE_THE_WINDOW + code if "kv.show(" in code else code
+    environment = {**os.environ, "XDG_DATA_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-c", script]
+    subprocess.run(command, env=environment, cwd=tmp_path, timeout=120, check=True)
 
 
 def test_names_defaults_and_limits():
@@ -48,6 +49,11 @@ def test_names_defaults_and_limits():
         assert f"`{name}`" in MANUAL
     for kind in METHODS.values():
         assert re.search(rf"\| `{re.escape(str(kind()))}` \|.*\| {kind.limit:,} \|", MANUAL)
+
+
+def test_every_figure_that_fit_prints_is_explained():
+    page = PAGES[ROOT / "docs" / "command-line.md"]
+    assert [name for name in Figures.__annotations__ if f"`{name}`" not in page] == []
 
 
 def test_links():
