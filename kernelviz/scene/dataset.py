@@ -64,6 +64,10 @@ class Records:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def is_like(self, other: "Records") -> bool:
+        parts = ("values", "labels", "held_out")
+        return all(np.array_equal(getattr(self, part), getattr(other, part)) for part in parts)
+
     def columns(self, names: Names) -> Floats:
         if names == self.names:
             return self.values
