@@ -90,4 +90,8 @@ def disagreement_indexes(scene: Scene) -> tuple[int, int]:
     if scene.setting in models:
         places[CURRENT_MODEL] = models.index(scene.setting)
     found = sorted({places[name] for name in chosen or () if name in places})
-    return (found[0], found[1]) if len(found) == 2 else (0, 1)
+    if len(found) == 2:
+        return found[0], found[1]
+    if not scene.method.has_kernel and len(models) > 1:  # the user's own model is the last
+        return len(models) - 2, len(models) - 1
+    return 0, 1

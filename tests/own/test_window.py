@@ -11,6 +11,7 @@ import kernelviz as kv
 from kernelviz.analysis.point_numbers import point_numbers
 from kernelviz.drawing.readout import point_readout
 from kernelviz.files.scene_file import load_scene
+from kernelviz.scene.choices import disagreement_indexes
 from tests.own.test_loading import CULTIVAR, X, mixed_pipeline, passengers, scaled_svc
 
 TABLE, FATE = passengers()
@@ -52,6 +53,7 @@ def test_every_panel_works_or_says_that_it_needs_a_kernel(open_app, load):
     assert app.figure("model").summary.result
     *kernels, own = app.figure("compare").comparison.value.pictures
     assert [str(each.fit.problem.method) == name for each in (*kernels, own)] == [0, 0, 0, 1]
+    assert disagreement_indexes(app.scene) == (2, 3)
     app.panel("points")
     assert app.picture.is_exact
 
