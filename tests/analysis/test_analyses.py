@@ -32,9 +32,7 @@ def scene_of(name, kernel=None, method=None, size=None):
 def test_the_terms_add_up_to_what_decides(name, method):
     scene = scene_of(name, method=method)
     found = ExplanationRequest(scene.problem, (0.7, -0.4), 0).final()
-    assert found.weights @ found.kernel_values + found.rest + found.bias == pytest.approx(
-        found.total
-    )
+    assert found.terms.sum() + found.rest + found.bias == pytest.approx(found.total)
     assert found.prediction == np.ravel(fit(scene.problem).predict_at(np.array([[0.7, -0.4]])))[0]
     if found.distance_terms is not None:
         assert found.distance_terms.sum(axis=0).argmin() == found.prediction

@@ -6,6 +6,7 @@ from math import factorial, prod
 import mpmath
 import numpy as np
 from mpmath import mpf
+from scipy.special import expit, ndtr
 
 
 def numbers(values):
@@ -120,3 +121,44 @@ def centred(K, across):
     """Both, as the kernel of φ − φ̄."""
     means, mean = K.sum(axis=0) / len(K), K.sum() / K.size
     return [A - means - A.sum(axis=1)[:, None] / len(K) + mean for A in (K, across)]
+
+
+def logistic(K, across, own, t, lam, f):
+    """One Newton step from f: the mean and Laplace's variance at the places, and the evidence."""
+    f = numbers(np.clip(f, -1e6, 1e6))  # beyond that a point has no curvature either way
+    t = numbers(t)
+    wrong = np.array([1 / (1 + mpmath.exp(each)) for each in t * f])
+    W = np.maximum(wrong * (1 - wrong), mpf(10) ** -2000)
+    solved, determinant = solve(
+        K + np.diag(lam / W), np.column_stack([f + t * wrong / W, across.T])
+    )
+    a = solved[:, 0]
+    f = K @ a
+    loss = sum(mpmath.log1p(mpmath.exp(-each)) for each in t * f)
+    evidence = -loss - lam * (a @ f) / 2 - mpmath.log(determinant * prod(W / lam)) / 2
+    return across @ a, own - (across * solved[:, 1:].T).sum(axis=1), float(evidence)
+
+
+def mean_sigmoid(mean, variance):
+    """∫ σ(f) N(f) df, as the chance that f exceeds a logistic variable, or by Gauss and Hermite."""
+    mean, std = mean[..., None], np.sqrt(np.maximum(variance, 1e-300))[..., None]
+    u = np.linspace(-60, 60, 1201)
+    wide = ndtr((mean - u) / std) @ (expit(u) * expit(-u)) * (u[1] - u[0])
+    z, weights = np.polynomial.hermite_e.hermegauss(40)
+    narrow = expit(mean + std * z) @ weights / weights.sum()
+    return np.where(std[..., 0] > 1, wide, narrow)
+
+
+def perceptron(K, X, T, epochs):
+    """The weights α·t (N, S). Those of points that coincide cancel before they are used."""
+    first, place = np.unique(X, axis=0, return_index=True, return_inverse=True)[1:]
+    a = np.zeros(T.shape)
+    for weights, t in zip(a.T, T.T, strict=True):
+        for _ in range(epochs):
+            before = weights.copy()
+            for n, row in enumerate(K):
+                if t[n] * (row[first] @ np.bincount(place, weights)) <= 0:
+                    weights[n] += t[n]
+            if (weights == before).all():
+                break
+    return a

@@ -215,9 +215,7 @@ def test_bad_input_is_named(X, y, says):
 
 
 def test_importing_the_package_imports_no_qt():
-    code = (
-        "import sys, kernelviz; sys.exit(any('PySide' in m or 'sklearn' in m for m in sys.modules))"
-    )
+    code = "import sys, kernelviz; sys.exit(bool({'PySide6', 'sklearn'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

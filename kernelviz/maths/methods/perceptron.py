@@ -17,7 +17,7 @@ from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.methods.one_against_rest import for_each_class, targets_to_solve
 from kernelviz.maths.models import KernelClassifier, Model, Statistic
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.mistakes import Mistakes, run_perceptron
+from kernelviz.maths.numerics.mistakes import Mistakes, Terms, run_perceptron
 from kernelviz.maths.parameters import Parameter, parameter, step_parameter
 
 EPOCHS = Parameter(
@@ -64,6 +64,7 @@ class Perceptron(Method):
     ) -> PerceptronModel:
         classes, members = encode(y)
         T = targets_to_solve(members)
+        terms = Terms.of(kernel, X)
         if (
             isinstance(earlier, PerceptronModel)
             and earlier.was_fitted_to(kernel, X)
@@ -72,12 +73,15 @@ class Perceptron(Method):
         ):
             mistakes = earlier.mistakes
         else:
-            mistakes = run_perceptron(kernel, X, T, int(self.epochs))
+            mistakes = run_perceptron(terms, T, int(self.epochs))
         steps = len(mistakes.points)
         step = int(min(self.step, steps))
         alpha = mistakes.counts(step, len(X))
+        expansion = for_each_class(Expansion.of(kernel, X, alpha * T))
         return PerceptronModel(
-            expansion=for_each_class(Expansion.of(kernel, X, alpha * T)),
+            expansion=expansion,
+            rewritten=terms.sum(expansion.weights),
+            far_contest=expansion if terms.constant else None,
             classes=classes,
             step=step,
             steps=steps,

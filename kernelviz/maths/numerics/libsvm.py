@@ -24,6 +24,7 @@ from kernelviz.maths.numerics.quiet import QUIET
 MAX_ITERATIONS = 10_000_000  # LIBSVM's own limit
 QUICK_WORK = 5e7  # iterations × points that take a fraction of a second
 QUICK_POINTS = 6000  # with more, even the first iterations take too long to wait for
+CRUMB = 1e-14  # of Σα: what rounding leaves over when νN is shared out
 FARTHEST = 1e8  # γ‖x‖², up to which expanding the square costs no more than single precision does
 
 
@@ -68,12 +69,14 @@ def nu_svc(kernel: Kernel, X: Floats, problems: list[MarginProblem]) -> Machines
 
 
 def _snapped(alpha: Floats) -> Floats:
-    """Those that were 1 before they were divided and multiplied."""
-    return np.where(alpha > 1 - 1e-11, 1, alpha)
+    """At 0 or at 1, where only rounding keeps them off it."""
+    return np.select([alpha < CRUMB * alpha.sum(), alpha > 1 - 1e-11], [0, 1], alpha)
 
 
 def nu_svr(kernel: Kernel, X: Floats, t: Floats, problem: MarginProblem, nu: float) -> Machines:
     solution = _solve("NuSVR", kernel, X, t, C=problem.C, nu=nu, tol=problem.tolerance)
+    sizes = np.abs(solution.coefficients)
+    solution.coefficients[sizes < CRUMB * sizes.sum()] = 0
     return solution.as_machine(kernel, X)
 
 

@@ -59,7 +59,7 @@ def solve_logistic(
             if with_variances:
                 _require_room(form, kernel, len(losses))
             C = np.column_stack([_minimise(loss, form) for loss in losses])
-            _require_precise(form, C, places.X)
+            _require_precise(form, C, losses, places.X)
     except np.linalg.LinAlgError:
         raise OutOfReach(kernel, REMEDY) from None
     F = form.values(C)
@@ -124,8 +124,8 @@ def _yardstick(f: Floats) -> Floats:
     return np.asarray(np.maximum(np.abs(f), min(np.abs(f).max(), 1) or 1))
 
 
-def _require_precise(form: Form, C: Floats, X: Floats) -> None:
+def _require_precise(form: Form, C: Floats, losses: list[LogisticLoss], X: Floats) -> None:
     P = check_places(X)
     sizes = np.nan_to_num(np.abs(form.scores(C)(P)).max(axis=0))  # a typed kernel may be undefined
-    if (form.rounding(C, P) > TOLERANCE * _yardstick(sizes)).any():
+    if (form.rounding(C, losses, P) > TOLERANCE * _yardstick(sizes)).any():
         raise np.linalg.LinAlgError

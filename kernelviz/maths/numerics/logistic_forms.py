@@ -4,6 +4,8 @@ Either form gives Newton's step, and the Gaussian that Laplace's approximation p
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
 from typing import Protocol
 
 import numpy as np
@@ -13,13 +15,16 @@ from kernelviz.maths.interrupt import checkpoint, chunks
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.linear_system import Cholesky, System, Woodbury, dense_gram
+from kernelviz.maths.numerics.logistic_loss import LogisticLoss
 from kernelviz.maths.numerics.low_rank import low_rank_factor
-from kernelviz.maths.numerics.precision import jittered
+from kernelviz.maths.numerics.precision import TOLERANCE, jittered
 from kernelviz.maths.numerics.primal import FeatureMap, primal_expansion
 
 NEGLIGIBLE = 1e-9  # an eigenvalue of W½KW½/λ below this changes nothing that is shown
 TINY = 1e-40  # smaller factors of a variance count as 0, since products that underflow are slow
 STEP_ACCURACY = 1e-4  # of one Newton step; the next one makes up for it
+WELL_CONDITIONED = 1e-3  # the ratio of a triangle's pivots, above which squaring it is harmless
+SAFE_CONDITION = 1e7  # of the Hessian in the dual; up to here rounding is not worth following
 FEW_POINTS = 400  # up to here, factoring a matrix is as quick as any way round it
 POINTS_PER_PRODUCT = 10  # factoring K takes as long as one product with it for every so many points
 
@@ -43,7 +48,7 @@ class Form(Protocol):
     def scores(self, C: Floats) -> Expansion:
         """f everywhere, for each column of coefficients."""
 
-    def rounding(self, C: Floats, P: Floats) -> Floats:
+    def rounding(self, C: Floats, losses: list[LogisticLoss], P: Floats) -> Floats:
         """About how much rounding changes the scores at each row of P."""
 
     def log_determinant(self, W: Floats) -> float:
@@ -108,13 +113,19 @@ class DualForm:
     def scores(self, C: Floats) -> Expansion:
         return Expansion.of(self.kernel, self.X, C)
 
-    def rounding(self, C: Floats, P: Floats) -> Floats:
-        rounding = self.scores(C).rounding(P)
-        if self._L is None:
+    def rounding(self, C: Floats, losses: list[LogisticLoss], P: Floats) -> Floats:
+        """That of its terms, and what one more step would do if f were rounded another way."""
+        scores = self.scores(C)
+        rounding = scores.rounding(P)
+        if self._trace < SAFE_CONDITION * self.lam:
             return rounding
+        F = self.values(C)
         some = slice(None, None, 1 + len(self.X) // len(P))
-        dropped = self.scores(C)(self.X[some]).T - self.values(C)[some]
-        return np.asarray(rounding + np.abs(dropped).max())
+        noise = np.maximum(scores.rounding(self.X[some]), np.abs(scores(self.X[some]) - F[some].T))
+        F += noise.max() * np.random.default_rng(0).standard_normal(F.shape)
+        columns = zip(C.T, losses, F.T, strict=True)
+        steps = [self.step(c, loss.descent(f), loss.curvature(f)) for c, loss, f in columns]
+        return np.asarray(rounding + np.abs(self.scores(np.transpose(steps))(P)).max(axis=0))
 
     def log_determinant(self, W: Floats) -> float:
         W = self._floored(W, NEGLIGIBLE)
@@ -181,7 +192,7 @@ class PrimalForm:
         self.features = FeatureMap(kernel)
         self.lam = lam
         self._columns = X.shape[1]
-        Phi = self.features.design(X)
+        self._Phi = Phi = self.features.design(X)
         kernel.require_finite(Phi)
         self.unknowns = Phi.shape[1]
         R = np.linalg.qr(np.vstack([Phi, np.sqrt(lam) * np.eye(self.unknowns)]), mode="r")
@@ -204,10 +215,19 @@ class PrimalForm:
     def scores(self, C: Floats) -> Expansion:
         return primal_expansion(self.features, self._columns, self._to_w @ C)
 
-    def rounding(self, C: Floats, P: Floats) -> Floats:
-        Phi = self.features.design(P)
-        terms = np.abs(jittered(Phi) - Phi) @ np.abs(self._to_w) @ np.abs(C)
-        return np.asarray(terms.max(axis=1))
+    def rounding(self, C: Floats, losses: list[LogisticLoss], P: Floats) -> Floats:
+        """By one more step with Φ rounded another way. Infinite if that moves the Hessian."""
+        twin = copy(self)
+        twin._A = jittered(self._Phi) @ self._to_w
+        steps = np.empty(C.shape)
+        for c, loss, step in zip(C.T, losses, steps.T, strict=True):
+            f = twin.values(c)
+            step[:] = twin.step(c, loss.descent(f), loss.curvature(f))
+            before = self.log_determinant(loss.curvature(self.values(c)))
+            after = twin.log_determinant(loss.curvature(twin.values(c + step)))
+            if not abs(after - before) <= TOLERANCE * max(before, 1):
+                return np.full(len(P), np.inf)
+        return np.asarray(np.abs(self.scores(steps)(P)).max(axis=0) + self.scores(C).rounding(P))
 
     def log_determinant(self, W: Floats) -> float:
         ratios = self._hessian_root(W).diagonal() / self._B.diagonal()
@@ -228,9 +248,10 @@ class PrimalForm:
         return at
 
     def _hessian_root(self, W: Floats) -> Floats:
-        """Upper triangular. The quick way squares the condition number, so it can fail."""
+        """Upper triangular. Cholesky is the quicker, but it squares the condition number."""
         stacked = np.vstack([np.sqrt(W)[:, None] * self._A, self._B])
-        try:
-            return np.linalg.cholesky(stacked.T @ stacked).T
-        except np.linalg.LinAlgError:
-            return np.asarray(np.linalg.qr(stacked, mode="r"))
+        with suppress(np.linalg.LinAlgError):
+            R = np.linalg.cholesky(stacked.T @ stacked).T
+            if R.diagonal().min() > WELL_CONDITIONED * R.diagonal().max():
+                return R
+        return np.asarray(np.linalg.qr(stacked, mode="r"))

@@ -13,7 +13,7 @@ from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.margin_problem import SOLVER_TOLERANCE, Machines, MarginProblem
-from kernelviz.maths.numerics.precision import sample_of
+from kernelviz.maths.numerics.precision import TOLERANCE, sample_of
 from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, primal_expansion
 
 SINGLE = np.finfo(np.float32)  # how LIBSVM holds each kernel value
@@ -122,6 +122,7 @@ def _checked(machines: Machines, X: Floats, problems: list[MarginProblem]) -> Ma
     f = scores_at_constraints(scores, X, problems)
     is_optimal = all(
         problem.violation(weights, values) <= problem.allowance * problem.unit
+        and abs(weights.sum() - problem.total) <= TOLERANCE * np.abs(weights).sum()
         for problem, weights, values in zip(problems, machines.weights.T, f, strict=True)
     )
     size = np.maximum(np.abs(scores(sample_of(X))).max(axis=0), unit)

@@ -81,7 +81,8 @@ class MarginProblem:
         excess = self.excess(f)
         within = np.where(alpha < self.costs * (1 - 1e-12), -excess, 0)
         beyond = np.where(alpha > 0, excess, 0)
-        return float(np.maximum(within, beyond).max())
+        unspent = 1 - alpha.sum() / self.budget if self.budget else 0  # allowed only if s is 0
+        return max(float(np.maximum(within, beyond).max()), abs(unspent * self.give(f)))
 
 
 class Machines(NamedTuple):

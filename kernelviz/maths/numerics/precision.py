@@ -32,7 +32,9 @@ def check_places(X: Floats) -> Floats:
     low = X.min(axis=0)
     width = np.ptp(X, axis=0)
     shares = np.random.default_rng(0).uniform(-0.2, 1.2, (SAMPLE, X.shape[1]))
-    return np.vstack([sample_of(X), low + shares * width, low - 0.1 * width, low + 1.1 * width])
+    # Just past two corners, and off the diagonal, where symmetric points would have a true tie.
+    beyond = np.linspace(0.1, 0.13, X.shape[1])
+    return np.vstack([sample_of(X), low + np.vstack([shares, -beyond, 1 + beyond]) * width])
 
 
 def jittered(values: Floats) -> Floats:
