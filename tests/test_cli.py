@@ -9,6 +9,7 @@ from kernelviz.cli import main
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.methods import METHODS
 from tests.data import public
+from tests.refusals import has_no_meaning
 
 
 def test_what_fit_prints(fit):
@@ -90,8 +91,9 @@ def test_the_test_file_takes_the_training_files_scale_and_classes(fit, tmp_path)
 @pytest.mark.parametrize("kernel", [*KERNELS, "rbf*linear + 1", "exp(-norm(x-y))"])
 def test_fit_and_render_take_every_kernel_and_method(qapp, fit, capsys, tmp_path, kernel, method):
     words = ["example:cloud", "--kernel", kernel, "--method", method]
-    if method == "nadaraya_watson" and main(["fit", *words]) == 2:
-        assert "takes negative values" in capsys.readouterr().err and kernel != "rbf"
+    if has_no_meaning(kernel, method) and main(["fit", *words]) == 2:
+        said = capsys.readouterr().err
+        assert "takes negative values" in said or "not an inner product" in said
         return
     capsys.readouterr()
     figures = fit(*words)
