@@ -2,13 +2,13 @@
 
 import atexit
 import gc
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from kernelviz.app import launch
+from kernelviz.environment import variable_set
 from kernelviz.errors import InputError
 from kernelviz.files.sources import Source
 
@@ -48,23 +48,10 @@ def _start_application() -> None:
     try:
         launch.require_display()
     except InputError:
-        with _environment(PLATFORM, "offscreen"):
+        with variable_set(PLATFORM, "offscreen"):
             application().setProperty(FOR_WANT_OF_DISPLAY, True)
     else:
         application()
-
-
-@contextmanager
-def _environment(name: str, value: str) -> Iterator[None]:
-    before = os.environ.get(name)
-    os.environ[name] = value
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ[name]
-        else:
-            os.environ[name] = before
 
 
 def show(source: Source, report: Callable[[Source], None]) -> None:

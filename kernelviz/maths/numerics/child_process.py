@@ -3,13 +3,14 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from pickle import PicklingError
 from typing import Any, TypeVar
 
+from kernelviz.environment import variable_set
 from kernelviz.errors import InputError
 from kernelviz.maths.interrupt import checkpoint
 
@@ -50,26 +51,13 @@ def _submit(function: Callable[..., T], arguments: tuple[Any, ...]) -> tuple[Any
             executor = _idle.pop()
             with suppress(BrokenExecutor):  # its child has died
                 return executor, executor.submit(function, *arguments)
-        with _safe_path():
+        # loky also starts resource trackers, which get this process's environment and not `env`.
+        with variable_set(SAFE_PATH, "1"):
             listening_end, _ = _lifeline()
             executor = ProcessPoolExecutor(
                 1, initializer=_prepare_child, initargs=(listening_end,), env={SAFE_PATH: "1"}
             )
             return executor, executor.submit(function, *arguments)
-
-
-@contextmanager
-def _safe_path() -> Iterator[None]:
-    """loky also starts resource trackers, which get this process's environment and not `env`."""
-    before = os.environ.get(SAFE_PATH)
-    os.environ[SAFE_PATH] = "1"
-    try:
-        yield
-    finally:
-        if before is None:
-            del os.environ[SAFE_PATH]
-        else:
-            os.environ[SAFE_PATH] = before
 
 
 @cache
