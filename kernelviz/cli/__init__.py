@@ -1,5 +1,6 @@
 """The command line: open the window, or `fit` and `render` without one."""
 
+import io
 import signal
 import sys
 
@@ -11,6 +12,8 @@ COMMANDS = {"fit": fit.run, "render": render.run}
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a column's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if words and words[0] in COMMANDS:
             COMMANDS[words[0]](words[1:])

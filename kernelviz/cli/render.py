@@ -3,16 +3,14 @@
 import argparse
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from kernelviz.api.rendering import RenderOptions, render
 from kernelviz.cli.arguments import Parser, common_parser, open_options
 from kernelviz.cli.terminal import showing_progress
-from kernelviz.errors import InputError
 from kernelviz.files.render_options import check_format
-from kernelviz.files.sources import Source, open_source
+from kernelviz.files.sources import open_source
 
 SWITCHES = {
     "rings": "the rings around misclassified points",
@@ -69,24 +67,12 @@ def _render_options(arguments: argparse.Namespace) -> RenderOptions:
     return cast(RenderOptions, options)
 
 
-def _with_setting_in_steps(source: Source, arguments: argparse.Namespace) -> Source:
-    """A step sets its own scene, but a kernel or method that the user names goes for every one."""
-    if source.lesson is None:
-        return source
-    if arguments.step and (arguments.scale or arguments.plane):
-        raise InputError("A lesson's steps have their own scale and plane.")
-    named = {key: text for key in ("kernel", "method") if (text := getattr(arguments, key))}
-    steps = tuple(replace(step, setup=step.setup | named) for step in source.lesson.steps)
-    return replace(source, lesson=replace(source.lesson, steps=steps))
-
-
 def run(words: list[str]) -> None:
     arguments = _parser().parse_args(words)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"  # this process will never open a window
     check_format(arguments.output)  # before a long read
     with showing_progress():
         source = open_source(arguments.file, open_options(arguments), every_column=False)
-        source = _with_setting_in_steps(source, arguments)
         render(source, arguments.output, _render_options(arguments))
     for remark in source.remarks:
         print(remark)

@@ -48,7 +48,7 @@ def open_table_for(model: Any, table: Table, options: OpenOptions) -> Source:
 
 def with_model(source: Source, model: Any, frame: Any, plane: str | None) -> Source:
     scene = with_own_model(source.scene, model, frame)
-    source = replace(source, scene=scene, unused_label="")
+    source = replace(source, scene=scene, unused_label="", lesson=None)
     return open_source(source, OpenOptions(plane=plane))  # the model may have narrowed the inputs
 
 

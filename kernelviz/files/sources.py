@@ -67,6 +67,7 @@ class Source:
     is_sample: bool = False
     skipped_rows: int = 0
     lesson: Lesson | None = None
+    asked: OpenOptions = field(default_factory=OpenOptions)  # what it was last opened with
     digest: str = ""  # of the scene file, as it was read
     unused_label: str = ""  # the table's column of classes, if a regression left it out
     left_out: dict[str, str] = field(default_factory=dict)  # why a column is no input, by name
@@ -144,7 +145,7 @@ def open_source(
         source = _open_scene(_ready_made(given), given, options)
     require_in_range(source.scene)
     scene = _with_setting(source.scene, options)
-    return replace(source, scene=_on_plane(scene, options.plane))
+    return replace(source, scene=_on_plane(scene, options.plane), asked=options)
 
 
 def _with_setting(scene: Scene, options: OpenOptions) -> Scene:

@@ -126,6 +126,13 @@ def test_a_frame_and_its_file_give_the_same_figure(qapp, table, tmp_path):
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
 
 
+def test_a_kernel_that_is_named_reaches_a_lessons_steps(qapp, tmp_path):
+    words = ["render", "lesson:svm", "--step", "2", "--kernel", "rbf(gamma=7)"]
+    assert main([*words, "-o", str(tmp_path / "a.svg")]) == 0
+    kv.load("lesson:svm", kernel="rbf(gamma=7)").render(tmp_path / "b.svg", step=2)
+    assert all("gamma=7" in (tmp_path / name).read_text("utf-8") for name in ("a.svg", "b.svg"))
+
+
 @pytest.mark.parametrize(
     "names",
     [(10, 2, -3), (0.5, 1.0, 2.5), ("1", "01", "1.0"), ("NA", "?", ""), (2**60, 2**60 + 1, 5)],

@@ -71,7 +71,7 @@ def test_a_script_reads_the_file_and_repeats_the_changes(tmp_path, change, optio
     source = kv.load(path, **options).source
     text = run(CHANGES[change](source.scene), source)
     assert repr(str(path)) in text and len(text.splitlines()) <= 40
-    if "then" in change:
+    if "then" in change and options["method"] == "ridge":
         assert "scene.hold_out(0.3)" in text and "with_scale" not in text
     is_edited = change not in ("nothing", "unscaled", "a share held out", "the last held out")
     is_moot = change == "relabelled" and options["method"] != "ridge"

@@ -1,10 +1,11 @@
-"""Progress on the command line."""
+"""What the command line writes besides its results."""
 
 import io
 import json
 import sys
 
 from kernelviz.cli import main, terminal
+from tests.api.tables import birds, written
 
 TUNE = ["fit", "example:moons", "--method", "ridge", "--tune"]
 
@@ -26,6 +27,13 @@ def test_long_work_shows_on_a_terminal_and_is_wiped(monkeypatch, capsys):
     assert any(line.startswith("Trying setting ") for line in lines)
     assert wiping.isspace() and len(wiping) >= max(map(len, lines)) and rest == ""
     assert json.loads(capsys.readouterr().out) == json.loads(piped.out)
+
+
+def test_remarks_reach_an_output_that_lacks_their_letters(qapp, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    table = written(birds(), tmp_path)
+    assert main(["render", str(table), "-o", str(tmp_path / "f.png"), "--size", "300x240"]) == 0
+    assert rb"Not fitted: \u201cid\u201d" in sys.stdout.buffer.getvalue()
 
 
 def test_quick_work_shows_nothing(monkeypatch):
