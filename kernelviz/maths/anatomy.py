@@ -58,6 +58,7 @@ def take_apart(problem: MarginProblem, dual: Expansion, precise: Expansion, f: F
     w = _linear_weights(problem, dual, precise)
     if w is not None:
         square = float(w @ w)
+        b = float(f[0] - dual.centres[problem.points[0]] @ w)  # the dual's own b cancels more
     elif is_primal(precise) and not problem.total:
         square = float((precise.weights**2).sum())
     else:  # ‖w‖² = Σ aₙ (f(xₙ) − b)

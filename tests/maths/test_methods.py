@@ -170,6 +170,17 @@ def test_a_slow_fit_can_be_stopped(monkeypatch):
     assert (apart.support == kv.fit(X, y, "linear", "svm(C=100)").support).all()
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_every_fit_can_be_stopped(method):
+    def stop():
+        raise Interrupted
+
+    token = watcher.set(stop)
+    with pytest.raises(Interrupted):
+        kv.fit(*two_blobs(), "rbf", method).predict(QUERIES)
+    watcher.reset(token)
+
+
 @pytest.mark.parametrize("method", ["svm", "svr", "one_class"])
 def test_a_solver_that_gave_up_predicts_nothing(monkeypatch, method):
     X, y = make_moons(200, noise=0.5, random_state=0)

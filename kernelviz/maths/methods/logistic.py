@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import AgainstRestOdds
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.methods.one_against_rest import for_each_class, targets_to_solve
 from kernelviz.maths.models import KernelClassifier, Statistic
+from kernelviz.maths.numerics.decision import Verdict
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.logistic import solve_logistic
 from kernelviz.maths.numerics.logistic_loss import log_sigmoid
@@ -23,6 +24,7 @@ from kernelviz.maths.parameters import Parameter, parameter
 LAMBDA = Parameter(
     "λ", "A larger λ smooths the fit and draws the probabilities together.", (1e-4, 100)
 )
+CLOSE = 1e-7  # probabilities nearer than this may be put in the wrong order by rounding
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -36,13 +38,20 @@ class LogOddsModel(KernelClassifier, AgainstRestOdds):
         p = np.exp(log_p - log_p.max(axis=1, keepdims=True))
         p /= p.sum(axis=1, keepdims=True)
         self.require_defined(p[:, 0])
-        # Far away a lead is too small for a probability to hold, so it gets the last digit.
-        level = np.flatnonzero((p == p.max(axis=1, keepdims=True)).sum(axis=1) > 1)
-        if len(level):
-            winner, margin = self.decide(points[level])
-            leaders: tuple[Ints, Ints] = level[margin > 0], winner[margin > 0]
-            p[leaders] = np.nextafter(p[leaders], 1)
+        runner_up, top = np.sort(p, axis=1)[:, -2:].T
+        if (is_close := top - runner_up < CLOSE).any():
+            p[is_close] = _with_winner_on_top(p[is_close], self.decide(points[is_close]))
         return np.asarray(p)
+
+
+def _with_winner_on_top(p: Floats, verdict: Verdict) -> Floats:
+    """Far away a lead is too small for a probability to hold, so it is given the last digit."""
+    rows = np.flatnonzero(verdict.margin > 0)
+    winners, leaders = verdict.winner[rows], p[rows].argmax(axis=1)
+    top = p[rows, leaders]
+    p[rows, leaders] = p[rows, winners]
+    p[rows, winners] = np.nextafter(top, 1)
+    return p
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

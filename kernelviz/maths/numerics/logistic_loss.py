@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import Floats
 
-TAIL = 1e-6  # a probability below this has too few digits left in 1 − 2p
+TAIL = 1e-4  # a probability below this has too few right digits in the shorter sum
 
 
 def log_sigmoid(f: Floats) -> Floats:
@@ -37,19 +37,20 @@ class LogisticLoss(NamedTuple):
         return np.asarray((self.positives + self.negatives) * sigmoid(f) * sigmoid(-f))
 
 
-def _normal_mixture() -> tuple[Floats, Floats]:
-    """Variances sⱼ² and shares cⱼ for which σ(f) = Σ cⱼ Φ(f/sⱼ), to eight decimals.
+def _normal_mixture(step: float, end: float) -> tuple[Floats, Floats]:
+    """Variances sⱼ² and shares cⱼ for which σ(f) = Σ cⱼ Φ(f/sⱼ).
 
     A logistic variable is a normal one whose standard deviation is twice a Kolmogorov variable ψ.
-    This is the trapezium rule in log ψ.
+    This is the trapezium rule in log ψ, with this step and end.
     """
-    psi = np.exp(np.arange(-1.3, 1.6, 0.2))
+    psi = np.exp(np.arange(-1.3, end, step))
     k = np.arange(1, 30)[:, None]
     density = psi**2 * ((-1.0) ** (k - 1) * k**2 * np.exp(-2 * (k * psi) ** 2)).sum(axis=0)
     return 4 * psi**2, density / density.sum()
 
 
-VARIANCES, SHARES = _normal_mixture()
+VARIANCES, SHARES = _normal_mixture(0.2, end=1.2)  # right to seven decimals
+TAIL_VARIANCES, TAIL_SHARES = _normal_mixture(0.05, end=2.4)  # and to three digits, down to e⁻²⁰⁰
 
 
 def mean_log_odds(mean: Floats, variance: Floats) -> Floats:
@@ -60,6 +61,7 @@ def mean_log_odds(mean: Floats, variance: Floats) -> Floats:
     lead = erf(z * np.sqrt(0.5)) @ SHARES  # |2p − 1|
     log_odds = 2 * np.arctanh(np.minimum(lead, 1 - TAIL))
     if (is_sure := lead > 1 - TAIL).any():
-        log_tail = logsumexp(log_ndtr(-z[is_sure]), b=SHARES, axis=-1)
+        z = np.abs(mean[is_sure, None]) / np.sqrt(variance[is_sure, None] + TAIL_VARIANCES)
+        log_tail = logsumexp(log_ndtr(-z), b=TAIL_SHARES, axis=-1)
         log_odds[is_sure] = np.log1p(-np.exp(log_tail)) - log_tail
     return np.asarray(np.copysign(log_odds, mean))
