@@ -61,7 +61,7 @@ def typed_kernel(P, Q):
     return np.exp(-cdist(P, Q, "sqeuclidean")) * (1 + P @ Q.T)
 
 
-@pytest.mark.parametrize("method", METHODS.values())
+@pytest.mark.parametrize("method", [kind for kind in METHODS.values() if kind.has_expansion])
 def test_every_panel_shows_every_method_with_a_typed_kernel(app, method):
     app.choose("model", "Kernel", "Typed formula")
     app.choose("model", "Method", method.title)

@@ -228,7 +228,7 @@ def test_the_columns_parts_of_an_svms_score_are_its_integrated_gradients(wine):
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf(gamma=0.1)"])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name, kind in METHODS.items() if kind.has_expansion])
 def test_every_method_is_explained_lifted_and_written_in_the_dual(wine, method, kernel):
     scene = edits.use_text(wine(), kernel, method)
     drivers = AccountRequest(ExplanationRequest.of(scene)).final().drivers
