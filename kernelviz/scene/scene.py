@@ -61,6 +61,12 @@ class Options:
     fourier_features: int = 32  # M, for a kernel whose own φ is infinite
     gram_trio: bool = False  # linear, polynomial and RBF side by side
     gram_by_class: bool = True
+    gram_view: Literal["eigenvalues", "table", "test"] = "eigenvalues"  # the test is of aᵀKa ≥ 0
+    dual_view: Literal["primal", "matrices", "bumps"] = "primal"
+    solved_heights: bool = True  # the bumps have the model's heights, and not the user's
+    heights: tuple[tuple[int, float], ...] = ()  # the user's: a point's id, and its aₙ
+    points_only: bool = False  # the canvas leaves the model out, and numbers a few points
+    centroids: bool = False  # mark each class's mean, where the kernel leaves it on the canvas
     score: tuple[str, ...] = ()  # the class, or two classes, that `dual` and `features` follow
     lift: float = 1.0
     turn: float = 0.5  # radians
