@@ -34,6 +34,8 @@ SAME_POINTS = {
     "the class first": "@relation r\n@attribute class {p,q}\n@attribute u real\n@attribute v real\n"
     + "@data\n"
     + lines(NAMES, U, V),
+    "the species first": HEADER.replace("r\n", "r\n@attribute species {p,q}\n", 1)
+    + lines(NAMES, U, V, NAMES[::-1]),
     "a string last": HEADER.replace("@data", "@attribute label string\n@data").replace(
         "kind", "class"
     )

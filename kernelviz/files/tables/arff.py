@@ -44,6 +44,12 @@ class Attribute:
     values: list[str]  # the classes, or the format of a date
 
     @property
+    def is_named_as_class(self) -> bool:
+        name = self.name.lower()
+        is_nominal = self.declared == "classes"
+        return name in ("class", "target") or (is_nominal and name in ("label", "species"))
+
+    @property
     def omitted(self) -> str:
         """What a sparse row means by leaving it out."""
         if self.declared == "classes" and self.values:
@@ -63,7 +69,7 @@ class Header:
         if self.outputs:
             return self.outputs[0]
         others = [i for i in range(len(self.attributes)) if i not in self.inputs]
-        named = [i for i in others if self.attributes[i].name.lower() in ("class", "target")]
+        named = [i for i in others if self.attributes[i].is_named_as_class]
         for index in (named or others)[-1:]:
             if self.attributes[index].declared in ("classes", "quantity"):
                 return index

@@ -124,13 +124,12 @@ def as_classes(table: Table, column: Column) -> Classes:
     mark = table.mark_of(column)
     name_of: dict[str, str] = {}
     counts: Counter[str] = Counter()
-    for cell in column:
-        if cell not in name_of and not lacks_class(cell):
+    for cell, count in Counter(column).items():
+        if not lacks_class(cell):
             name_of[cell] = class_name(cell, mark)
-            if name_of[cell] not in counts and len(counts) == MAX_CLASSES:
-                raise too_many_classes(f"{quoted(column.name)} of {table.name}")
-        if cell in name_of:
-            counts[name_of[cell]] += 1
+            counts[name_of[cell]] += count
+        if len(counts) > MAX_CLASSES:
+            raise too_many_classes(f"{quoted(column.name)} of {table.name}")
     try:
         names = sorted(counts, key=Decimal)
     except ArithmeticError:

@@ -1,6 +1,7 @@
 """The rule that finds the label, and what a column's name tells of its part."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -150,5 +151,5 @@ def _distinct(table: Table, column: Column) -> tuple[Floats | set[str], int]:
         else:
             known = values[~np.isnan(values)]
             return np.unique(known), len(known)
-    cells = [cell for cell in column if not lacks_class(cell)]
-    return set(cells), len(cells)
+    counts = {cell: count for cell, count in Counter(column).items() if not lacks_class(cell)}
+    return set(counts), sum(counts.values())

@@ -43,5 +43,6 @@ def _cells(name: str, array: NDArray[Any]) -> NDArray[Any]:
         case "m":
             return np.asarray(array / np.timedelta64(1, "s"))
         case "c" | "V":
-            raise InputError(f"{quoted(name)} holds {array.dtype.name} values, not real numbers")
+            holder = quoted(name) if name else "it"
+            raise InputError(f"{holder} holds {array.dtype.name} values, not real numbers")
     return np.array(list(map(as_cell, array.tolist())), StringDType())
