@@ -50,7 +50,7 @@ class Filing:
         self._saving = Saving(window, context, preferences)
         self.recovery = Recovery(preferences.folder / "recovery", self._document, self._scheduler)
 
-    def guard(self, then: Then) -> None:
+    def guard(self, then: Then, remark: str = "") -> None:
         """Go on only once the user's unsaved work is saved or given up."""
 
         def settle() -> None:
@@ -58,7 +58,7 @@ class Filing:
             work = self._document.own
             answer = "Discard"
             if work.is_modified:
-                question = f"“{work.source.title}” has changes that are not saved."
+                question = f"“{work.source.title}” has changes that are not saved. {remark}".strip()
                 answer = dialogs.ask(self._window, question, "Save", "Discard", "Cancel")
             if answer == "Save":
                 self._saving.save(work, needs_name=False, then=settle)
