@@ -52,10 +52,9 @@ def choose_columns(
             return _many(table, named, None, _guess_target(table, named, declared))
         return _many(table, named, at_label, None)
     pair = _pair(table, named, at_label)
-    predicts_classes = at_label is not None and task != "regression"
-    if named.axes or (at_label is not None and not predicts_classes):
+    if named.axes or (at_label is not None and task == "regression"):
         return pair
-    if not predicts_classes and declared is None:
+    if at_label is None and declared is None:
         return replace(pair, notes=_unused_columns(table, pair, task))
     inputs, left_out = _usable(table, named, at_label, declared)
     if len(inputs) <= 2 and set(inputs) <= set(pair.inputs):

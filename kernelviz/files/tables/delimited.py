@@ -13,7 +13,7 @@ from kernelviz.files.tables.grid import find_table
 from kernelviz.files.tables.layout import COMMENT_MARKS, ENOUGH_ROWS, LONGEST_PREAMBLE, Row
 from kernelviz.files.tables.table import Table
 
-SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
+_SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
 _LONGEST_LINE = 10_000_000  # refused before it is split, which takes ten times its size
 _START = 2**16  # characters that show which quotes a file uses
 _TABS = re.compile(r"\t[\t ]*")
@@ -70,6 +70,8 @@ def _escaped_na(cell: re.Match[str]) -> str:
 def _quote(text: str, separator: str) -> str:
     """Single quotes, if each cell that starts with one ends with one, and none has double."""
     start = text if len(text) < _START else text[:_START].rpartition("\n")[0]
+    if "'" not in start:
+        return '"'
     before = rf"(?:^|(?<=[{separator}])) *"
     opened = re.findall(rf"{before}(['\"])", start, re.MULTILINE)
     closed = re.findall(rf"{before}'(?:[^'\n]|'')*' *(?=[{separator}]|$)", start, re.MULTILINE)
@@ -122,13 +124,13 @@ def _find_separator(text: str) -> str:
     lines = [line[:1000] for line in islice(split_lines(text), LONGEST_PREAMBLE) if line.strip()]
     plain = [line for line in lines if not line.startswith(COMMENT_MARKS)]
     if len(plain) > sum(bool(_MARKED_CLASS.match(line)) for line in lines):
-        lines = plain
+        lines = plain  # the others are comments
     lines = lines[:ENOUGH_ROWS]
     lines = lines[len(lines) // 3 :][-50:]  # past any titles
     scores = {}
-    for separator in SEPARATORS:
+    for separator in _SEPARATORS:
         found = [_values(line, separator) for line in lines]
-        if separator in SEPARATORS[:3] and 2 * sum(len(row) > 1 for row in found) > len(found):
+        if separator in _SEPARATORS[:3] and 2 * sum(len(row) > 1 for row in found) > len(found):
             return separator
         scores[separator] = sum(len(value) for row in found for value in row)
     if not any(scores.values()):

@@ -76,9 +76,8 @@ def any_label(table: Table, free: Sequence[int]) -> int | None:
 
 def named(table: Table, among: Sequence[int], names: Sequence[str]) -> list[int]:
     """The columns that have one of these names or its plural, in the order of the names."""
-    ranks = {name + end: rank for rank, name in enumerate(names) for end in ("", "s", "es")}
-    for plural in ("xs", "xes", "ys", "yes"):
-        ranks.pop(plural, None)
+    ranks = {name: rank for rank, name in enumerate(names)}
+    ranks |= {name + end: ranks[name] for name in names if len(name) > 1 for end in ("s", "es")}
     found = [(ranks.get(table.columns[index].name.casefold()), -index) for index in among]
     return [-index for _, index in sorted(pair for pair in found if pair[0] is not None)]
 
