@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
         )
         self.toast = Toast(self)
         self.activity = Activity(self.scheduler)
+        self.closing_remark = ""  # added to the question about unsaved work
         self._may_close = False
         self._furnish()
         self._connect()
@@ -148,7 +149,7 @@ class MainWindow(QMainWindow):
         if self.exporting.is_writing:
             self.toast.tell("An export is still being written. Wait for it, or press Stop.")
         elif not self._may_close:
-            self.draft.guard(lambda: self.filing.guard(self._allow_close))
+            self.draft.guard(lambda: self.filing.guard(self._allow_close, self.closing_remark))
         event.setAccepted(self._may_close)
         if self._may_close:
             self.shut_down()
