@@ -94,6 +94,7 @@ class OpenWindows:
             atexit.register(self._close_all)
             self._settings.callback(atexit.unregister, self._close_all)
         window = launch.open_window(source, is_given=True)
+        window.closing_remark = launch.BACK_TO_PYTHON
         self._windows.append(window)
         window.document.changed.connect(lambda: report(launch.shown_source(window)))
         window.closed.connect(lambda: self._free_when_idle(window))

@@ -25,6 +25,7 @@ PARTIAL_COLLECTIONS = 100  # between full ones, which are slow enough to stall a
 SWITCH_SECONDS = 0.0005  # the longest that a worker keeps the window waiting for the interpreter
 LOG_BYTES = 10**6
 LAST_JOB_SECONDS = 3600  # in effect no limit: Qt aborts if a thread is freed while it runs
+BACK_TO_PYTHON = "Python gets the scene as it is now, whether or not you save a file."
 NO_DISPLAY = (
     "There is no display to open the window on. Run this from a desktop (or with ssh -X), "
     "or use `kernelviz render` and `kernelviz fit`, which need none."
@@ -152,6 +153,8 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> Source:
         threadpool_limits(None if owns_process else 1),
     ):
         window = open_window(source, is_given)
+        if not owns_process:
+            window.closing_remark = BACK_TO_PYTHON
         watch = QTimer(window, interval=100)
         watch.timeout.connect(lambda: window.interrupt() if interrupted.is_set() else None)
         watch.start()
