@@ -1,5 +1,6 @@
 """Numbers to pixels: premultiplied ARGB words, which Qt paints without converting."""
 
+from colorsys import hsv_to_rgb, rgb_to_hsv
 from functools import lru_cache
 
 import numpy as np
@@ -20,6 +21,20 @@ MEDIAN_HEIGHT = 1 / 6
 NINTH_DECILE_HEIGHT = 3 / 4
 SEQUENTIAL = ("#fbfaf5", "#cfe5c3", "#7cc0b3", "#3591b5", "#27559b", "#1a2150")
 DIVERGING = ("#7a2a0c", "#d0703a", "#f3cba8", "#fbfaf5", "#aed2e3", "#3f86ba", "#1a2f6b")
+# On a dark background, zero is nearly that background, and the greatest value stops short of white.
+DARK_SEQUENTIAL = ("#1b2030", "#223a6b", "#24659b", "#2c96ad", "#67c3ae", "#c4e8b8")
+DARK_DIVERGING = ("#ffbb80", "#e06a26", "#84341e", "#1b2030", "#214b80", "#3590d4", "#a3dcfa")
+# Good cells often fill most of a map, so only the very best are pale.
+DARK_MERIT = ("#1b2030", "#20325c", "#234f87", "#27739f", "#389eab", "#a5dcb3")
+TINTS = (DIVERGING[1], DIVERGING[-2])  # below zero, and above it
+DARK_TINTS = ("#ff6410", "#1484f0")
+# A dim orange is brown, and a dim yellow is olive. So on a dark background they are turned towards
+# red, as embers are. These are hues in degrees, before and after.
+EMBER_HUES = ((0, 26, 38, 56, 90, 360), (0, 9, 24, 48, 90, 360))
+GLOW_SATURATION = 1.9  # makes up for the grey that shows through a fill
+GLOW_LUMA = 135  # no fill is brighter, so that green and yellow do not outshine blue
+MIDDLE_LUMA = 110  # white and black text stand out about equally on this
+LUMA = np.array([0.299, 0.587, 0.114])  # the shares of red, green and blue in brightness
 
 
 def rgb(colour: str) -> Floats:
@@ -32,27 +47,42 @@ def pack(colours: Floats, opacity: Floats | float = 1.0) -> Pixels:
     return np.asarray(np.rint(255 * alpha).astype(np.uint32) << 24 | r << 16 | g << 8 | b)
 
 
+def glow(colour: str) -> Floats:
+    """What to lay thinly on a dark background, for the result to look like `colour`."""
+    hue, saturation, _ = rgb_to_hsv(*rgb(colour))
+    hue = float(np.interp(360 * hue, *EMBER_HUES)) / 360
+    brightest = np.array(hsv_to_rgb(hue, min(1, GLOW_SATURATION * saturation), 255))
+    return np.asarray(brightest * min(1, GLOW_LUMA / float(brightest @ LUMA)))
+
+
 @lru_cache(maxsize=8)
-def _region_table(colours: tuple[str, ...], is_probability: bool) -> Pixels:
+def _region_table(colours: tuple[str, ...], is_probability: bool, is_dark: bool) -> Pixels:
     along = np.linspace(0, 1, SHADES)
     if is_probability:
         opacity = UNDECIDED + (CERTAIN - UNDECIDED) * along
     else:
         opacity = FAINT + (STRONG - FAINT) * (1 - (1 - along) ** 2)
-    rows = [pack(rgb(colour), opacity) if colour else np.zeros(SHADES) for colour in colours]
+    paint = glow if is_dark else rgb
+    rows = [pack(paint(colour), opacity) if colour else np.zeros(SHADES) for colour in colours]
     return np.concatenate([*rows, np.zeros(SHADES)]).astype(np.uint32)  # a tie, −1, is left clear
 
 
 def shade_regions(
-    labels: Ints, margin: Floats, colours: tuple[str, ...], full_margin: float
+    labels: Ints,
+    margin: Floats,
+    colours: tuple[str, ...],
+    full_margin: float,
+    is_dark: bool = False,
 ) -> Pixels:
     """Each class in its colour ("" for none), strongest from a margin of `full_margin`."""
-    return _shaded(labels, margin, _region_table(colours, False), full_margin)
+    return _shaded(labels, margin, _region_table(colours, False, is_dark), full_margin)
 
 
-def shade_probabilities(labels: Ints, certainty: Floats, colours: tuple[str, ...]) -> Pixels:
+def shade_probabilities(
+    labels: Ints, certainty: Floats, colours: tuple[str, ...], is_dark: bool
+) -> Pixels:
     """Each class in its colour, whose strength is in step with a `certainty` from 0 to 1."""
-    return _shaded(labels, certainty, _region_table(colours, True), 1)
+    return _shaded(labels, certainty, _region_table(colours, True, is_dark), 1)
 
 
 def _shaded(labels: Ints, margin: Floats, table: Pixels, full_margin: float) -> Pixels:
@@ -69,7 +99,7 @@ def _shaded(labels: Ints, margin: Floats, table: Pixels, full_margin: float) -> 
     return pixels
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def ramp(stops: tuple[str, ...]) -> Floats:
     """(SHADES, 3) colours that pass evenly through the stops."""
     along = np.linspace(0, len(stops) - 1, SHADES)
@@ -92,18 +122,34 @@ def ceiling(errors: Floats) -> float:
     )
 
 
-class ColourScale:
-    """Light at zero; one hue if no value is negative, and otherwise two."""
+def _extremes(values: Floats) -> tuple[float, float]:
+    finite = values if np.isfinite(values).all() else values[np.isfinite(values)]
+    return (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
 
-    def __init__(self, values: Floats, from_zero: bool = True) -> None:
-        finite = values if np.isfinite(values).all() else values[np.isfinite(values)]
-        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+
+class ColourScale:
+    """Like the background at zero; one hue if no value is negative, and otherwise two."""
+
+    def __init__(self, values: Floats, is_dark: bool = False) -> None:
+        low, high = _extremes(values)
         reach = max(high, -low) or 1.0
-        self.stops: tuple[str, ...] = DIVERGING if low < 0 else SEQUENTIAL
+        one_hue = DARK_SEQUENTIAL if is_dark else SEQUENTIAL
+        two_hues = DARK_DIVERGING if is_dark else DIVERGING
+        self.is_dark = is_dark
+        self.stops: tuple[str, ...] = two_hues if low < 0 else one_hue
         self.low, self.high = (-reach, reach) if low < 0 else (0.0, reach)
-        if not from_zero and high > low:
-            self.low = low
-            self.high = high
+
+    @classmethod
+    def of_merit(cls, values: Floats, is_dark: bool, is_high_good: bool) -> "ColourScale":
+        """From the least value to the greatest. Light is good, on either background."""
+        scale = cls(values, is_dark)
+        low, high = _extremes(values)
+        if high > low:
+            scale.low = low
+            scale.high = high
+        bad_to_good = DARK_MERIT if is_dark else SEQUENTIAL[::-1]
+        scale.stops = bad_to_good if is_high_good else bad_to_good[::-1]
+        return scale
 
     def shades(self, values: Floats) -> Ints:
         along = (values - self.low) * ((SHADES - 1) / (self.high - self.low))
@@ -115,8 +161,14 @@ class ColourScale:
         pixels[np.isnan(values)] = 0
         return pixels
 
+    def text_on(self, value: float) -> str:
+        """A colour for words on the heat of this value."""
+        cell = ramp(self.stops)[self.shades(np.array([value]))[0]]
+        return "#ffffff" if cell @ LUMA < MIDDLE_LUMA else "#10141c"
+
     def tint(self, values: Floats) -> Pixels:
         """Clear at zero, to lie on any background."""
         level = np.linspace(self.low, self.high, SHADES) / self.high
-        colours = np.where(level[:, None] < 0, rgb(DIVERGING[1]), rgb(DIVERGING[-2]))
+        negative, positive = map(rgb, DARK_TINTS if self.is_dark else TINTS)
+        colours = np.where(level[:, None] < 0, negative, positive)
         return pack(colours, 0.7 * np.abs(level))[self.shades(values)]

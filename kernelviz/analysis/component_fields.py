@@ -39,6 +39,7 @@ class ComponentFieldsRequest(Request[ComponentFields]):
     box: Box
     size: tuple[int, int]
     component: int  # the one whose faithfulness is measured
+    is_dark: bool = False  # the background that they will lie on
 
     def stages(self, fits: FitCache) -> Iterator[ComponentFields]:
         fitted = fits.fit(self.problem)
@@ -48,7 +49,7 @@ class ComponentFieldsRequest(Request[ComponentFields]):
             self.problem, expanded(model).precise, self.box, self.size
         )
         reach = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
-        scale = ColourScale(np.array([-reach, reach]))
+        scale = ColourScale(np.array([-reach, reach]), self.is_dark)
         levels = _round_levels(reach)
         pictures = []
         for field, eigenvalue in zip(values, model.eigenvalues, strict=True):

@@ -34,6 +34,7 @@ LONG_WORK = 2e8  # and those that take about a second
 PIXELS_PER_EVALUATION = 40  # with a rough kernel, tracing fills in about this many from each one
 SCORES_PER_EVALUATION = 100  # summing this many scores costs as much as evaluating the kernel
 FIELD_WORK = 3  # a component's tint and contours cost about as much as this many scores
+FIELD_ROUNDING = 1e-8  # of its peak; interpolation can take a positive field this far below 0
 FEWEST_DRAFT_PIXELS = 1200  # a coarser draft would show nothing
 USUAL_DRAFT_STEP = 4
 SLOW_DRAFT_FACTOR = 2.5  # a slow model's draft is this much coarser than a frame would allow
@@ -83,6 +84,7 @@ class PictureRequest(Request[Picture]):
     probe: Position | None  # given when k(probe, ·) is to be shown
     slot: object = None
     is_draft: bool = False
+    is_dark: bool = False  # the background that it will lie on
 
     @classmethod
     def of(
@@ -216,12 +218,12 @@ class PictureRequest(Request[Picture]):
             colours = tuple(colours[c] for c in model.classes)
         if self._shows_probabilities and isinstance(model, Probabilistic):
             certainty, levels = probability_field(fitted, model, xs, ys)
-            return shade_probabilities(grid.labels, certainty, colours), levels
+            return shade_probabilities(grid.labels, certainty, colours, self.is_dark), levels
         shown = fitted.on_plane
         # Measured at the points, so that panning does not change the shading.
         typical = shown.decision(shown.shadows[:: 1 + len(shown.shadows) // SHADING_POINTS]).margin
         full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * FULL_SHADE
-        return shade_regions(grid.labels, grid.margin, colours, full_margin), []
+        return shade_regions(grid.labels, grid.margin, colours, full_margin, self.is_dark), []
 
     def _outline_step(self, grid: PixelGrid, model: Classifier) -> int:
         """Pixels between the boundary's vertices: more if it can have no corner or small loop."""
@@ -234,7 +236,9 @@ class PictureRequest(Request[Picture]):
     def _field(self, fitted: Fit, score: Expansion) -> Picture:
         """One score as a tint with contour lines, the zero line among them as the boundary."""
         (values,), xs, ys, every = field_values(self.problem, score, self.box, self.size)
-        scale = ColourScale(values)
+        if -values.min() < FIELD_ROUNDING * values.max():
+            values = np.maximum(values, 0)  # or a contour at 0 would trace the rounding errors
+        scale = ColourScale(values, self.is_dark)
         coarse = values[every, every], xs[every], ys[every]
         levels: Floats = np.linspace(scale.low, scale.high, 11 if scale.low else 7)[1:-1]
         return Picture(

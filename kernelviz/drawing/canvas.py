@@ -121,7 +121,8 @@ class Canvas:
         self, scene: Scene, setting: Setting, size: tuple[int, int], slot: object = None
     ) -> PictureRequest:
         colours = outcome_colours(scene, setting.method, self.theme)
-        return PictureRequest.of(scene, setting, self.box_for(scene), size, colours, slot)
+        request = PictureRequest.of(scene, setting, self.box_for(scene), size, colours, slot)
+        return replace(request, is_dark=self.theme.is_dark)
 
     def dots_request(self, scene: Scene, size: tuple[int, int]) -> DotsRequest:
         colours = tuple(Marker.of(scene, k, self.theme).colour for k in range(len(scene.classes)))

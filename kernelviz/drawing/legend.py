@@ -129,7 +129,11 @@ def canvas_keys(
             keys += curve_keys(scene, method, theme)
         if method.groups:
             groups = zip(method.groups, outcome_colours(scene, method, theme), strict=True)
-            keys += [(Marker(BAND, colour), group.name) for group, colour in groups if colour]
+            keys += [
+                (Marker(BAND, theme.as_fill(colour)), group.name)
+                for group, colour in groups
+                if colour
+            ]
         if (
             method.has_probabilities
             and scene.options.probabilities

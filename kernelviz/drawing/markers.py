@@ -64,7 +64,7 @@ class Marker:
             self._paint_mark(painter, theme)
             return
         if self.shape < 0:
-            self._paint_sample(painter, theme.scale)
+            self._paint_sample(painter, theme)
             return
         edge = QColor(theme.background) if theme.is_dark else fill.darker(165)
         width = min(0.8, self.radius / 5)
@@ -113,14 +113,15 @@ class Marker:
             painter.setPen(QPen(colour(shade), width * radius, c=Qt.PenCapStyle.RoundCap))
             painter.drawLines(strokes)
 
-    def _paint_sample(self, painter: QPainter, scale: float) -> None:
+    def _paint_sample(self, painter: QPainter, theme: Theme) -> None:
         """A short piece of a line or a band."""
+        scale = theme.scale
         height, opacity = {
             LINE: (2.2, 1),
             DASHES: (1.2, 0.7),
             LEVEL: (0.9, LEVEL_OPACITY),
-            BAND: (9, BAND_OPACITY + OUTER_BAND_OPACITY),
-            OUTER_BAND: (9, OUTER_BAND_OPACITY),
+            BAND: (9, theme.wash(BAND_OPACITY + OUTER_BAND_OPACITY)),
+            OUTER_BAND: (9, theme.wash(OUTER_BAND_OPACITY)),
         }[self.shape]
         lefts, width = ((-7, -1.7, 3.6), 3.4) if self.shape == DASHES else ((-7,), 14)
         for left in lefts:

@@ -6,14 +6,17 @@ from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QApplication
 
+from kernelviz.analysis.colouring import glow
 from kernelviz.drawing.style import AS_IN_WINDOW, Style
 from kernelviz.scene.scene import Scene
 
 TEXT_PIXELS = 12.5
+LIFT = 0.37  # of the way to white, for a marker to stand out on its class's region in the dark
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,25 @@ class Theme:
         return QColor(self.background).lightness() < 128
 
     def readable(self, colour: str) -> str:
-        """A class's colour, lightened if it would sink into a dark background."""
-        shade = QColor(colour)
-        if not self.is_dark or shade.lightnessF() >= 0.45:
+        """A class's colour, lightened on a dark background."""
+        if not self.is_dark:
             return colour
-        return QColor.fromHslF(shade.hslHueF(), shade.hslSaturationF() * 0.8, 0.52).name()
+        shade = QColor(colour)
+        lightness = LIFT + (1 - LIFT) * shade.lightnessF()
+        # A green is bright already, and would turn neon if it kept all its saturation.
+        is_green = shade.green() > max(shade.red(), shade.blue())
+        saturation = shade.hslSaturationF() * (0.6 if is_green else 1)
+        # A light orange passes for yellow, unless it is turned a little towards red.
+        hue = np.interp(360 * shade.hslHueF(), (0, 26, 41, 56, 360), (0, 18, 36, 56, 360)) / 360
+        return QColor.fromHslF(float(hue), saturation, lightness).name()
+
+    def as_fill(self, colour: str) -> str:
+        """The colour that a region gets for a readable one, before it is made translucent."""
+        return QColor(*glow(colour).round().astype(int).tolist()).name() if self.is_dark else colour
+
+    def wash(self, opacity: float) -> float:
+        """A faint band needs more of its colour on a dark background, to be seen as well."""
+        return 1.5 * opacity if self.is_dark else opacity
 
     def colours(self, scene: Scene) -> tuple[str, ...]:
         return tuple(self.readable(category.colour) for category in scene.classes)

@@ -12,6 +12,7 @@ from kernelviz.analysis.picture import Picture, PictureRequest
 from kernelviz.analysis.request import Notice, Request
 
 HATCH = "#c2185b"
+DARK_HATCH = "#ff9ec4"
 
 
 class Disagreement(NamedTuple):
@@ -57,7 +58,8 @@ class ComparisonRequest(Request[Comparison]):
         differ = np.asarray(labels[0] != labels[1])[::-1]
         diagonal = np.add.outer(*(np.arange(n, dtype=np.int16) for n in differ.shape))
         stripe = diagonal % self.hatch_spacing < max(1, self.hatch_spacing // 4)
-        pixels = np.where(stripe, pack(rgb(HATCH), 0.6), pack(rgb(HATCH), 0.1)) * differ
+        shade = rgb(DARK_HATCH if self.pictures[0].is_dark else HATCH)
+        pixels = np.where(stripe, pack(shade, 0.6), pack(shade, 0.1)) * differ
         return Disagreement(
             self.pair, np.ascontiguousarray(pixels, np.uint32), float(differ.mean())
         )

@@ -15,7 +15,7 @@ from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import HATCH_STEP, Ink
 from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.text import named
-from kernelviz.panels.compare.analysis import HATCH, ComparisonRequest, Disagreement
+from kernelviz.panels.compare.analysis import DARK_HATCH, HATCH, ComparisonRequest, Disagreement
 from kernelviz.scene.choices import compared, disagreement_indexes
 from kernelviz.scene.scene import Scene
 
@@ -166,6 +166,6 @@ class CompareFigure(Editor):
     def _draw_disagreement(self, ink: Ink, rect: QRectF, disagreement: Disagreement) -> None:
         a, b = sorted(index + 1 for index in disagreement.pair)
         words = f"Hatched: {a} and {b} disagree, on {disagreement.share:.1%} of the view."
-        shade = self.theme.bad if self.theme.is_dark else HATCH
+        shade = DARK_HATCH if self.theme.is_dark else HATCH
         at = rect.bottomLeft().toTuple()
         ink.text(at, words, shade, anchor=(0, 1), size=TEXT_SIZE, room=rect.width())

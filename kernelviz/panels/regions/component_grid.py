@@ -58,7 +58,12 @@ class ComponentGrid:
         first = self._editor.canvases[0]
         size = self._editor.pixel_size(first.plot)
         return ComponentFieldsRequest(
-            scene.problem, scene.plane, first.box_for(scene), size, scene.options.component
+            scene.problem,
+            scene.plane,
+            first.box_for(scene),
+            size,
+            scene.options.component,
+            first.theme.is_dark,
         )
 
     def arrange(self, rect: QRectF, titles: tuple[str, str]) -> None:

@@ -122,7 +122,7 @@ class TuningFigure(ResultFigure[Landscape]):
             self._draw_curve(ink, errors[:, 0])
         else:
             top = ceiling(errors)
-            scale = ColourScale(np.minimum(errors, top), from_zero=False)
+            scale = ColourScale.of_merit(np.minimum(errors, top), theme.is_dark, is_high_good=False)
             ink.cells(scale.heat(np.minimum(errors, top).T[::-1]), area)
             self.plot.draw_axes(ink)
             if found.best:

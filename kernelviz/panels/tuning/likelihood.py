@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kernelviz.analysis.colouring import SEQUENTIAL, ColourScale
+from kernelviz.analysis.colouring import ColourScale
 from kernelviz.analysis.contours import contour
 from kernelviz.analysis.tuning import Landscape
 from kernelviz.drawing.colour_bar import draw_colour_bar
@@ -17,7 +17,7 @@ KEY_HEIGHT = 20
 FLOORED_SHARE = 0.4
 MOST_CONTOURS = 6
 FINEST_POWER = -2
-CONTOUR_SHADE = "#1d2433"  # the map is the same in every theme, so its lines are too
+CONTOUR_SHADE = "#1d2433"  # the lines lie near the best cell, which is light in every theme
 LEAST_SPAN = 10  # of the colours or an axis; a narrower one would make much of small differences
 
 
@@ -71,8 +71,7 @@ def draw(ink: Ink, plot: Plot, found: Landscape, measure: str) -> None:
 def _draw_map(ink: Ink, plot: Plot, found: Landscape, measure: str) -> None:
     heights = _heights(found)[measure]
     floor = _floor(heights, measure)
-    scale = ColourScale(np.maximum(heights, floor), from_zero=False)
-    scale.stops = SEQUENTIAL[::-1]  # light is good, as on a map of errors
+    scale = ColourScale.of_merit(np.maximum(heights, floor), ink.theme.is_dark, is_high_good=True)
     ink.cells(scale.heat(heights.T[::-1]), plot.area)
     plot.draw_axes(ink)
     draw_colour_bar(ink, plot.area, scale, is_floored=bool((heights < floor).any()))
