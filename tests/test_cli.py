@@ -114,7 +114,7 @@ def test_fit_and_render_take_every_kernel_and_method(qapp, fit, capsys, tmp_path
         ("fit example:moons --method centriod", "did you mean centroid"),
         ("fit example:moons --x 1", "for tables"),
         ("fit", "FILE"),
-        ("render example:moons -o f.gif", ".png"),
+        ("render example:moons -o f.bmp", ".png"),
         ("render example:moons -o f.png --size big", "WIDTHxHEIGHT"),
         ("render example:moons -o f.png --size 99999x99999", "each side"),
         ("render example:moons -o f.png --dpi nan", "dpi"),
