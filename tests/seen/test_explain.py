@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import root
+from scipy.special import expit
 
 from tests.seen import checks
 from tests.seen.page import readings
@@ -136,3 +138,58 @@ def test_a_principal_component(render):
     scene = THREE.but(method="pca").showing(component=1)
     coordinate = fitted(scene).scores(scene.probe)[0, 1]
     assert render(scene, "explain").says("component # is −?#") == [2, abs(coordinate)]
+
+
+def logistic_weights(K, t, lam):
+    return root(lambda a: lam * a - t * expit(-t * (K @ a)), np.zeros(len(t)), tol=1e-12).x
+
+
+def test_logistic_regression_turns_f_into_a_probability(render):
+    scene = TWO.but(probe=(95, 16))
+    page, model = render(scene.but(method="logistic(lam=0.2)"), "explain"), fitted(scene)
+    t = np.where(scene.labels[scene.training] == 0, 1, -1)
+    a = logistic_weights(model.k(scene.xy[scene.training]), t, 0.2)
+    assert_sum(page, model, a, 0)
+    p = expit(model.k(scene.probe)[0] @ a)
+    rows = [rf"p\({NAMES[label]}\)" for label in (0, 2)]
+    assert [page.row(name) for name in rows] == [[p], [1 - p]]
+    checks.assert_bars([page.bars(name)[0] for name in rows], [(0, p), (0, 1 - p)])
+
+
+def test_a_gp_classifier_averages_each_class_against_the_rest(render):
+    page, model = render(THREE.but(method="gp_classifier"), "explain"), fitted(THREE)
+    K, k = model.k(THREE.xy[THREE.training]), model.k(THREE.probe)[0]
+    z, weights = np.polynomial.hermite_e.hermegauss(40)
+    q = {}
+    for label in model.classes:
+        a = logistic_weights(K, np.where(THREE.labels[THREE.training] == label, 1, -1), 1)
+        W = expit(K @ a) * expit(-K @ a)
+        s = np.sqrt(1 - k @ np.linalg.solve(K + np.diag(1 / W), k))
+        q[label] = expit(k @ a + s * z) @ weights / weights.sum()
+        assert page.row(NAMES[label]) == [k @ a, s, q[label]]
+    for label in q:
+        assert page.row(rf"p\({NAMES[label]}\)") == [q[label] / sum(q.values())]
+    assert f"class {NAMES[max(q, key=q.get)]}" in page.words
+
+
+def test_a_weighted_mean_lists_its_heaviest_points(render):
+    page = render(WAVE.but(method="nadaraya_watson"), "explain")
+    k = fitted(WAVE).k(WAVE.probe)[0]
+    w, t = k / k.sum(), WAVE.xy[WAVE.training, 1]
+    leaders = np.argsort(-w)[:6]
+    numbers = [text for text in page.texts if text.words.isdigit()][:6]
+    assert [int(text.words) for text in numbers] == list(WAVE.training[leaders] + 1)
+    assert [page.row(text) for text in numbers] == [[w[n], t[n], w[n] * t[n]] for n in leaders]
+    assert page.row("all the others") == [np.delete(w * t, leaders).sum()]
+    assert page.row(r"y\(x\)") == [w @ t]
+    assert page.row("Effective points.*") == [1 / (w @ w)]
+
+
+def test_kmeans_gives_the_distance_to_each_clusters_mean(render):
+    xy = np.array([[0, 0], [0, 1], [6, 0], [6, 1], [7, 2]])
+    scene = Scene.of(xy, kernel="linear", method="kmeans(k=2)", probe=(1, 1))
+    page = render(scene, "explain")
+    distances = [page.row(text) for text in page.texts if text.words == "distance²"]
+    near, far = (((xy[rows].mean(axis=0) - 1) ** 2).sum() for rows in ([0, 1], [2, 3, 4]))
+    assert distances in ([[near], [far]], [[far], [near]])
+    assert f"): cluster {1 + distances.index([near])}" in page.words

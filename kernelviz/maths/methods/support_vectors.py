@@ -19,6 +19,7 @@ from kernelviz.maths.parameters import Parameter
 
 COST = Parameter("C", "A larger C forgives fewer errors and narrows the margin.", (0.01, 10_000))
 FORMULA = r"f(x) = \sum_{n \in SV} a_n\, k(x, x_n) + b"
+MOST_SUMMED = 45  # the machines of ten classes; taking more apart is slower than the fit itself
 LISTED_WEIGHTS = 3  # a longer w is for the dual panel to list
 
 
@@ -63,6 +64,8 @@ class SupportVectorModel(Expanded, MaximumMargin):
         return Statistic("support_vectors", "Support vectors", len(self.support))
 
     def statistics(self) -> list[Statistic]:
+        if len(self.problems) > MOST_SUMMED:
+            return [self.support_count]
         return [self.support_count, *self._of_one_machine(), *self._sums()]
 
     def _of_one_machine(self) -> list[Statistic]:

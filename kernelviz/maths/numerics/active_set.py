@@ -17,6 +17,7 @@ from kernelviz.maths.numerics.primal import is_primal
 
 GAP = 2e-3  # as a share of the objective. Within it, LIBSVM's answer is kept as others report it.
 MET = 1e-7  # in the problem's units: a point this near its margin is on it
+FEW_FREE = 150  # with so few points on a free margin, closing any gap costs next to nothing
 MAX_STEPS = 60
 MOST_WORK = 2e10  # the cubes of the systems' sizes, summed; that takes under a second
 
@@ -47,6 +48,7 @@ def _closed(
     """The α and b with the least gap that were seen. X has a row for each constraint."""
     least_gap, best = np.inf, (alpha, b)
     free = (alpha > 0) & (alpha < problem.costs)
+    allowed = MET if problem.has_free_margin and free.sum() <= FEW_FREE else GAP
     is_on_margins = True  # as far as the last solver could tell
     work = 0.0
     for count in range(MAX_STEPS):
@@ -60,7 +62,7 @@ def _closed(
                 least_gap, best = gap, (alpha, b)
             objective = alpha @ (problem.signs * f) / 2 + problem.costs @ np.maximum(-excess, 0)
             misplaced = np.where(alpha > 0, excess, -excess) > MET * problem.unit
-            is_done = not (misplaced & ~free).any() if count else gap <= GAP * objective
+            is_done = not (misplaced & ~free).any() if count else gap <= allowed * objective
             if is_done or problem.is_too_coarse(f):
                 break
             free |= misplaced

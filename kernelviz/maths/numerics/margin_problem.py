@@ -64,9 +64,14 @@ class MarginProblem:
         count = self.budget / self.C
         return float(shortfalls[ceil(count) - 1] + shortfalls[floor(count)]) / 2
 
+    @property
+    def has_free_margin(self) -> bool:
+        """Whether the whole margin, ρ = −s, is its own to choose."""
+        return bool(self.budget) and not self.margins.any()
+
     def is_too_coarse(self, f: Floats) -> bool:
-        """Whether it chooses its own margin, and that has come out far below its unit."""
-        return bool(self.budget) and not self.margins.any() and -self.give(f) < self.unit / 2
+        """Whether a free margin has come out far below the unit of its tolerances."""
+        return self.has_free_margin and -self.give(f) < self.unit / 2
 
     def excess(self, f: Floats) -> Floats:
         """How far beyond its margin each constraint is met, given f there."""
