@@ -70,9 +70,7 @@ def check_pca(case, model):
             assert_close(found, expected, np.sqrt(eigenvalues[0]))
 
 
-def check_machine(
-    case, model, column, rows, signs, margins, C, total, slip, at_C=1e-9
-):
+def check_machine(case, model, column, rows, signs, margins, C, total, slip, at_C=1e-9):
     """The optimality conditions, and that f is the kernel expansion which they speak of."""
     a, f = model.expansion.weights[:, column], model.scores(case.X)[:, column]
     alpha, excess = np.maximum(signs * a[rows], 0), signs * f[rows] - margins

@@ -1,5 +1,7 @@
 """`perceptron` and `kmeans`, which learn step by step."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
@@ -34,7 +36,7 @@ def test_each_step_adds_the_term_of_the_next_point_that_is_wrong():
     models = every_step("perceptron", "rbf(gamma=1)", X, y)
     assert (models[0].regions([0, 1], [0]) == -1).all()
     last = -1
-    for before, after in zip(models, models[1:], strict=False):
+    for before, after in pairwise(models):
         queue = np.roll(np.arange(30), -last - 1)
         last = queue[(t * before.scores(X)[:, 1])[queue] <= 0][0]
         assert after.latest.points.tolist() == [last]

@@ -15,21 +15,15 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method, encode
-from kernelviz.maths.methods.support_vectors import FORMULA
+from kernelviz.maths.methods.support_vectors import FORMULA, share
 from kernelviz.maths.methods.svm import SVMModel, duels
 from kernelviz.maths.models import Statistic
 from kernelviz.maths.numerics.centring import far_form
 from kernelviz.maths.numerics.free_margin import solve_for_margins
 from kernelviz.maths.numerics.margin_problem import MarginProblem
-from kernelviz.maths.parameters import Parameter, parameter
+from kernelviz.maths.parameters import parameter
 
-SHARE = Parameter(
-    "ν",
-    "At most this share of the points lies inside the margin. A larger ν widens it.",
-    usual=(0.01, 0.99),
-    allowed=(1e-6, 0.999),
-    logarithmic=False,
-)
+SHARE = share("At most this share of the points lies inside the margin. A larger ν widens it.")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

@@ -11,19 +11,15 @@ from numpy.typing import NDArray
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Method
-from kernelviz.maths.methods.support_vectors import COST, FORMULA
+from kernelviz.maths.methods.support_vectors import COST, FORMULA, share
 from kernelviz.maths.methods.svr import SVRModel, tube_problem
 from kernelviz.maths.models import Statistic
 from kernelviz.maths.numerics import libsvm
 from kernelviz.maths.numerics.machines import scores_at_constraints, solve_machines
-from kernelviz.maths.parameters import Parameter, parameter
+from kernelviz.maths.parameters import parameter
 
-SHARE = Parameter(
-    "ν",
-    "At most this share of the points lies outside the tube. A larger ν narrows it.",
-    usual=(0.01, 0.99),
-    allowed=(1e-6, 1),
-    logarithmic=False,
+SHARE = share(
+    "At most this share of the points lies outside the tube. A larger ν narrows it.", most=1
 )
 
 

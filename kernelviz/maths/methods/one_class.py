@@ -10,21 +10,15 @@ from numpy.typing import NDArray
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods.base import Group, Method
-from kernelviz.maths.methods.support_vectors import FORMULA, SupportVectorModel
+from kernelviz.maths.methods.support_vectors import FORMULA, SupportVectorModel, share
 from kernelviz.maths.models import KernelClassifier, Statistic
 from kernelviz.maths.numerics import libsvm
 from kernelviz.maths.numerics.machines import solve_machines
 from kernelviz.maths.numerics.margin_problem import MarginProblem
 from kernelviz.maths.numerics.one_class import score_unit, with_boundary_inside
-from kernelviz.maths.parameters import Parameter, parameter
+from kernelviz.maths.parameters import parameter
 
-SHARE = Parameter(
-    "ν",
-    "About this share of the points is left outside.",
-    usual=(0.01, 0.99),
-    allowed=(1e-6, 0.999),
-    logarithmic=False,
-)
+SHARE = share("About this share of the points is left outside.")
 OUTSIDE, INSIDE = -1, 1
 
 

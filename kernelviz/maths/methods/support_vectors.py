@@ -23,6 +23,10 @@ MOST_SUMMED = 45  # the machines of ten classes; taking more apart is slower tha
 LISTED_WEIGHTS = 3  # a longer w is for the dual panel to list
 
 
+def share(effect: str, most: float = 0.999) -> Parameter:
+    return Parameter("ν", effect, usual=(0.01, 0.99), allowed=(1e-6, most), logarithmic=False)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class SupportVectorModel(Expanded, MaximumMargin):
     problems: list[MarginProblem]  # that it solves, one for each score

@@ -57,10 +57,11 @@ def _closed(
         f = evaluate(terms, X, typical=problem.unit / 100)[0]
         excess = problem.excess(f)
         if is_on_margins:
-            gap = alpha @ np.maximum(excess, 0) + (problem.costs - alpha) @ np.maximum(-excess, 0)
+            slack = np.maximum(-excess, 0)
+            gap = float(alpha @ np.maximum(excess, 0) + (problem.costs - alpha) @ slack)
             if gap < least_gap:
                 least_gap, best = gap, (alpha, b)
-            objective = alpha @ (problem.signs * f) / 2 + problem.costs @ np.maximum(-excess, 0)
+            objective = alpha @ (problem.signs * f) / 2 + problem.costs @ slack
             misplaced = np.where(alpha > 0, excess, -excess) > MET * problem.unit
             is_done = not (misplaced & ~free).any() if count else gap <= allowed * objective
             if is_done or problem.is_too_coarse(f):

@@ -34,7 +34,7 @@ class _Spline(NamedTuple):
     error: float  # as a share of 1 + v
 
     def at(self, Z: Floats) -> Floats:
-        return np.maximum(np.column_stack([piece.ev(*Z.T) for piece in self.pieces]), 0)
+        return np.column_stack([piece.ev(*Z.T) for piece in self.pieces]).clip(min=0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,7 @@ def solve_logistic(
     """T holds ±1. Points that coincide are solved as one, since their weights may only cancel."""
     require_inner_product(kernel, X, "‖f‖² can be negative and the fit has no minimum")
     places = Places.of(X)
-    counts = zip(places.sums(T > 0).T, places.sums(T < 0).T, strict=True)
+    counts = zip(places.sums((1 + T) / 2).T, places.sums((1 - T) / 2).T, strict=True)
     losses = [LogisticLoss(positives, negatives) for positives, negatives in counts]
     try:
         with np.errstate(all="ignore"):

@@ -93,7 +93,7 @@ class _RunningScores:
         for first in range(start, len(self._doubt), LOOKAHEAD):
             some = slice(first, first + LOOKAHEAD)
             leads = self._T[:, some] * (self._F[:, some] + self._bias)
-            suspect = (leads <= self._doubt[some]).any(axis=0)
+            suspect = np.logical_or.reduce(leads <= self._doubt[some])
             if suspect[index := int(suspect.argmax())]:
                 return first + index
         return len(self._doubt)

@@ -42,7 +42,7 @@ def shares(kernel: Kernel, P: Floats, X: Floats) -> Floats:
 
 def weighted_means(kernel: Kernel, P: Floats, X: Floats, t: Floats) -> Floats:
     middle, terms = _centred(t)
-    sums = np.empty((2, len(P)))
+    sums: Floats = np.empty((2, len(P)))
     remaining = np.arange(len(P))
     if field := interpolate_at(Expansion.of(kernel, X, terms), P):
         sums = field.at(P)

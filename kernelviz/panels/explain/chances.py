@@ -13,7 +13,7 @@ AVERAGED = r"\int \sigma(u)\ \mathcal{N}(u \mid f, s^2)\, du"
 
 
 class Listed(NamedTuple):
-    index: int  # among the model's classes
+    number: int  # among the model's classes
     name: str
     marker: Marker
 
@@ -28,8 +28,8 @@ def write_chances(sheet: Sheet, chances: Chances, classes: Sequence[Listed]) -> 
         _write_against_rest(sheet, chances, classes)
     elif chances.stds is not None:
         sheet.value("s, the standard deviation of f", fixed(chances.stds[0]))
-    for place, (index, name, marker) in enumerate(classes):
-        p = chances.probabilities[index]
+    for place, (number, name, marker) in enumerate(classes):
+        p = chances.probabilities[number]
         sheet.bar(f"p({name})", [(0, p, marker.colour)], (0, 1), p, bold=place == 0)
     if (others := len(chances.probabilities) - len(classes)) > 0:
         sheet.note(f"{counted(others, 'further class')} not shown.")
@@ -38,6 +38,6 @@ def write_chances(sheet: Sheet, chances: Chances, classes: Sequence[Listed]) -> 
 def _write_against_rest(sheet: Sheet, chances: Chances, classes: Sequence[Listed]) -> None:
     columns = {"f": chances.scores, "s": chances.stds, "q": chances.against_rest}
     known = {title: values for title, values in columns.items() if values is not None}
-    rows = [(each.name, *(fixed(v[each.index]) for v in known.values())) for each in classes]
+    rows = [(each.name, *(fixed(v[each.number]) for v in known.values())) for each in classes]
     sheet.table([("class", *known), *rows], [each.marker for each in classes], first=0.28)
     sheet.gap()
