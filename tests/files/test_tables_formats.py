@@ -93,6 +93,14 @@ def test_a_file_cut_short_is_called_damaged(tmp_path, form):
         read_table(saved(tmp_path, SAME_POINTS[form][:-20]))
 
 
+def test_damage_that_crashes_scipy_is_refused(tmp_path):
+    numbers = np.array([9, X.nbytes], np.uint32).tobytes()  # their type, double, and their size
+    unknown = np.array([0, X.nbytes], np.uint32).tobytes()
+    with pytest.raises(InputError, match="damaged MATLAB"):
+        read_table(saved(tmp_path, mat(X=X).replace(numbers, unknown)))
+    assert read_table(saved(tmp_path, mat(X=X))).rows == 12
+
+
 def test_a_matrix_of_truth_values_is_zeros_and_ones(tmp_path):
     source = opened(saved(tmp_path, written(np.savez, X=X > 3, y=Y)))
     assert source.scene.problem.rows.tolist() == (X > 3).astype(float).tolist()

@@ -1,9 +1,11 @@
 """The arrays in MATLAB's .mat and NumPy's .npy and .npz. Pickles are never loaded."""
 
+import faulthandler
 import struct
 import warnings
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
@@ -12,6 +14,8 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.archives import members, require_unpacked_size, unzipped
+from kernelviz.maths.interrupt import Interrupted
+from kernelviz.maths.numerics.child_process import call_in_child_process
 
 NPY = b"\x93NUMPY"
 MAT = b"MATLAB 5.0 MAT"  # also what -v6 and -v7 write
@@ -41,20 +45,27 @@ def load_npz(archive: ZipFile) -> dict[str, Any]:
 
 def load_mat(data: bytes) -> dict[str, Any]:
     """The variables by name. The field X of a struct s is named s.X."""
-    from scipy.io import loadmat
-
-    try:
+    with _naming_damage(struct.error, zlib.error):
         _require_small(data)
-        with warnings.catch_warnings(action="error"):  # SciPy only warns of a damaged variable
-            variables = loadmat(BytesIO(data), simplify_cells=True)
-    except InputError:
-        raise
-    except Exception as error:  # SciPy raises a dozen kinds on damage
+    with _naming_damage(Exception):  # SciPy raises a dozen kinds
+        # One wrong byte can crash SciPy's reader, which must not take the user's work with it.
+        variables = call_in_child_process(_variables, data)
+    if any(value is None for value in variables.values()):
         raise InputError(
-            "it is a damaged MATLAB file, or holds objects such as a table; "
-            "save plain matrices, or use writetable"
-        ) from error
-    return dict(_flattened(variables, ""))
+            "it holds a MATLAB object, such as a table or a categorical array; "
+            "save plain matrices and cell arrays, or use writetable"
+        )
+    return variables
+
+
+@contextmanager
+def _naming_damage(*kinds: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except Interrupted:
+        raise
+    except kinds as error:
+        raise InputError("it is a damaged MATLAB file") from error
 
 
 def _require_small(data: bytes) -> None:
@@ -73,16 +84,25 @@ def _require_small(data: bytes) -> None:
                 require_unpacked_size(total)
 
 
+def _variables(data: bytes) -> dict[str, Any]:
+    from scipy.io import loadmat
+
+    faulthandler.disable()  # the parent reports a crash, in one line
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Unreadable variable")
+        warnings.filterwarnings("ignore", "Duplicate variable")  # every object is named None
+        return dict(_flattened(loadmat(BytesIO(data), simplify_cells=True), ""))
+
+
 def _flattened(variables: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    """An object that only MATLAB can read is None."""
     from scipy.io.matlab import MatlabOpaque
+    from scipy.sparse import issparse
 
     for name, value in variables.items():
+        if issparse(value):
+            value.check_format(full_check=True)  # an index out of range would crash toarray()
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{name}.")
-        elif isinstance(value, MatlabOpaque):
-            raise InputError(
-                "it holds a MATLAB object, such as a table or a categorical array; "
-                "save plain matrices and cell arrays, or use writetable"
-            )
         elif not name.startswith("__"):
-            yield prefix + name, value
+            yield prefix + name, None if isinstance(value, MatlabOpaque) else value
