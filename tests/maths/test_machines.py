@@ -166,7 +166,7 @@ def test_nu_svm_names_the_C_of_the_same_machine():
 
 
 def test_a_nu_with_no_answer_is_refused():
-    with pytest.raises(kv.InputError, match="of 1 and 5 points, ν must be below 0.333"):
+    with pytest.raises(kv.InputError, match=r"of 1 and 5 points, ν must be below 0\.333"):
         kv.fit(np.arange(6), [0, 1, 1, 1, 1, 1], "rbf", "nu_svm(nu=0.4)")
     with pytest.raises(kv.InputError, match="leaves no margin"):
         kv.fit(*MOONS, "linear", "nu_svm(nu=0.1)")
