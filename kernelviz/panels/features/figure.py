@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from kernelviz.analysis.cuts import Verdict, two_classes
 from kernelviz.analysis.outcomes import is_clustering, outcomes
 from kernelviz.drawing.anatomy import machine_keys
 from kernelviz.drawing.figure import ResultFigure
@@ -23,32 +24,21 @@ from kernelviz.drawing.markers import (
 from kernelviz.drawing.style import POINTS
 from kernelviz.drawing.text import named
 from kernelviz.drawing.theme import Theme
+from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.panels.features.analysis import Embedding, EmbeddingRequest, upright_frame
-from kernelviz.scene import edits
+from kernelviz.panels.features.bowl import PlaneCutting
+from kernelviz.panels.features.camera import lift_of, rotation, turn_by_drag, turn_by_key
+from kernelviz.panels.features.cutting import HEADER_HEIGHT, Cutting
+from kernelviz.panels.features.parabola import LineCutting
+from kernelviz.panels.features.threshold import ThresholdCutting
 from kernelviz.scene.choices import score_index, score_sides
-from kernelviz.scene.scene import Options, Scene
+from kernelviz.scene.scene import Scene
 
-OVERHEAD_TILT = 1.15  # radians, from which the flat plane is seen
-PIXELS_PER_RADIAN = 150  # of a drag
-KEY_TURN = 0.1  # radians
 GRIP = 10  # pixels
 LEAST_ZOOM = 0.4
 GREATEST_ZOOM = 8
-
-
-def _lift(options: Options) -> float:
-    return min(max(options.lift, 0), 1)
-
-
-def rotation(options: Options) -> Floats:
-    """Rows: right on the screen, up on the screen, and towards the viewer."""
-    # As the points come down to the plane, the view rises to look at it from above.
-    lift = _lift(options)
-    tilt = lift * options.tilt + (1 - lift) * max(options.tilt, OVERHEAD_TILT)
-    c, s = np.cos(options.turn), np.sin(options.turn)
-    ct, st = np.cos(tilt), np.sin(tilt)
-    return np.array([[c, -s, 0], [s * st, c * st, ct], [-s * ct, -c * ct, st]])
+CUTTINGS = {"threshold": ThresholdCutting, "line": LineCutting, "plane": PlaneCutting}
 
 
 def _bounding_ball(points: Floats) -> tuple[Floats, float]:
@@ -100,13 +90,28 @@ class FeaturesFigure(ResultFigure[Embedding]):
     styled = POINTS
 
     def build(self) -> None:
-        super().build()
+        self.feed = self.new_feed(
+            lambda scene: None if scene.options.cut in CUTTINGS else self.request_for(scene)
+        )
         self._zoom = 1.0
+        self._cuttings = {name: kind(self) for name, kind in CUTTINGS.items()}
+        self.cutting: Cutting | None = None  # what is shown in place of the model's boundary
+        self._refusal = ""  # why these points cannot be cut by hand
+
+    def shown_of(self, scene: Scene) -> object:
+        return super().shown_of(scene), scene.points if scene.options.cut in CUTTINGS else None
+
+    def caption(self) -> str:
+        kind = CUTTINGS.get(self.current.options.cut)
+        return kind.description if kind else super().caption()
 
     def request_for(self, scene: Scene) -> EmbeddingRequest:
         return EmbeddingRequest(scene.problem, score_index(scene), scene.plane)
 
     def arrange(self, rect: QRectF) -> None:
+        self._choose_cutting()
+        if self.cutting:
+            self.cutting.arrange(rect.adjusted(0, HEADER_HEIGHT * self.theme.scale, 0, 0))
         if self.feed.result is None:
             return
         found, scene = self.feed.result
@@ -116,9 +121,30 @@ class FeaturesFigure(ResultFigure[Embedding]):
         lines = len(self.lines_of(_remark(found, scene), rect))
         self._stage = rect.adjusted(0, self._legend.height, 0, -17 * max(2, lines) * theme.scale)
 
+    def _choose_cutting(self) -> None:
+        self.cutting = self._cuttings.get(self.current.options.cut)
+        self._refusal = ""
+        if self.cutting:
+            try:
+                two_classes(self.current)
+            except InputError as error:
+                self.cutting = None
+                self._refusal = str(error)
+
+    def draw(self, ink: Ink, rect: QRectF) -> None:
+        if self._refusal:
+            self.say(ink, rect, self._refusal)
+        elif self.cutting:
+            verdict = Verdict.of(self.current)
+            self.cutting.draw_header(ink, rect, verdict)
+            self.cutting.draw(ink, verdict)
+            self.cutting.draw_handles(ink)
+        else:
+            super().draw(ink, rect)
+
     def _between(self, found: Embedding, flat: Floats, lifted: Floats) -> Floats:
         """Part of the way up, with each end scaled as a whole to fill the unit ball."""
-        t = _lift(self.current.options)
+        t = lift_of(self.current.options)
         low, low_radius = _bounding_ball(found.flat)
         high, high_radius = _bounding_ball(found.lifted)
         return (1 - t) * (flat - low) / low_radius + t * (lifted - high) / high_radius
@@ -201,7 +227,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
         foot = -w * (w @ centre + b - level) / (w @ w) / radius
         u, v, _ = upright_frame(w).T
         corners = self._screen(foot + 0.72 * np.array([u + v, u - v, -u - v, v - u, u + v]))
-        presence = _lift(self.current.options) ** 6  # it is true only when fully lifted
+        presence = lift_of(self.current.options) ** 6  # it is true only when fully lifted
         ink.area(corners, self.theme.third, (0.05 if level else 0.16) * presence)
         ink.line(corners, self.theme.third, 1 if level else 1.2, presence, dashed=bool(level))
 
@@ -215,20 +241,17 @@ class FeaturesFigure(ResultFigure[Embedding]):
             at = self._screen(points[labels == label].mean(axis=0))
             Marker(marker.shape, marker.colour, 8, outlined=True).draw(ink, at)
 
-    def _turn(self, start: Options, dx: float, dy: float, gesture: object = None) -> None:
-        turn = (start.turn + dx) % (2 * np.pi)
-        tilt = float(np.clip(start.tilt + dy, -np.pi / 2, np.pi / 2))
-        self.edit("Rotate", lambda scene: edits.set_options(scene, turn=turn, tilt=tilt), gesture)
-
     def press(self, event: QMouseEvent) -> Drag | None:
         start = event.position()
+        if self.cutting:
+            return self.cutting.grab(start) or self.cutting.drag_background(start)
         options = self.current.options
+        return Drag(lambda to: turn_by_drag(self, options, to - start), self._select_at)
 
-        def move(to: QPointF) -> None:
-            angles = (to - start) / PIXELS_PER_RADIAN
-            self._turn(options, angles.x(), angles.y())
-
-        return Drag(move, self._select_at)
+    def hover(self, at: QPointF | None) -> None:
+        grabs = at is not None and self.cutting and self.cutting.grab(at)
+        shapes = Qt.CursorShape
+        self.viewport().setCursor(shapes.OpenHandCursor if grabs else shapes.ArrowCursor)
 
     def _select_at(self, at: QPointF) -> None:
         if self.feed.result:
@@ -243,8 +266,9 @@ class FeaturesFigure(ResultFigure[Embedding]):
         self.redraw()
 
     def key(self, event: QKeyEvent) -> bool:
-        if step := ARROWS.get(Qt.Key(event.key())):
-            self._turn(
-                self.current.options, KEY_TURN * step[0], -KEY_TURN * step[1], "rotate by keys"
-            )
+        step = ARROWS.get(Qt.Key(event.key()))
+        if step and self.cutting:
+            self.cutting.nudge(*step)
+        elif step:
+            turn_by_key(self, *step)
         return step is not None
