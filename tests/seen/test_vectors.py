@@ -223,10 +223,10 @@ def test_a_matrix_that_is_not_symmetric_is_no_inner_product(draw):
 def test_a_matrix_that_is_not_definite_is_shown_a_vector_of_negative_square(draw):
     page = draw((3, 1), (1, 2), product="matrix", matrix=[[1, 2], [2, 1]])
     assert "✓ symmetric ✓ linear ✗ positive definite" in page.words
-    assert page.says("⟨w, w⟩ = #") == [-1]
-    w = np.array([1, -1]) / np.sqrt(2)
-    shafts = page.plot.through([ORIGIN, w / 2]) + page.plot.through([ORIGIN, -w / 2])
-    assert page.text("w").colour in [shaft.stroke for shaft in shafts]
+    assert page.says("⟨z, z⟩ = #") == [-1]
+    z = np.array([1, -1]) / np.sqrt(2)
+    shafts = page.plot.through([ORIGIN, z / 2]) + page.plot.through([ORIGIN, -z / 2])
+    assert page.text("z").colour in [shaft.stroke for shaft in shafts]
 
 
 def test_a_kernel_is_symmetric_but_not_linear(draw):

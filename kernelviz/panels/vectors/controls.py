@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from kernelviz.errors import InputError
+from kernelviz.panels.vectors.analysis import is_about_kernel
 from kernelviz.panels.vectors.figure import VectorsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.scene import Scene
@@ -16,6 +17,8 @@ FIGURE_TITLES = {
     "projection": "Projection",
     "pythagoras": "Pythagoras",
     "cauchy-schwarz": "Cauchy–Schwarz",
+    "two-ways": "Kernel, two ways",
+    "glow": "Kernel as a glow",
 }
 PRODUCTS = {"dot": "Dot product", "matrix": "Matrix xᵀAy", "kernel": "Kernel k(x, y)"}
 LARGEST = 1e12
@@ -32,6 +35,13 @@ class VectorsPanel(FigurePanel):
             lambda scene: scene.vectors.snap,
             lambda scene, value: edits.set_vectors(scene, snap=value),
         )
+        readout = self.toggle(
+            "Numbers",
+            "List the lengths, the angle and the inner product beside the arrows",
+            lambda scene: not scene.vectors.quiet,
+            lambda scene, value: edits.set_vectors(scene, quiet=not value),
+        )
+        self.only_if(lambda scene: scene.vectors.quiet, readout)  # as a lesson's step leaves it
         construction = self._field_choice("Figure", "construction", FIGURE_TITLES)
         product = self._field_choice("Inner product", "product", PRODUCTS)
         numbers = QWidget()
@@ -42,8 +52,9 @@ class VectorsPanel(FigurePanel):
             grid.addWidget(plain_label(name), i, 0)
             for j in (0, 1):
                 grid.addWidget(_entry(self, f"{name}{j + 1}", name, (j,)), i, 1 + j)
-        matrix = self.only_if(lambda scene: scene.vectors.product == "matrix", matrix_boxes(self))
-        return [row(construction, product, snap, None), row(numbers, "", matrix, None)]
+        self.only_if(lambda scene: not is_about_kernel(scene), product)
+        matrix = self.only_if(_has_matrix, matrix_boxes(self))
+        return [row(construction, product, snap, readout, None), row(numbers, "", matrix, None)]
 
     def _field_choice(self, name: str, field: str, entries: dict[str, str]) -> Combo:
         return self.choice(
@@ -52,6 +63,10 @@ class VectorsPanel(FigurePanel):
             lambda scene: getattr(scene.vectors, field),
             lambda scene, value: edits.set_vectors(scene, **{field: value}),
         )
+
+
+def _has_matrix(scene: Scene) -> bool:
+    return scene.vectors.product == "matrix" and not is_about_kernel(scene)
 
 
 def matrix_boxes(panel: Panel) -> QWidget:

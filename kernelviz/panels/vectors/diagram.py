@@ -1,6 +1,7 @@
 """The arrows, and what is drawn around them."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -18,8 +19,11 @@ from kernelviz.scene.scene import Scene
 
 FULL_TURN = np.linspace(-np.pi, np.pi, 181)
 ORIGIN = np.zeros(2)
+CORNERS = np.array([[-1, -1], [1, 1]])
 DOWNWARD = np.array([1, -1])  # turns a direction in the plane into one on the screen
 TIP_GAP = 11  # pixels, which clears the handle at a tip
+WITNESS_NAMES = {"symmetric": "uv", "positive definite": "z"}
+QUIET_SCALE = 1.3
 
 
 class Diagram:
@@ -41,7 +45,7 @@ class Diagram:
     @classmethod
     def of(cls, scene: Scene) -> "Diagram":
         """A kernel's angle is not the plane's, so then the plane shows only the arrows."""
-        if scene.vectors.product == "kernel":
+        if scene.vectors.product == "kernel" or analysis.is_about_kernel(scene):
             return cls(edits.set_vectors(scene, product="dot"), bare=True)
         return cls(scene)
 
@@ -73,10 +77,25 @@ class Diagram:
             parts.append(np.array([(self.geometry.projection or 0) * self.x]))
         return np.vstack(parts)
 
+    def elbow_room(self) -> Floats:
+        """Further points to have in view at first, so that there is somewhere to drag to."""
+        reach = float(np.abs([self.x, self.y]).max()) or 1
+        if self.construction == "glow":
+            room = self.x + 0.9 * (np.hypot(*self.y - self.x) or 1) * CORNERS
+        elif self.construction == "two-ways":
+            room = reach * np.array([(-0.3, -0.3), (1.2, 1.2)])
+        elif self.scene.vectors.quiet and self.construction in ("angle", "projection"):
+            room = 0.75 * reach * CORNERS
+        else:
+            room = 0.3 * (np.abs(self.x).max() or 1) * CORNERS
+        return np.asarray(room)
+
     def draw(self, ink: Ink, plot: Plot) -> None:
+        plot.draw_axes(ink)
+        if self.scene.vectors.quiet:  # there is room for larger arrows and names
+            ink = replace(ink, theme=replace(ink.theme, scale=QUIET_SCALE * ink.theme.scale))
         theme = ink.theme
         at = plot.pixels
-        plot.draw_axes(ink)
         self._labels = Labels(ink)
         arrows = [*zip((self.x, self.y), self.names, (theme.first, theme.second), strict=True)]
         for v, name, shade in arrows:
@@ -124,17 +143,20 @@ class Diagram:
             ellipse = plot.pixels(analysis.unit_circle(self.scene, FULL_TURN))
             ink.area(ellipse, theme.good, 0.08)
             ink.line(ellipse, theme.good, 1.3)
-        across = analysis.orthogonal_to(self.scene, self.x)
-        self._through_origin(ink, plot, across, theme.first)
-        if across.any():
-            tip = across / np.hypot(*across) * 0.3 * min(plot.box.width, plot.box.height)
-            self._labels.add(Label("⊥ x", theme.first, plot.pixels(tip), across[::-1], size=0.92))
+        if not self.scene.vectors.quiet:
+            self._draw_orthogonal_line(ink, plot)
         for axiom in self.broken:
-            for witness, name in zip(
-                axiom.witnesses, witness_names(len(axiom.witnesses)), strict=True
-            ):
+            for witness, name in zip(axiom.witnesses, WITNESS_NAMES[axiom.name], strict=True):
                 ink.arrow(plot.pixels(ORIGIN), plot.pixels(witness), theme.bad, 2)
                 self._name(plot, witness, name, theme.bad)
+
+    def _draw_orthogonal_line(self, ink: Ink, plot: Plot) -> None:
+        shade = ink.theme.first
+        across = analysis.orthogonal_to(self.scene, self.x)
+        self._through_origin(ink, plot, across, shade)
+        if across.any():
+            tip = across / np.hypot(*across) * 0.3 * min(plot.box.width, plot.box.height)
+            self._labels.add(Label("⊥ x", shade, plot.pixels(tip), across[::-1], size=0.92))
 
     def _draw_angle(self, ink: Ink, plot: Plot) -> None:
         if self.geometry.angle is None:
@@ -218,7 +240,3 @@ class Diagram:
             self._labels.add(Label(words, shade, centre, size=size, roam=0.4 * side))
         ink.arrow(plot.pixels(self.x), plot.pixels(total), theme.second, 1.5, dashed=True)
         ink.arrow(plot.pixels(ORIGIN), plot.pixels(total), theme.third)
-
-
-def witness_names(count: int) -> str:
-    return "uv" if count == 2 else "w"

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis import inner_product
+from kernelviz.analysis.two_ways import kernel_value
 from kernelviz.drawing.axis import tick_text
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import ARROWS, Drag
@@ -13,10 +14,13 @@ from kernelviz.drawing.sheet import draw_sheet
 from kernelviz.drawing.style import AXES
 from kernelviz.errors import InputError
 from kernelviz.panels.vectors import analysis
+from kernelviz.panels.vectors.analysis import GlowRequest, is_about_kernel
 from kernelviz.panels.vectors.diagram import Diagram
+from kernelviz.panels.vectors.glow import Glow
 from kernelviz.panels.vectors.layout import lay_out
-from kernelviz.panels.vectors.readout import write_readout
+from kernelviz.panels.vectors.readout import write_quietly, write_readout
 from kernelviz.panels.vectors.wave import Wave
+from kernelviz.panels.vectors.ways import draw_ways
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Position, Scene
@@ -42,9 +46,17 @@ class VectorsFigure(Figure):
         self.side = self.new_plot()
         self._view: Box | None = None
         self._framed: object = None  # the vectors that the view was last checked against
-        self._framed_construction = ""
+        self._framed_kind: object = None  # and the kind of figure that it was for
         self._active = "y"  # the vector that the keys move
         self._refusal = ""  # why there are no numbers
+        self._glow_image = self.new_feed(self._glow_request)
+
+    def _glow_request(self, scene: Scene) -> GlowRequest | None:
+        if scene.vectors.construction != "glow" or not self.plane.is_shown:
+            return None
+        size = self.pixel_size(self.plane)
+        colours = (self.theme.first, self.theme.bad)
+        return GlowRequest(scene.kernel, scene.vectors.x, self.plane.box, size, colours)
 
     def caption(self) -> str:
         v = self.current.vectors
@@ -53,7 +65,8 @@ class VectorsFigure(Figure):
             "matrix": f"A = ({', '.join(map(_written, v.matrix))})",
             "kernel": self.current.kernel.short_text,
         }
-        return f"x = {_written(v.x)}, y = {_written(v.y)} · {product[v.product]}"
+        used = product["kernel" if is_about_kernel(self.current) else v.product]
+        return f"x = {_written(v.x)}, y = {_written(v.y)} · {used}"
 
     @property
     def _y_circles(self) -> bool:
@@ -61,54 +74,62 @@ class VectorsFigure(Figure):
         return self.current.vectors.construction == "cauchy-schwarz" and not self.diagram.broken
 
     def shown_of(self, scene: Scene) -> object:
-        return scene.vectors, scene.kernel if scene.vectors.product == "kernel" else None
+        has_kernel = scene.vectors.product == "kernel" or is_about_kernel(scene)
+        return scene.vectors, scene.kernel if has_kernel else None
 
     def arrange(self, rect: QRectF) -> None:
         scene = self.current
         self.diagram = Diagram.of(scene)
         self.lifted: Diagram | None = None
         self._wave: Wave | None = None
+        self._glow: Glow | None = None
         self._refusal = ""
-        try:
-            inner_product.checked_axioms(scene)
-            if self._y_circles:
-                self._wave = Wave.of(scene, self.diagram)
-            elif scene.vectors.product == "kernel":
-                self.lifted = Diagram.in_feature_space(scene)
-        except InputError as error:
-            self._refusal = str(error)
         has_side = self._y_circles or scene.vectors.product == "kernel"
         plane, side, self._sheet = lay_out(rect, scene.vectors, has_side, self.theme.scale)
         if self._view:  # what is in view depends on the plane's new shape
             self._place_plane(plane, self._view)
         self._place_plane(plane, self._framing())
+        try:
+            self._work_out(scene)
+        except InputError as error:
+            self._refusal = str(error)
         self._place_side(side)
+
+    def _work_out(self, scene: Scene) -> None:
+        if scene.vectors.construction == "glow":
+            self._glow = Glow.of(scene, self.plane.box)
+        elif scene.vectors.construction == "two-ways":
+            kernel_value(scene)
+        else:
+            inner_product.checked_axioms(scene)
+            if self._y_circles:
+                self._wave = Wave.of(scene, self.diagram)
+            elif scene.vectors.product == "kernel":
+                self.lifted = Diagram.in_feature_space(scene)
 
     def _place_plane(self, rect: QRectF, view: Box) -> None:
         self.plane.place(rect, view, ("", ""), ratio=1, gutter=30, keeps_ratio=True)
 
     def _framing(self) -> Box:
-        """The view holds still until the construction changes or, between drags, leaves it."""
+        """The view holds still until the kind of figure changes or, between drags, leaves it."""
         vectors = self.current.vectors
+        kind = (vectors.construction, vectors.product, vectors.quiet)
         extent = self.diagram.extent()
         box = self.plane.box
         if self._view is None or (vectors != self._framed and not self.is_dragging):
             inside = ((extent > (box.left, box.bottom)) & (extent < (box.right, box.top))).all()
             is_tiny = 0 < np.abs(extent).max() < TINY * box.width
-            if (
-                self._view is None
-                or not inside
-                or is_tiny
-                or self._framed_construction != vectors.construction
-            ):
-                spare = 0.3 * (np.abs(self.diagram.x).max() or 1) * np.array([[-1, -1], [1, 1]])
-                self._view = Box.around(np.vstack([extent, spare]), margin=0.16)
+            if self._view is None or not inside or is_tiny or self._framed_kind != kind:
+                wanted = np.vstack([extent, self.diagram.elbow_room()])
+                self._view = Box.around(wanted, margin=0.16)
             self._framed = vectors
-            self._framed_construction = vectors.construction
+            self._framed_kind = kind
         return self._view
 
     def _place_side(self, rect: QRectF) -> None:
-        if self._wave:
+        if self._glow:
+            self._glow.place_profile(self.side, rect)
+        elif self._wave:
             self._wave.place(self.side, rect)
         elif self.lifted:
             reach = np.hypot(*self.lifted.extent().T).max()  # steady while only the angle changes
@@ -122,7 +143,10 @@ class VectorsFigure(Figure):
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         theme = self.theme
-        self.diagram.draw(ink, self.plane)
+        if self._glow:
+            self._glow.draw(ink, self.plane, self._glow_image.value)
+        else:
+            self.diagram.draw(ink, self.plane)
         if not ink.still:
             with ink.clipped(self.plane.area):
                 for name, shade in (("x", theme.first), ("y", theme.second)):
@@ -130,13 +154,25 @@ class VectorsFigure(Figure):
                     tip = self.plane.pixels(getattr(self.current.vectors, name))
                     ink.disc(tip, 11, shade, 0.16, edge, 1)
         if self._refusal:
-            self.say(ink, self._sheet, self._refusal)
+            room = self.plane.area if self._sheet.isEmpty() else self._sheet
+            self.say(ink, room, self._refusal)
             return
-        if self.lifted:
+        if self._glow:
+            self._glow.draw_profile(ink, self.side)
+        elif self.lifted:
             self.lifted.draw(ink, self.side)
         elif self._wave:
             self._wave.draw(ink, self.side)
-        draw_sheet(ink, self._sheet, lambda sheet: write_readout(sheet, self.current), least=275)
+        if not self._sheet.isEmpty():
+            self._draw_numbers(ink, self._sheet, self.current)
+
+    def _draw_numbers(self, ink: Ink, rect: QRectF, scene: Scene) -> None:
+        if scene.vectors.construction == "two-ways":
+            draw_ways(ink, rect, scene)
+        elif scene.vectors.quiet:
+            draw_sheet(ink, rect, lambda sheet: write_quietly(sheet, scene), most=1.4)
+        else:
+            draw_sheet(ink, rect, lambda sheet: write_readout(sheet, scene), least=275)
 
     def _tip_at(self, at: QPointF) -> str | None:
         offsets = self.plane.pixels([self.current.vectors.y, self.current.vectors.x]) - at.toTuple()
@@ -178,14 +214,19 @@ class VectorsFigure(Figure):
             return None
         if name := self._tip_at(start):
             self._active = name
-            return Drag(lambda to: self._drag_tip(name, to), release=lambda _: self.refresh())
+            return Drag(lambda to: self._drag_tip(name, to), release=lambda _: self._settle())
         view = self.plane.box
         unit = self.plane.unit * (-1, 1)
         return Drag(lambda to: self._look(view.shifted(*(unit * (to - start).toTuple()))))
 
     def _look(self, view: Box) -> None:
         self._view = view
+        self._settle()
+
+    def _settle(self) -> None:
+        """The view may have moved, and a glow is computed for the view."""
         self.refresh()
+        self.outdated.emit()
 
     def scroll_by(self, at: QPointF, factor: float) -> None:
         if self.plane.contains(at):

@@ -2,15 +2,21 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from kernelviz.maths.geometry import axioms
+from kernelviz.panels.vectors import ways
 from kernelviz.scene.scene import Vectors
 
 LANDSCAPE = 1.15  # width to height, from which the numbers go beside the plane
+WIDE = 1.7  # and from which a quiet figure has room for the wave beside it
 # The heights of the numbers, in pixels.
 SHORT_READOUT = 135
 LONG_READOUT = 195
 AXIOMS = 60
+BARS = 135
+VERDICT = 95
 
 
 class Layout(NamedTuple):
@@ -20,6 +26,13 @@ class Layout(NamedTuple):
 
 
 def lay_out(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Layout:
+    if vectors.construction == "two-ways":
+        plane, sums = _above_and_below(rect, min(ways.HEIGHT * scale, 0.5 * rect.height()))
+        return Layout(plane, QRectF(), sums)
+    if vectors.construction == "glow":
+        return Layout(*_above_and_below(rect, 0.3 * rect.height()), QRectF())
+    if vectors.quiet:
+        return _quiet(rect, vectors, has_side, scale)
     height = (
         SHORT_READOUT if vectors.construction in ("cauchy-schwarz", "pythagoras") else LONG_READOUT
     )
@@ -28,6 +41,28 @@ def lay_out(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Lay
     if rect.width() > LANDSCAPE * rect.height():
         return _side_by_side(rect, height * scale, has_side, scale)
     return _stacked(rect, height * scale, has_side)
+
+
+def _above_and_below(rect: QRectF, height: float) -> tuple[QRectF, QRectF]:
+    """`height` is that of the part below."""
+    return rect.adjusted(0, 0, 0, -height - 10), rect.adjusted(0, rect.height() - height, 0, 0)
+
+
+def _quiet(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Layout:
+    """All that is left of the numbers is Pythagoras's bars, or the verdict on a bad matrix."""
+    readout = QRectF()
+    is_pythagoras = vectors.construction == "pythagoras"
+    is_valid = all(axiom.holds for axiom in axioms(np.array(vectors.matrix)))
+    if is_pythagoras or (vectors.product == "matrix" and not is_valid):
+        height = (BARS if is_pythagoras else VERDICT) * scale
+        rect, readout = _above_and_below(rect, min(height, 0.3 * rect.height()))
+        readout.setLeft(rect.left() + 30 * scale)
+    if not has_side:
+        return Layout(rect, QRectF(), readout)
+    if vectors.construction == "cauchy-schwarz" and rect.width() < WIDE * rect.height():
+        return Layout(*_above_and_below(rect, 0.4 * rect.height()), readout)
+    half = rect.width() / 2 + 7 * scale
+    return Layout(rect.adjusted(0, 0, -half, 0), rect.adjusted(half, 0, 0, 0), readout)
 
 
 def _side_by_side(rect: QRectF, readout_height: float, has_side: bool, scale: float) -> Layout:

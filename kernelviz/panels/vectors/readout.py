@@ -34,14 +34,27 @@ def write_readout(sheet: Sheet, scene: Scene) -> None:
         sheet.badge(g.relation or "")
     if vectors.product != "dot":
         sheet.rule()
-        marks = (
-            f"{'✓' if a.holds else '✗'}\xa0{a.name}".replace(" ", "\xa0")
-            for a in inner_product.checked_axioms(scene)
-        )
-        sheet.text("  ".join(marks), sheet.theme.muted if broken else sheet.theme.good, size=0.9)
-        for axiom in broken:
-            is_fatal = vectors.product == "matrix" or axiom.name != "linear"
-            sheet.text(_objection(scene, axiom), sheet.theme.bad if is_fatal else sheet.theme.muted)
+        _axioms(sheet, scene)
+
+
+def write_quietly(sheet: Sheet, scene: Scene) -> None:
+    """Only what a lesson's card cannot show: a broken axiom, or else Pythagoras's bars."""
+    if scene.vectors.product == "matrix" and inner_product.broken_axioms(scene):
+        _axioms(sheet, scene)
+    else:
+        _bars(sheet, inner_product.geometry(scene))
+
+
+def _axioms(sheet: Sheet, scene: Scene) -> None:
+    broken = inner_product.broken_axioms(scene)
+    marks = (
+        f"{'✓' if a.holds else '✗'}\xa0{a.name}".replace(" ", "\xa0")
+        for a in inner_product.checked_axioms(scene)
+    )
+    sheet.text("  ".join(marks), sheet.theme.muted if broken else sheet.theme.good, size=0.9)
+    for axiom in broken:
+        is_fatal = scene.vectors.product == "matrix" or axiom.name != "linear"
+        sheet.text(_objection(scene, axiom), sheet.theme.bad if is_fatal else sheet.theme.muted)
 
 
 def _objection(scene: Scene, axiom: Axiom) -> str:
@@ -52,7 +65,7 @@ def _objection(scene: Scene, axiom: Axiom) -> str:
     K = inner_product.gram(scene, np.array(axiom.witnesses))
     if axiom.name == "symmetric":
         return f"Not symmetric: ⟨u, v⟩ = {fixed(K[0, 1], 2)} but ⟨v, u⟩ = {fixed(K[1, 0], 2)}."
-    return f"Not positive definite: w ≠ 0 but ⟨w, w⟩ = {fixed(round(K[0, 0], 12), 2)}."
+    return f"Not positive definite: z ≠ 0 but ⟨z, z⟩ = {fixed(round(K[0, 0], 12), 2)}."
 
 
 def _angle(sheet: Sheet, g: Geometry, product: str) -> None:
@@ -85,14 +98,18 @@ def _projection(sheet: Sheet, g: Geometry, product: str) -> None:
 
 
 def _pythagoras(sheet: Sheet, g: Geometry, product: str) -> None:
+    sheet.formula(r"\|x+y\|^2 = \|x\|^2 + \|y\|^2 + 2\langle x,y\rangle")
+    _bars(sheet, g)
+    _theta(sheet, g)
+
+
+def _bars(sheet: Sheet, g: Geometry) -> None:
     theme = sheet.theme
     sides = g.xx + g.yy
-    sheet.formula(r"\|x+y\|^2 = \|x\|^2 + \|y\|^2 + 2\langle x,y\rangle")
     span = (min(sides, g.squared_sum), max(sides, g.squared_sum))
     sheet.bar("‖x + y‖²", [(0, g.squared_sum, theme.third)], span, g.squared_sum)
     sheet.bar("‖x‖² + ‖y‖²", [(0, g.xx, theme.first), (g.xx, sides, theme.second)], span, sides)
     sheet.bar("gap 2⟨x, y⟩", [(sides, g.squared_sum, theme.bad)], span, g.xy + g.yx, bold=True)
-    _theta(sheet, g)
 
 
 def _cauchy_schwarz(sheet: Sheet, g: Geometry, product: str) -> None:

@@ -19,23 +19,22 @@ class Wave(NamedTuple):
     products: Floats  # ⟨x, y⟩ at each angle of FULL_TURN
     bounds: Floats  # ‖x‖‖y‖ there
     now: Position  # the present angle in degrees, and its product
-    title: str  # of the angle's axis
+    titles: tuple[str, str]  # of the axes
 
     @classmethod
     def of(cls, scene: Scene, diagram: Diagram) -> "Wave":
         K = inner_product.gram(scene, np.vstack([diagram.x, diagram.rim()]))
         norms = np.sqrt(np.maximum(K.diagonal(), 0))
         degrees = float(np.degrees(analysis.signed_angle(diagram.scene)))
-        title = "angle from x to y"
+        titles = ("angle from x to y", "⟨x, y⟩")
         if scene.vectors.product == "kernel":
-            title += " in the plane"
-        return cls(
-            K[0, 1:], norms[1:] * norms[0], (degrees, inner_product.geometry(scene).xy), title
-        )
+            titles = ("angle from x to y in the plane", "k(x, y)")
+        now = (degrees, inner_product.geometry(scene).xy)
+        return cls(K[0, 1:], norms[1:] * norms[0], now, titles)
 
     def place(self, plot: Plot, rect: QRectF) -> None:
         reach = 1.25 * float(np.abs([self.products, self.bounds]).max()) or 1
-        plot.place(rect, Box(-195, 195, -reach, reach), (self.title, "⟨x, y⟩"), gutter=36)
+        plot.place(rect, Box(-195, 195, -reach, reach), self.titles, gutter=36)
         plot.set_ticks([(d, f"{d}°".replace("-", "−")) for d in range(-180, 181, 90)], None)
 
     def draw(self, ink: Ink, plot: Plot) -> None:
