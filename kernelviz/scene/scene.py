@@ -62,7 +62,7 @@ class Options:
     gram_trio: bool = False  # linear, polynomial and RBF side by side
     gram_by_class: bool = True
     gram_view: Literal["eigenvalues", "table", "test"] = "eigenvalues"  # the test is of aᵀKa ≥ 0
-    dual_view: Literal["primal", "matrices", "bumps"] = "primal"
+    dual_view: Literal["primal", "matrices", "bumps", "equations"] = "primal"
     solved_heights: bool = True  # the bumps have the model's heights, and not the user's
     heights: tuple[tuple[int, float], ...] = ()  # the user's: a point's id, and its aₙ
     points_only: bool = False  # the canvas leaves the model out, and numbers a few points
