@@ -10,6 +10,7 @@ from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.inner_product import broken_axioms, geometry
 from kernelviz.analysis.mercer import MercerRequest
+from kernelviz.analysis.vector_measures import VECTOR_MEASURES
 from kernelviz.errors import InputError
 from kernelviz.maths.capabilities import Bayesian
 from kernelviz.maths.kernels import KERNELS
@@ -113,6 +114,7 @@ MEASURES = {
     "margin_width": _statistic("Width of the margin", "margin_width"),
     "slack_sum": _statistic("Sum of the slacks", "slack_sum"),
     "log_marginal_likelihood": _statistic("Log marginal likelihood", "log_marginal_likelihood"),
+    **{name: _plain(*measure) for name, measure in VECTOR_MEASURES.items()},
 }
 
 

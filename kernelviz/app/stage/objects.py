@@ -12,6 +12,8 @@ from kernelviz.drawing.plot import Plot
 from kernelviz.files.lessons.vocabulary import class_names
 from kernelviz.maths.arrays import Bools, Floats
 from kernelviz.maths.models import Expanded
+from kernelviz.panels.features.cutting import Cutting
+from kernelviz.panels.features.figure import FeaturesFigure
 from kernelviz.panels.vectors.figure import VectorsFigure
 from kernelviz.scene.scene import Scene
 
@@ -30,9 +32,18 @@ class Shape:
 def shapes_of(name: str, figure: Figure) -> list[Shape]:
     if isinstance(figure, VectorsFigure):
         return _among_vectors(name, figure)
+    if isinstance(figure, FeaturesFigure) and figure.cutting:
+        return _in_cutting(name, figure.cutting)
     if isinstance(figure, Editor):
         return [_on_canvas(name, canvas, figure.current) for canvas in figure.canvases]
     return []
+
+
+def _in_cutting(name: str, cutting: Cutting) -> list[Shape]:
+    if name == "cut":
+        return [Shape(cutting.plot, cutting.handles())]
+    chosen = _named_points(name, cutting.scene)
+    return [Shape(cutting.plot, cutting.places()[chosen][:MOST_SPOTS])]
 
 
 def _among_vectors(name: str, figure: VectorsFigure) -> list[Shape]:
@@ -40,6 +51,8 @@ def _among_vectors(name: str, figure: VectorsFigure) -> list[Shape]:
     origin = np.zeros(2)
     tips = {"x": np.array(scene.vectors.x), "y": np.array(scene.vectors.y)}
     tips["projection"] = (geometry(scene).projection or 0) * tips["x"]
+    if name in tips and scene.vectors.construction == "glow":  # which has no arrows
+        return [Shape(figure.plane, tips[name][None])]
     if name in tips:
         return [Shape(figure.plane, tips[name][None], [np.array([origin, tips[name]])])]
     if name == "angle":
@@ -62,15 +75,21 @@ def _on_canvas(name: str, canvas: Canvas, scene: Scene) -> Shape:
     return Shape(canvas.plot, lines=lines.get(name, []))
 
 
-def _points(name: str, canvas: Canvas, scene: Scene) -> Bools:
+def _named_points(name: str, scene: Scene) -> Bools:
+    """Those that are known without a fit."""
     points = scene.points
-    chosen = np.full(len(points), name == "points")
     if name in (classes := class_names(scene)):
         return np.asarray(points.labels == classes.index(name))
     if name.startswith("point "):
         return np.asarray(points.ids.astype(str) == name.removeprefix("point "))
     if name == "held out":
         return points.held_out
+    return np.full(len(points), name == "points")
+
+
+def _points(name: str, canvas: Canvas, scene: Scene) -> Bools:
+    points = scene.points
+    chosen = _named_points(name, scene)
     if (picture := canvas.picture) is None or picture.statistics is None:
         return chosen
     fitted = picture.fit

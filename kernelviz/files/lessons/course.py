@@ -9,6 +9,7 @@ from kernelviz.files.lessons.reading import parse_lesson
 from kernelviz.files.resources import RESOURCES
 
 LESSONS = (
+    "why-kernels",
     "angle",
     "inner-products",
     "pythagoras",

@@ -35,6 +35,7 @@ OBJECTS = (
     "y",
     "angle",
     "projection",
+    "cut",
     "probe",
     "points",
     "support vectors",
