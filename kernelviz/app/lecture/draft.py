@@ -70,7 +70,7 @@ class Draft(QObject):
         return bool(self._past)
 
     def change(self, gesture: object = None, **changes: object) -> None:
-        """Changes in a row with the same gesture, such as typing in one box, are undone together."""
+        """Changes in a row with one gesture, such as typing in a box, are undone together."""
         if gesture is None or gesture != self._gesture:
             self._past = [*self._past[-MOST_UNDONE:], self.lesson]
         self._gesture = gesture
