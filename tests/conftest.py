@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+from uuid import uuid4
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -11,6 +12,20 @@ import pytest
 def pytest_addoption(parser):
     parser.addoption("--actions", type=int, default=400, help="length of the random-action test")
     parser.addoption("--seed", type=int, default=0, help="seed of the random-action test")
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    """Started as the program starts it, so that there is a font on every system."""
+    from kernelviz.drawing.theme import application
+
+    return application()
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory, monkeypatch):
+    """No test, and no process that one starts, touches the user's settings or recovery copies."""
+    monkeypatch.setenv("KERNELVIZ_HOME", str(tmp_path_factory.getbasetemp() / uuid4().hex))
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_commands(qapp, command, tmp_path, monkeypatch):
 )
 def test_python(code, tmp_path):
     script = CLOSE_THE_WINDOW + code if "kv.show(" in code else code
-    environment = {**os.environ, "XDG_DATA_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     command = [sys.executable, "-c", script]
     subprocess.run(command, env=environment, cwd=tmp_path, timeout=120, check=True)
 

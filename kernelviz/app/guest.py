@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from kernelviz.app import launch
+from kernelviz.app.system import require_display, require_qt
 from kernelviz.environment import variable_set
 from kernelviz.errors import InputError
 from kernelviz.files.sources import Source
@@ -23,6 +24,7 @@ CLOSING_CHECK_MS = 50
 @contextmanager
 def drawing_as_guest() -> Iterator[None]:
     """Start Qt so that a window can still follow, and leave no widget behind."""
+    require_qt()
     from PySide6.QtCore import QCoreApplication, QEvent
 
     _start_application()
@@ -46,7 +48,7 @@ def _start_application() -> None:
     if QApplication.instance():
         return
     try:
-        launch.require_display()
+        require_display()
     except InputError:
         with variable_set(PLATFORM, "offscreen"):
             application().setProperty(FOR_WANT_OF_DISPLAY, True)
@@ -56,7 +58,7 @@ def _start_application() -> None:
 
 def show(source: Source, report: Callable[[Source], None]) -> None:
     """Open a window, and `report` what it shows: at the end or, if this does not wait, always."""
-    launch.require_display()
+    require_display()
     from PySide6.QtWidgets import QApplication
 
     running = QApplication.instance()

@@ -1,6 +1,5 @@
 """Starting the window, and ending it promptly."""
 
-import ctypes
 import gc
 import logging
 import os
@@ -13,7 +12,7 @@ from dataclasses import replace
 from logging.handlers import RotatingFileHandler
 from typing import TYPE_CHECKING
 
-from kernelviz.errors import InputError
+from kernelviz.app.system import require_display
 from kernelviz.files.sources import Source
 
 if TYPE_CHECKING:
@@ -26,33 +25,6 @@ SWITCH_SECONDS = 0.0005  # the longest that a worker keeps the window waiting fo
 LOG_BYTES = 10**6
 LAST_JOB_SECONDS = 3600  # in effect no limit: Qt aborts if a thread is freed while it runs
 BACK_TO_PYTHON = "Python gets the scene as it is now, whether or not you save a file."
-NO_DISPLAY = (
-    "There is no display to open the window on. Run this from a desktop (or with ssh -X), "
-    "or use `kernelviz render` and `kernelviz fit`, which need none."
-)
-
-
-def require_display() -> None:
-    """Qt aborts, with a misleading hint, where these checks fail."""
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if (
-        sys.platform != "linux"
-        or platform not in ("", "xcb")
-        or (not platform and os.environ.get("WAYLAND_DISPLAY"))
-    ):
-        return
-    if not os.environ.get("DISPLAY"):
-        raise InputError(NO_DISPLAY)
-    try:
-        xcb = ctypes.CDLL("libxcb-cursor.so.0")  # which also brings libxcb's own functions
-    except OSError:
-        raise InputError(
-            "Qt needs libxcb-cursor: install the package libxcb-cursor0 or xcb-util-cursor."
-        ) from None
-    xcb.xcb_connect.restype = ctypes.c_void_p
-    # Left open: an X server whose last client leaves starts afresh, and may turn Qt away.
-    if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
-        raise InputError(NO_DISPLAY)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What is remembered between launches. A damaged value counts as none."""
 
+import os
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +11,8 @@ T = TypeVar("T", str, QByteArray)
 
 
 def data_folder() -> Path:
+    if chosen := os.environ.get("KERNELVIZ_HOME"):
+        return Path(chosen).absolute()
     shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     return Path(shared) / "kernelviz"
 

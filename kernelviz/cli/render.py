@@ -3,10 +3,12 @@
 import argparse
 import os
 import re
+import sys
 from pathlib import Path
 from typing import cast
 
 from kernelviz.api.rendering import RenderOptions, render
+from kernelviz.app.system import require_qt
 from kernelviz.cli.arguments import Parser, common_parser, open_options
 from kernelviz.cli.terminal import showing_progress
 from kernelviz.files.render_options import check_format
@@ -69,7 +71,10 @@ def _render_options(arguments: argparse.Namespace) -> RenderOptions:
 
 def run(words: list[str]) -> None:
     arguments = _parser().parse_args(words)
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"  # this process will never open a window
+    # This process will never open a window. But offscreen, Qt finds none of Windows's fonts.
+    if sys.platform != "win32":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    require_qt()
     check_format(arguments.output)  # before a long read
     with showing_progress():
         source = open_source(arguments.file, open_options(arguments), every_column=False)

@@ -16,7 +16,7 @@ REFRESH_SECONDS = 0.1
 @contextmanager
 def showing_progress() -> Iterator[None]:
     """The line is wiped at the end, so print results after the block."""
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():  # pythonw on Windows has none
         yield
         return
     finished = threading.Event()

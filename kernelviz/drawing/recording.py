@@ -1,5 +1,6 @@
 """A painted figure, and how it becomes a PNG, SVG or PDF file."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ from kernelviz.files.atomic import replacing
 
 METRES_PER_INCH = 0.0254
 PNG_QUALITY = 60  # Qt's word for how little to compress: more would be slow for a small gain
+FONT_FAMILY = re.compile(rb'( font-family=")([^"]+)(")')
 
 
 @dataclass(frozen=True)
@@ -86,9 +88,16 @@ class Recording:
         svg.setDescription(self.description)
         with QPainter(svg) as painter:
             self.play(painter, size)
+        buffer.close()
+        buffer.setData(with_fallback_fonts(bytes(buffer.data().data())))
 
     def _as_pdf(self, buffer: QBuffer) -> None:
         write_pages(iter([self]), self.title, buffer)
+
+
+def with_fallback_fonts(svg: bytes) -> bytes:
+    """Another computer may lack the font, and no viewer can use the private one of macOS."""
+    return FONT_FAMILY.sub(rb"\1'\2', Helvetica, Arial, sans-serif\3", svg)
 
 
 def write_pages(recordings: Iterator[Recording], title: str, device: QIODevice) -> None:

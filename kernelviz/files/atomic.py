@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -45,9 +46,21 @@ def replacing(path: Path, expected: str | None = None) -> Iterator[Path]:
             if expected is not None and (found := digest_of(target)) != expected:
                 raise ChangedOnDisk(path, found)
             shutil.copymode(target, scratch)
-        scratch.replace(target)
+        _move(scratch, target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _move(scratch: Path, target: Path) -> None:
+    try:
+        scratch.replace(target)
+    except PermissionError as error:
+        if sys.platform == "win32":  # which says only "Access is denied" of a file that is open
+            raise InputError(
+                f"Cannot replace “{target.name}” while another program has it open. "
+                "Close it there, or choose another name."
+            ) from error
+        raise

@@ -15,7 +15,9 @@ Role = QPalette.ColorRole
 
 
 def icon(name: str, theme: Theme) -> QIcon:
-    svg = (RESOURCES / "icons" / f"{name}.svg").read_text().replace("currentColor", theme.ink)
+    svg = (
+        (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8").replace("currentColor", theme.ink)
+    )
     pixmap = QPixmap(96, 96)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

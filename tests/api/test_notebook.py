@@ -61,7 +61,6 @@ def kernel(tmp_path):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM") if sys.platform == "linux" else ()
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
     environment |= {
-        "XDG_DATA_HOME": str(tmp_path),
         "IPYTHONDIR": str(tmp_path),
         "PYTHONPATH": str(Path(__file__).parents[2]),
     }

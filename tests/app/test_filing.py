@@ -212,7 +212,6 @@ sys.exit(main([]))
 """
 
 
-def test_closing_in_the_middle_of_a_computation_exits_with_0(tmp_path):
-    environment = {**os.environ, "XDG_DATA_HOME": str(tmp_path)}
-    ended = subprocess.run([sys.executable, "-c", QUIT], env=environment, timeout=60, check=False)
+def test_closing_in_the_middle_of_a_computation_exits_with_0():
+    ended = subprocess.run([sys.executable, "-c", QUIT], timeout=60, check=False)
     assert ended.returncode == 0

@@ -21,7 +21,7 @@ class Dialog(QDialog):
             column.addWidget(widget)
 
 
-def ask(parent: QWidget, question: str, *answers: str) -> str:
+def ask(parent: QWidget | None, question: str, *answers: str) -> str:
     """The answer chosen. The first is the default, and the last is what Escape gives."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "kernelviz", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
