@@ -141,6 +141,11 @@ class Editor(Figure):
         if canvas := self.canvas_at(at):
             self.look(self.current.view.zoomed(factor, *canvas.plot.data(at).tolist()))
 
+    def pan_by(self, at: QPointF, pixels: QPointF) -> None:
+        self.settle()
+        if canvas := self.canvas_at(at):
+            self._pan(canvas, at).move(at + pixels)
+
     def cursor_at(self, at: QPointF | None) -> Qt.CursorShape:
         canvas = self.canvas_at(at)
         if at is None or canvas is None:

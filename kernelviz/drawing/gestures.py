@@ -1,11 +1,14 @@
-"""A view that turns Qt's mouse and key events into presses, drags, clicks and hovers."""
+"""A view that turns Qt's mouse and key events into presses, drags, clicks, hovers and zooms."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+
+from kernelviz.drawing.touchpad import PIXELS_PER_STEP, Touchpad
 
 DRAG_PIXELS = 4  # a press that moves no further than this is a click
 ZOOM_PER_WHEEL_STEP = 0.9986  # one notch is 120 steps, and zooms by about 15%
@@ -35,6 +38,7 @@ class GestureView(pg.GraphicsView):
         self.gesture: object = None  # stands for the press under way, whose edits are one undo step
         self._drag: Drag | None = None
         self._click_at: QPointF | None = None  # the press, until it moves far enough to be a drag
+        self._touchpad = Touchpad()
 
     @property
     def is_dragging(self) -> bool:
@@ -50,6 +54,10 @@ class GestureView(pg.GraphicsView):
 
     def scroll_by(self, at: QPointF, factor: float) -> None:
         pass
+
+    def pan_by(self, at: QPointF, pixels: QPointF) -> None:
+        """Two fingers have slid. In a view that cannot pan, they work as the wheel does."""
+        self.scroll_by(at, ZOOM_PER_WHEEL_STEP ** (pixels.y() / PIXELS_PER_STEP))
 
     def key(self, event: QKeyEvent) -> bool:
         """Handle a key, and say whether it meant anything."""
@@ -90,8 +98,21 @@ class GestureView(pg.GraphicsView):
         self.hover(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._drag is None:
+        if self._drag is not None:
+            return
+        # Windows reports a pinch as the wheel with Ctrl held.
+        is_pinch = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if is_pinch or (slide := self._touchpad.slide(event)) is None:
             self.scroll_by(event.position(), ZOOM_PER_WHEEL_STEP ** event.angleDelta().y())
+        elif not slide.isNull():
+            self.pan_by(event.position(), slide)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QNativeGestureEvent):
+            return bool(super().viewportEvent(event))
+        if self._drag is None and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.scroll_by(event.position(), math.exp(-event.value()))
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(self._drag is None and self.key(event))

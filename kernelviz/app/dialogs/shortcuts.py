@@ -1,5 +1,6 @@
 """The sheet of shortcuts. Those of the menus are read from the menus, so it cannot go stale."""
 
+import sys
 from html import escape
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -15,6 +16,7 @@ GESTURES = {
         "Drag a point": "Move it, or the selection",
         "Right click": "Delete a point",
         "Drag, wheel": "Pan, zoom",
+        "Two fingers, pinch": "The same, on a touchpad",
         "Drag an arrow": "Turn the plane through many columns",
     },
     "Keys, on the canvas": {
@@ -41,6 +43,22 @@ GESTURES = {
         "Arrows": "Nudge it; rotate; step through cells",
     },
 }
+MAC_NAMES = {
+    "Ctrl+": "⌘ ",
+    "Alt+": "⌥ ",
+    "Shift+": "⇧ ",
+    "Enter": "Return",
+    "PgUp": "fn ↑",
+    "PgDown": "fn ↓",
+}
+
+
+def as_on_keyboard(keys: str) -> str:
+    """On a Mac, what Qt calls Ctrl is the Command key."""
+    if sys.platform == "darwin":
+        for name, mac_name in MAC_NAMES.items():
+            keys = keys.replace(name, mac_name)
+    return keys
 
 
 class ShortcutsDialog(Dialog):
@@ -61,7 +79,7 @@ def _page(sections: dict[str, dict[str, str]]) -> QTextBrowser:
     html = ""
     for title, entries in sections.items():
         rows = (
-            f"<tr><td width=130><b>{escape(k)}</b></td><td>{escape(v)}</td></tr>"
+            f"<tr><td width=130><b>{escape(as_on_keyboard(k))}</b></td><td>{escape(v)}</td></tr>"
             for k, v in entries.items()
         )
         html += f"<h3>{title}</h3><table cellpadding=1>{''.join(rows)}</table>"
