@@ -1,5 +1,6 @@
 """The menus and the toolbar."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -41,6 +42,11 @@ NOTE_TOOLS = {
     "arrow": ("Arrow note", "A"),
     "text": ("Text note", "N"),
 }
+
+
+def _own_key(usual: str, on_mac: str) -> str:
+    """macOS keeps the function keys for itself."""
+    return on_mac if sys.platform == "darwin" else usual
 
 
 def _key_sequences(keys: tuple[Key | str, ...]) -> list[QKeySequence]:
@@ -168,6 +174,9 @@ class Menus:
         )
         self._add(menu, "Copy as Python", self.exporting.copy_python, "Ctrl+Shift+C")
         self._add(menu, "Paste table…", self.filing.paste, Key.Paste)
+        if sys.platform == "darwin":  # its file dialogs get ⌘C and ⌘V only through items so named
+            self.actions["Copy figure"].setText("Copy")
+            self.actions["Paste table"].setText("Paste")
         menu.addSeparator()
         self._tools = QActionGroup(menu)
         for tool, (text, key) in TOOLS.items():
@@ -191,6 +200,7 @@ class Menus:
             menu,
             "Delete selection",
             lambda scene: edits.delete(scene, document.focus.selected_in(scene)),
+            _own_key("Del", "Backspace"),
             Key.Delete,
             "Backspace",
         )
@@ -227,7 +237,9 @@ class Menus:
             action = self._add(menu, f"{panel.title} panel", partial(self.workspace.toggle, name))
             action.setCheckable(True)
             panel.toggleViewAction().toggled.connect(action.setChecked)
-        self._add(menu, "Go to the next panel", self.workspace.focus_next_panel, "F6")
+        self._add(
+            menu, "Go to the next panel", self.workspace.focus_next_panel, _own_key("F6", "Ctrl+]")
+        )
         menu.addSeparator()
         layouts = menu.addMenu("Layout")
         for number, name in enumerate(LAYOUTS, 1):
@@ -244,7 +256,12 @@ class Menus:
             action.setChecked(scheme == self.appearance.scheme)
             group.addAction(action)
         present = self._add(
-            menu, "Presentation mode", self.stage.toggle_presenting, "F11", "F5", picture="present"
+            menu,
+            "Presentation mode",
+            self.stage.toggle_presenting,
+            _own_key("F11", "Ctrl+Shift+Return"),
+            "F5",
+            picture="present",
         )
         present.setCheckable(True)
         self.stage.changed.connect(lambda: present.setChecked(self.stage.is_presenting))
@@ -324,7 +341,7 @@ class Menus:
             menu,
             "Shortcuts",
             lambda: ShortcutsDialog(self.window, self.actions).show(),
-            "F1",
+            _own_key("F1", "Ctrl+/"),
         )
 
     def _toolbar(self) -> None:
