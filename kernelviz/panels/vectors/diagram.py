@@ -68,6 +68,8 @@ class Diagram:
 
     def extent(self) -> Floats:
         """The points that must be in view."""
+        if self.construction == "glow":
+            return np.array([self.x, self.y])
         parts = [np.array([ORIGIN, self.x, self.y])]
         if self.construction == "cauchy-schwarz":
             parts.append(self.rim())

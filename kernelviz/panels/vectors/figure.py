@@ -118,7 +118,8 @@ class VectorsFigure(Figure):
         box = self.plane.box
         if self._view is None or (vectors != self._framed and not self.is_dragging):
             inside = ((extent > (box.left, box.bottom)) & (extent < (box.right, box.top))).all()
-            is_tiny = 0 < np.abs(extent).max() < TINY * box.width
+            is_glow = vectors.construction == "glow"  # whose points may well meet
+            is_tiny = not is_glow and 0 < np.abs(extent).max() < TINY * box.width
             if self._view is None or not inside or is_tiny or self._framed_kind != kind:
                 wanted = np.vstack([extent, self.diagram.elbow_room()])
                 self._view = Box.around(wanted, margin=0.16)

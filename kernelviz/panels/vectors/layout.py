@@ -10,7 +10,8 @@ from kernelviz.panels.vectors import ways
 from kernelviz.scene.scene import Vectors
 
 LANDSCAPE = 1.15  # width to height, from which the numbers go beside the plane
-WIDE = 1.7  # and from which a quiet figure has room for the wave beside it
+WIDE = 1.7  # and from which a second figure does
+GAP = 12  # pixels
 # The heights of the numbers, in pixels.
 SHORT_READOUT = 135
 LONG_READOUT = 195
@@ -27,10 +28,10 @@ class Layout(NamedTuple):
 
 def lay_out(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Layout:
     if vectors.construction == "two-ways":
-        plane, sums = _above_and_below(rect, min(ways.HEIGHT * scale, 0.5 * rect.height()))
+        plane, sums = _plane_and_rest(rect, min(ways.HEIGHT * scale, 0.5 * rect.height()), 0.66)
         return Layout(plane, QRectF(), sums)
     if vectors.construction == "glow":
-        return Layout(*_above_and_below(rect, 0.3 * rect.height()), QRectF())
+        return Layout(*_plane_and_rest(rect, 0.3 * rect.height(), 0.42), QRectF())
     if vectors.quiet:
         return _quiet(rect, vectors, has_side, scale)
     height = (
@@ -43,9 +44,14 @@ def lay_out(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Lay
     return _stacked(rect, height * scale, has_side)
 
 
-def _above_and_below(rect: QRectF, height: float) -> tuple[QRectF, QRectF]:
-    """`height` is that of the part below."""
-    return rect.adjusted(0, 0, 0, -height - 10), rect.adjusted(0, rect.height() - height, 0, 0)
+def _plane_and_rest(rect: QRectF, height: float, share: float) -> tuple[QRectF, QRectF]:
+    """The rest has this height, below the plane. In a wide room it has this share, beside it."""
+    if rect.width() < WIDE * rect.height():
+        below = rect.adjusted(0, rect.height() - height, 0, 0)
+        return rect.adjusted(0, 0, 0, -height - GAP), below
+    spare = max(rect.height() - 1.5 * height, 0) / 2
+    beside = rect.adjusted((1 - share) * rect.width(), spare, 0, -spare)
+    return rect.adjusted(0, 0, -beside.width() - GAP, 0), beside
 
 
 def _quiet(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Layout:
@@ -55,13 +61,13 @@ def _quiet(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Layo
     is_valid = all(axiom.holds for axiom in axioms(np.array(vectors.matrix)))
     if is_pythagoras or (vectors.product == "matrix" and not is_valid):
         height = (BARS if is_pythagoras else VERDICT) * scale
-        rect, readout = _above_and_below(rect, min(height, 0.3 * rect.height()))
-        readout.setLeft(rect.left() + 30 * scale)
+        rect, readout = _plane_and_rest(rect, min(height, 0.3 * rect.height()), 0.42)
+        readout.setLeft(readout.left() + 30 * scale)
     if not has_side:
         return Layout(rect, QRectF(), readout)
-    if vectors.construction == "cauchy-schwarz" and rect.width() < WIDE * rect.height():
-        return Layout(*_above_and_below(rect, 0.4 * rect.height()), readout)
-    half = rect.width() / 2 + 7 * scale
+    if vectors.construction == "cauchy-schwarz":
+        return Layout(*_plane_and_rest(rect, 0.4 * rect.height(), 0.55), readout)
+    half = (rect.width() + GAP) / 2
     return Layout(rect.adjusted(0, 0, -half, 0), rect.adjusted(half, 0, 0, 0), readout)
 
 
