@@ -233,6 +233,10 @@ class VectorsFigure(Figure):
         if self.plane.contains(at):
             self._look(self.plane.box.zoomed(factor, *self.plane.data(at)))
 
+    def pan_by(self, at: QPointF, pixels: QPointF) -> None:
+        if self.plane.contains(at):
+            self._look(self.plane.box.shifted(*(self.plane.unit * (-1, 1) * pixels.toTuple())))
+
     def hover(self, at: QPointF | None) -> None:
         grabs = at is not None and (
             self._tip_at(at) or (self._y_circles and self.side.contains(at))
