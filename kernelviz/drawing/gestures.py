@@ -107,9 +107,9 @@ class GestureView(pg.GraphicsView):
         elif not slide.isNull():
             self.pan_by(event.position(), slide)
 
-    def viewportEvent(self, event: QEvent) -> bool:
+    def event(self, event: QEvent) -> bool:
         if not isinstance(event, QNativeGestureEvent):
-            return bool(super().viewportEvent(event))
+            return bool(super().event(event))
         if self._drag is None and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self.scroll_by(event.position(), math.exp(-event.value()))
         return True
