@@ -104,9 +104,10 @@ class Cutting:
             words = counted(verdict.mistakes, "mistake") if verdict.mistakes else "No mistakes"
             shade = theme.bad if verdict.mistakes else theme.good
             at = (rect.right(), rect.top() + 16 * theme.scale)
-            ink.text(at, words, shade, anchor=(1, 0.5), size=1.7, bold=True, room=room / 2)
+            count = ink.text(at, words, shade, anchor=(1, 0.5), size=1.7, bold=True, room=room / 2)
+            room -= count.width() + 8
         larger = replace(theme, scale=LARGE * theme.scale)
-        legend = Legend.of(self.scene, keys, 0.65 * room, larger)
+        legend = Legend.of(self.scene, keys, room, larger)
         legend.draw(replace(ink, theme=larger), rect.left(), rect.top() + 6 * theme.scale)
 
     def draw_points(

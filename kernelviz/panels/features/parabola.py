@@ -62,7 +62,7 @@ class LineCutting(Cutting):
         self.draw_number_line(ink, self.strip)
         flat = self.strip.pixels(self.scene.points.xy * (1, 0))
         now = plot.pixels(self.places())
-        if len(now) <= FEW_POINTS:
+        if self.rise and len(now) <= FEW_POINTS:
             ink.lines(list(np.stack([flat, now], axis=1)), ink.pen(theme.muted, 0.8, 0.3))
         self.draw_points(ink, flat, None)
         self.draw_points(ink, now, verdict)

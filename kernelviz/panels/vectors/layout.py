@@ -28,7 +28,8 @@ class Layout(NamedTuple):
 
 def lay_out(rect: QRectF, vectors: Vectors, has_side: bool, scale: float) -> Layout:
     if vectors.construction == "two-ways":
-        plane, sums = _plane_and_rest(rect, min(ways.HEIGHT * scale, 0.5 * rect.height()), 0.66)
+        height = ways.HEIGHT * min(scale, rect.width() / ways.WIDTH)
+        plane, sums = _plane_and_rest(rect, min(height, 0.5 * rect.height()), 0.66)
         return Layout(plane, QRectF(), sums)
     if vectors.construction == "glow":
         return Layout(*_plane_and_rest(rect, 0.3 * rect.height(), 0.42), QRectF())

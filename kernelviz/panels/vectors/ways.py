@@ -17,7 +17,7 @@ from kernelviz.maths.notation import fixed, superscript
 from kernelviz.scene.scene import Scene
 
 HEIGHT = 270  # pixels, and the least width, at which the text has its full size
-WIDTH = 780
+WIDTH = 640
 LONG_SHARE = 0.56  # of the width
 GAP = 22  # on each side of the equals sign
 ROW = 28
@@ -47,7 +47,7 @@ def draw_ways(ink: Ink, rect: QRectF, scene: Scene) -> None:
     gap = GAP * ink.theme.scale
     left = rect.adjusted(0, 0, middle - gap - rect.right(), 0)
     right = rect.adjusted(middle + gap - rect.left(), 0, 0, 0)
-    _draw_frame(ink, left, "The long way: lift, then take the dot product")
+    _draw_frame(ink, left, "The long way: lift, then multiply")
     _draw_frame(ink, right, "The short way: never lift")
     _draw_short_way(ink, right, scene)
     try:
@@ -107,12 +107,12 @@ def _draw_features(ink: Ink, box: QRectF, way: LongWay) -> None:
     if listed < count:
         rows.append([f"{count - listed:,} more", *" " * 4, _short(way.products[listed:].sum(), 4)])
         _draw_dots(ink, box, count - listed)
-    rows.append(["add them up", *" " * 4, _short(way.total, 4)])
+    rows.append(["sum", *" " * 4, _short(way.total, 4)])
     shades = (theme.first, theme.muted, theme.second, theme.muted, theme.ink)
     left = box.left() + 0.04 * box.width()
     for index, (name, *cells) in enumerate(rows):
         y = _row_height(ink, box, index)
-        ink.text((left, y), name, theme.muted, size=TEXT, room=0.27 * box.width())
+        ink.text((left, y), name, theme.muted, size=TEXT, room=0.3 * box.width())
         for cell, end, shade, share in zip(
             cells, COLUMNS, shades, np.diff([0.26, *COLUMNS]), strict=True
         ):
