@@ -43,6 +43,8 @@ def draw_ways(ink: Ink, rect: QRectF, scene: Scene) -> None:
     theme = ink.theme
     scale = min(theme.scale, rect.width() / WIDTH, rect.height() / HEIGHT)
     ink = replace(ink, theme=replace(theme, scale=max(0.4, int(25 * scale) / 25)))
+    spare = max(rect.height() - HEIGHT * scale, 0) / 2
+    rect = rect.adjusted(0, spare, 0, -spare)
     middle = rect.left() + LONG_SHARE * rect.width()
     gap = GAP * ink.theme.scale
     left = rect.adjusted(0, 0, middle - gap - rect.right(), 0)
