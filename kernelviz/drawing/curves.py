@@ -75,6 +75,13 @@ def graph(plot: Plot, x: Floats, y: Floats) -> Lines:
     return np.split(xy, 1 + np.flatnonzero(steps > 1.5 * steps.min(initial=np.inf)))
 
 
+def _band_count(scene: Scene, theme: Theme) -> int:
+    """How many bands may be drawn, from the innermost."""
+    if not theme.style.shading:
+        return 0
+    return 2 if scene.options.noise_band else 1
+
+
 def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) -> None:
     box = plot.box
     theme = plot.theme
@@ -82,7 +89,7 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) 
     def draw(x: Floats, heights: Iterable[Floats], pen: QPen) -> None:
         draw_lines(ink, plot, [piece for y in heights for piece in graph(plot, x, y)], pen)
 
-    bands = curve.bands if theme.style.shading else ()
+    bands = curve.bands[: _band_count(scene, theme)]
     for index, half in reversed(list(enumerate(bands))):
         lows, highs = (graph(plot, curve.x, curve.mean + sign * half) for sign in (-1, 1))
         opacity = OUTER_BAND_OPACITY if index else BAND_OPACITY
@@ -154,9 +161,8 @@ def curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
     problem = scene.problem_with(Setting(scene.kernel, method))
     is_prior = shows_prior(problem, options)
     yield Marker(LINE, theme.first), "prior mean" if is_prior else method.curve_name
-    if theme.style.shading:
-        for index, name in enumerate(method.band_names):
-            yield Marker(OUTER_BAND if index else BAND, theme.first), name
+    for index, name in enumerate(method.band_names[: _band_count(scene, theme)]):
+        yield Marker(OUTER_BAND if index else BAND, theme.first), name
     if options.bumps and has_bumps(problem) and not is_prior:
         yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
     if method.is_bayesian and options.samples != "none":
