@@ -92,7 +92,7 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) 
     bands = curve.bands[: _band_count(scene, theme)]
     for index, half in reversed(list(enumerate(bands))):
         lows, highs = (graph(plot, curve.x, curve.mean + sign * half) for sign in (-1, 1))
-        opacity = OUTER_BAND_OPACITY if index else BAND_OPACITY
+        opacity = theme.wash(OUTER_BAND_OPACITY if index else BAND_OPACITY)
         for low, high in zip(lows, highs, strict=True):
             ink.area(plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
     draw(
