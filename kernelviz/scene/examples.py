@@ -9,14 +9,19 @@ from numpy.random import RandomState
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.notation import subscript
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
+from kernelviz.scene.columns import Classes, Numbers
+from kernelviz.scene.dataset import Dataset, Roles, Rows
 from kernelviz.scene.plane import Plane
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import CURVE_AXES, Scene
 
 Function = Callable[[Floats], Floats]
 Generator = Callable[[RandomState, int, float], tuple[Floats, Ints | None]]
+
+ECHO_NOISE = 0.3  # little enough that a column and its echo are plainly correlated
 
 
 def _groups(size: int, count: int) -> Ints:
@@ -82,6 +87,17 @@ def _cloud(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
     return xy, (xy[:, 0] > 0).astype(int)
 
 
+def _hidden_rings(random: RandomState, size: int, noise: float) -> tuple[Floats, Ints]:
+    """Six columns. Two hold the rings, and four repeat two numbers that say nothing of a class.
+
+    So the points spread most along directions in which the classes are mixed.
+    """
+    rings, labels = _circles(random, size, noise)
+    idle = random.randn(size, 2)
+    echoes = idle + ECHO_NOISE * random.randn(size, 2)
+    return np.column_stack([idle, rings, echoes]), labels
+
+
 @dataclass(frozen=True)
 class NoisyCurve:
     truth: Function
@@ -106,11 +122,26 @@ class NoisyBoundary:
         labels = (above + noise * random.logistic(size=size) > 0).astype(int)
         return np.column_stack([x, self.truth(x) + above]), labels
 
+    def probability(self, xy: Floats, noise: float) -> Floats:
+        """That a point at each of these places is a B."""
+        above = xy[:, 1] - self.truth(xy[:, 0])
+        return np.asarray((1 + np.tanh(above / noise / 2)) / 2)
+
 
 def _trend_and_season(x: Floats) -> Floats:
     trend = 0.45 * x + 0.08 * x**2
     season = 0.35 * np.sin(2 * np.pi * x) + 0.15 * np.sin(4 * np.pi * x)
     return np.asarray(trend + season)
+
+
+def _with_columns(scene: Scene, rows: Floats, labels: Ints) -> Scene:
+    """Standardised and on the most faithful plane, as a table of these rows would open."""
+    names = tuple(f"x{subscript(j + 1)}" for j in range(rows.shape[1]))
+    label = Classes("class", labels, scene.classes)
+    ids = np.arange(1, len(rows) + 1)
+    dataset = Dataset((*map(Numbers, names, rows.T.copy()), label), Rows.of(ids))
+    opened = edits.with_dataset(scene, dataset, Roles(names, label.name, names[1]), "auto")
+    return replace(opened, kernel=scene.kernel)
 
 
 @dataclass(frozen=True)
@@ -129,6 +160,8 @@ class Example:
         noise = self.noise if noise is None else noise
         xy, labels = self.generate(RandomState(42), size or self.size, noise)
         scene = edits.use_text(Scene(), self.kernel, None)
+        if labels is not None and xy.shape[1] > 2:
+            return _with_columns(scene, xy, labels)
         if labels is None:
             scene = edits.with_data(scene, Points.of(xy), [], (*CURVE_AXES, ""), "none")
         else:
@@ -144,7 +177,7 @@ class Example:
         current = edits.without_own_model(current)
         own = self.scene(size, noise)
         is_usual = str(current.kernel) in {example.kernel for example in EXAMPLES.values()}
-        is_chosen = not is_usual and len(current.roles.inputs) == 2  # for points such as these
+        is_chosen = not is_usual and len(current.roles.inputs) == len(own.roles.inputs)
         suits = current.problem.is_regression == own.problem.is_regression
         return replace(
             own,
@@ -168,6 +201,7 @@ EXAMPLES = {
         Example("Several blobs", _several_blobs, 125, 0.55),
         Example("Three clusters", _three_clusters, 90, 0.2, "rbf(gamma=2.5)"),
         Example("Overlap", NoisyBoundary(lambda x: 0.9 * np.sin(1.3 * x)), 200, 0.35),
+        Example("Hidden rings", _hidden_rings, 160, 0.18, "rbf(gamma=0.15)"),
         Example("Cloud", _cloud, 20, 1),
         Example("Noisy sine", NoisyCurve(lambda x: np.sin(1.5 * x)), 20, 0.2, "rbf(gamma=1)"),
         Example("Step", NoisyCurve(np.sign), 30, 0.08, "rbf(gamma=2)"),
@@ -211,3 +245,17 @@ def true_boundary(scene: Scene) -> Function | None:
         return None
     is_as_made = scene.frame.axes == Plane().axes and not scene.is_from_table
     return source.generate.truth if is_as_made and scene.method.task == "classification" else None
+
+
+def true_probabilities(scene: Scene) -> Floats | None:
+    """How probable the second class was at each point, if they are as the example made them.
+
+    A scene does not keep its noise, so only the example's usual noise is known.
+    """
+    source = EXAMPLES.get(scene.options.example)
+    if source is None or not isinstance(source.generate, NoisyBoundary) or not len(scene.points):
+        return None
+    made = source.scene(len(scene.points)).points
+    if not all(map(np.array_equal, (made.xy, made.labels), (scene.points.xy, scene.points.labels))):
+        return None
+    return source.generate.probability(made.xy, source.noise)
