@@ -157,7 +157,7 @@ def machine_keys(
     if point is None or not method.has_support_vectors:
         return
     heaviest = replace(point, radius=HEAVIEST * point.radius, outlined=True)
-    if not method.has_slack:
+    if not (method.has_slack and scene.options.alpha_marks):
         yield heaviest, "has a term" if method.is_iterative else "support vector"
         return
     yield replace(point, radius=LIGHTEST * point.radius), "α = 0"

@@ -119,6 +119,6 @@ def advice(picture: Picture, scene: Scene) -> str:
     if not is_poor or not picture.fit.classifies or scene.plane.kind == "pair":
         return ""
     if scene.plane.kind != "best":
-        return "“Find best” may do better."
+        return "The most faithful plane may do better."
     has_many_classes = len(scene.classes) > CLASSES_ON_A_PLANE
     return "Too many classes for one plane: try a pair." if has_many_classes else ""

@@ -49,6 +49,13 @@ def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> 
         "truth",
     )
 
+    # Only a lesson's scene has these two at other than their defaults, so only it offers them.
+    alpha = panel.option_toggle("α", "Tell the support vectors apart by their α", "alpha_marks")
+    probe = panel.option_toggle("Probe", "Show the probe", "shows_probe")
+
+    def hides_alpha(scene: Scene) -> bool:
+        return not scene.options.alpha_marks and any(each.has_slack for each in methods(scene))
+
     def offer_normal() -> None:
         """Only a fit says whether a kernel is linear, since a typed one may be."""
         pictures = _pictures(panel)
@@ -57,12 +64,14 @@ def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> 
 
     def has_marks(scene: Scene) -> bool:
         has_own = any(method.has_slack or method.has_probabilities for method in methods(scene))
-        return has_own or true_boundary(scene) is not None
+        return has_own or scene.options.shows_probe or true_boundary(scene) is not None
 
     marks = row(
         if_any(may_have_slack, slack),
         if_any(lambda method: method.has_margins, contours),
         normal,
+        panel.only_if(hides_alpha, alpha),
+        panel.only_if(lambda scene: scene.options.shows_probe, probe),
         if_any(lambda method: method.has_probabilities, probabilities),
         panel.only_if(true_boundary, truth),
         None,

@@ -51,7 +51,7 @@ def test_both_bands_end_where_they_should(samples, x):
 
 @pytest.mark.parametrize("panel", ["regions", "compare"])
 def test_the_bands_are_named(panel):
-    names = ["mean", "95% band of f", "95% band of a new observation"]
+    names = ["mean", "95% band of the function", "95% band of a new observation"]
     assert set(names) <= set(words_of(panel, SCENE))
     words = words_of(panel, edits.set_options(SCENE, samples="prior"))
     assert {"prior mean", "prior samples", *names[1:]} <= set(words)

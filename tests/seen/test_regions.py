@@ -153,7 +153,8 @@ def test_a_principal_component_as_a_field_and_in_the_inset(render, component):
     for line in set(plot.lines) - set(solid(plot)):
         assert np.ptp(field(plot.values(line.points))) < 0.05 * np.abs(values).max()
 
-    assert f"z{component + 1} across, z{component + 2} up" in page.words
+    across, up = "₁₂₃₄₅₆₇"[component : component + 2]
+    assert f"z{across} across, z{up} up" in page.words
     in_plot = [marker for marker in page.markers if plot.frame.holds(marker.body.centre)]
     inset = in_plot[len(scene.xy) :]
     places = np.array([marker.body.centre for marker in inset])

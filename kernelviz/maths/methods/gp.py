@@ -70,13 +70,13 @@ class GaussianProcess(Method):
     name = "gp"
     title = "Gaussian process"
     task = "regression"
-    formula = r"m(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \sigma^2 I)^{-1} t"
+    formula = r"f(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \sigma^2 I)^{-1} t"
     limit = 10_000  # a fitted one keeps its factor
     has_closed_form = True
     is_bayesian = True
     has_likelihood = True
     curve_name = "mean"
-    band_names = ("95% band of f", "95% band of a new observation")
+    band_names = ("95% band of the function", "95% band of a new observation")
 
     noise: float = parameter(0.1, NOISE)
 

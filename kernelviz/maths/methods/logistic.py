@@ -67,7 +67,7 @@ class Logistic(Method):
     name = "logistic"
     title = "Logistic regression"
     task = "classification"
-    formula = r"p(x) = \sigma(f(x)),\quad f(x) = \sum_n a_n\, k(x, x_n)"
+    formula = r"p(x) = 1 / (1 + e^{-f(x)}),\quad f(x) = \sum_n a_n\, k(x, x_n)"
     has_probabilities = True
     is_against_rest = True
 

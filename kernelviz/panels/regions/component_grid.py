@@ -199,7 +199,7 @@ class ComponentGrid:
 
 
 def _draw_title(ink: Ink, area: QRectF, index: int, found: ComponentFields | None) -> None:
-    """Such as z₁ λ = 21.72 (31.0%). The share of the variance is left out if it has no room."""
+    """Such as z₁ eigenvalue 21.72 (31.0%). The share of the variance is left out if it has no room."""
     scale = ink.theme.scale
     y = area.top() - HEAD * scale / 2
     name = ink.text((area.left(), y), f"z{subscript(index + 1)}", bold=True)
@@ -207,7 +207,10 @@ def _draw_title(ink: Ink, area: QRectF, index: int, found: ComponentFields | Non
         return
     eigenvalue = float(found.model.eigenvalues[index])
     left = name.right() + 7 * scale
-    words = f"λ = {fixed(eigenvalue, 2 if eigenvalue >= 1 else 4)}" if eigenvalue else "λ = 0"
+    number = fixed(eigenvalue, 2 if eigenvalue >= 1 else 4) if eigenvalue else "0"
+    words = f"eigenvalue {number}"
+    if left + ink.width_of(words, TEXT_SIZE) > area.right():
+        words = number
     written = ink.text((left, y), words, size=TEXT_SIZE, room=area.right() - left)
     if 0 < eigenvalue <= found.model.total_variance * (1 + 1e-9):  # not so with a sigmoid, say
         share = f"({eigenvalue / found.model.total_variance:.1%})"

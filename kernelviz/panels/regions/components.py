@@ -10,6 +10,7 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.markers import draw_points
 from kernelviz.drawing.plot import within
 from kernelviz.maths.capabilities import Projection
+from kernelviz.maths.notation import subscript
 from kernelviz.scene.scene import Scene
 
 INSET_SHARE = 0.34  # of the canvas's shorter side
@@ -33,7 +34,7 @@ def draw_inset(
     middle = np.array([inset.center().x(), inset.top() + side / 2])
     offsets = Z / (np.abs(Z).max() or 1) * (0.44 * side, -0.44 * side)
     draw_points(ink, scene, shown, middle + offsets, 0.55)
-    words = f"z{pair[0] + 1} across, z{pair[1] + 1} up"
+    words = f"z{subscript(pair[0] + 1)} across, z{subscript(pair[1] + 1)} up"
     foot = (inset.center().x(), inset.bottom() - 3)
     ink.text(foot, words, ink.theme.muted, anchor=(0.5, 1), size=0.82, room=side)
 

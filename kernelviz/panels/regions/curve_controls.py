@@ -49,7 +49,9 @@ def _sample_controls(panel: Panel) -> QWidget:
         "Draw again", "Draw other random functions", lambda: panel.edit("Draw again", _drawn_again)
     )
     drawing = panel.only_if(lambda scene: scene.options.samples != "none", row(count, again))
-    return row(kind, drawing, None)
+    outer = panel.option_toggle("Outer band", "Draw the band of a new observation", "noise_band")
+    # Only a lesson's scene lacks it, so only that offers it.
+    return row(kind, drawing, panel.only_if(lambda s: not s.options.noise_band, outer), None)
 
 
 def _counts(scene: Scene) -> list[tuple[int, str]]:
