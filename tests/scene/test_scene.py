@@ -42,7 +42,7 @@ def test_nothing_held_out_reaches_the_scale_or_the_fit():
 def test_examples_are_seeded_and_take_a_size_and_noise(chosen):
     np.testing.assert_array_equal(chosen.scene().points.xy, chosen.scene().points.xy)
     assert [len(chosen.scene(size).points) for size in (2, 3, 77)] == [2, 3, 77]
-    assert (chosen.scene(noise=0).points.xy != chosen.scene().points.xy).any()
+    assert not chosen.scene(noise=0).records.is_like(chosen.scene().records)
 
 
 def test_limits_are_refused():

@@ -64,7 +64,8 @@ def test_the_two_bands_of_a_gaussian_process(render, samples):
     (inner,) = band(page.plot, mean, 1.96 * std)
     (outer,) = band(page.plot, mean, 1.96 * np.hypot(std, 0.3 * WAVE.spread[1]))
     assert 0.03 < outer.opacity <= inner.opacity < 0.6
-    inner_key, outer_key = page.key(".*95% band of the function"), page.key(".*95% band of a new observation")
+    inner_key = page.key(".*95% band of the function")
+    outer_key = page.key(".*95% band of a new observation")
     assert (inner.fill, outer.fill) == (inner_key.fill, outer_key.fill)
     assert outer_key.opacity < inner_key.opacity
 

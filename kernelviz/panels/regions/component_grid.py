@@ -199,7 +199,7 @@ class ComponentGrid:
 
 
 def _draw_title(ink: Ink, area: QRectF, index: int, found: ComponentFields | None) -> None:
-    """Such as z₁ eigenvalue 21.72 (31.0%). The share of the variance is left out if it has no room."""
+    """Such as z₁ eigenvalue 21.72 (31.0%). A narrow tile leaves out the share, then the word."""
     scale = ink.theme.scale
     y = area.top() - HEAD * scale / 2
     name = ink.text((area.left(), y), f"z{subscript(index + 1)}", bold=True)
