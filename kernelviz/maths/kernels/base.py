@@ -107,6 +107,14 @@ class Kernel(Parameterised):
     def log_factor(self, difference: Floats) -> Floats:
         raise NotImplementedError
 
+    @property
+    def steepness(self) -> float:
+        """For a positive k that `at_distance` gives: a bound on |d log k / d‖x − y‖|."""
+        return inf
+
+    def at_distance(self, r: Floats) -> Wide:
+        raise NotImplementedError
+
     def features(self, X: Floats) -> dict[str, Floats]:
         """φ of each row of X: the name of each coordinate, and its values (n,)."""
         raise InputError("No finite φ is known for this kernel, so it exists in dual form only.")
