@@ -91,9 +91,9 @@ class PlaneCutting(Cutting):
             ink.text(beyond, self._names[axis], anchor=(0.5, 0.5), size=1.3, italic=True)
         if self.rise == 1:
             circle = self._screen(np.sqrt(self._level) * CIRCLE, None)
-            inside, outside = map(self.colour_of, verdict.classes)
-            ink.area(np.vstack([square, circle, square[0]]), outside, TINT)
-            ink.area(circle, inside, TINT)
+            inside, outside = map(self.fill_of, verdict.classes)
+            ink.area(np.vstack([square, circle, square[0]]), outside, ink.theme.wash(TINT))
+            ink.area(circle, inside, ink.theme.wash(TINT))
             ink.line(circle, theme.third, 2.5)
 
     def _draw_bowl(self, ink: Ink) -> None:

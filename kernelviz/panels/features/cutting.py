@@ -87,8 +87,9 @@ class Cutting:
         is_near = (distances <= GRIP * self.figure.theme.scale).any()
         return int(distances.argmin()) if is_near else None
 
-    def colour_of(self, label: int) -> str:
-        return self.figure.theme.colours(self.scene)[label]
+    def fill_of(self, label: int) -> str:
+        theme = self.figure.theme
+        return theme.as_fill(theme.colours(self.scene)[label])
 
     @property
     def line_name(self) -> str:
@@ -136,7 +137,11 @@ class Cutting:
         for left, right in pairwise([box.left, *cuts, box.right]):
             side = is_beyond(self.scene, np.array([[(left + right) / 2, 0]]))[0]
             corners = [(left, box.top), (right, box.top), (right, box.bottom), (left, box.bottom)]
-            ink.area(strip.pixels(corners), self.colour_of(verdict.classes[int(side)]), TINT)
+            ink.area(
+                strip.pixels(corners),
+                self.fill_of(verdict.classes[int(side)]),
+                ink.theme.wash(TINT),
+            )
 
     def draw_number_line(self, ink: Ink, strip: Plot) -> None:
         """Along the middle of the strip, with its numbers underneath."""

@@ -77,7 +77,9 @@ class LineCutting(Cutting):
         line = np.array([start - along, start + along])
         with ink.clipped(plot.area):
             for label, outward in zip(verdict.classes, (-beyond, beyond), strict=True):
-                ink.area([*line, *(line[::-1] + outward)], self.colour_of(label), TINT)
+                ink.area(
+                    [*line, *(line[::-1] + outward)], self.fill_of(label), ink.theme.wash(TINT)
+                )
             ink.line(line, theme.third, 3)
         crossings = cuts.crossings(self.scene)
         self.tint_stretches(ink, self.strip, crossings, verdict)
