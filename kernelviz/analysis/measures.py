@@ -10,9 +10,9 @@ from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.inner_product import broken_axioms, geometry
 from kernelviz.analysis.mercer import MercerRequest
+from kernelviz.analysis.model_measures import MODEL_MEASURES, OfFit, widest_band
 from kernelviz.analysis.vector_measures import VECTOR_MEASURES
 from kernelviz.errors import InputError
-from kernelviz.maths.capabilities import Bayesian
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.kernels.composite import Combination
 from kernelviz.maths.kernels.formula import Formula
@@ -23,7 +23,6 @@ from kernelviz.scene.scene import Scene
 
 Value = float | str | None  # None where the scene has no such thing
 COMBINED = "combined"  # stands for any sum or product of kernels
-UNCERTAINTY_PLACES = 200
 
 
 class Measure(NamedTuple):
@@ -40,6 +39,10 @@ def _statistic(title: str, name: str) -> Measure:
     return Measure(title, lambda scene, fits: fits.fit(scene.problem).statistics().get(name))
 
 
+def _of_fit(title: str, of: OfFit) -> Measure:
+    return Measure(title, lambda scene, fits: of(scene, fits.fit(scene.problem)))
+
+
 def kernel_name(scene: Scene) -> str:
     return COMBINED if isinstance(scene.kernel, Combination) else scene.kernel.name
 
@@ -51,15 +54,6 @@ def _degrees(scene: Scene) -> float | None:
 
 def _rank(scene: Scene) -> float:
     return float(np.linalg.matrix_rank(scene.kernel.gram(scene.problem.X)))
-
-
-def _uncertainty(scene: Scene, fits: FitCache) -> float | None:
-    model = fits.fit(scene.problem).model
-    if not isinstance(model, Bayesian) or len(scene.problem.inputs) > 1:
-        return None
-    x = np.linspace(scene.view.left, scene.view.right, UNCERTAINTY_PLACES)
-    places = scene.problem.scaled(x[:, None])
-    return float(model.std(places).max() * scene.problem.target_scale.spread)
 
 
 def _at_probe(scene: Scene, fits: FitCache) -> Explanation:
@@ -97,6 +91,7 @@ MEASURES = {
     "kernel": _plain("Kernel", kernel_name),
     "method": _plain("Method", lambda scene: scene.method.name),
     "points": _plain("Points", lambda scene: len(scene.points)),
+    "view_width": _plain("Width of the view", lambda scene: scene.view.width),
     "lift": _plain("Lift", lambda scene: scene.options.lift),
     "rank": _plain("Rank of the Gram matrix", _rank),
     "witnesses": Measure("Points that show a kernel to be invalid", _witnesses),
@@ -105,7 +100,7 @@ MEASURES = {
     "probe_class": Measure("Class at the probe", _probe_class),
     "probe_is_far": Measure("The probe is far from all points", lambda *a: _at_probe(*a).is_far),
     "largest_weight": Measure("Largest weight of a point", _largest_weight),
-    "uncertainty": Measure("Largest standard deviation in view", _uncertainty),
+    "widest_band": Measure("Greatest reach of the inner band in view", widest_band),
     "train_errors": _statistic("Training errors", "train_errors"),
     "test_errors": _statistic("Test errors", "test_errors"),
     "train_rmse": _statistic("Training RMSE", "train_rmse"),
@@ -115,6 +110,7 @@ MEASURES = {
     "slack_sum": _statistic("Sum of the slacks", "slack_sum"),
     "log_marginal_likelihood": _statistic("Log marginal likelihood", "log_marginal_likelihood"),
     **{name: _plain(*measure) for name, measure in VECTOR_MEASURES.items()},
+    **{name: _of_fit(*measure) for name, measure in MODEL_MEASURES.items()},
 }
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from PySide6.QtCore import QPointF
 
 from kernelviz.analysis.inner_product import geometry
 from kernelviz.drawing.canvas import Canvas
@@ -14,6 +15,7 @@ from kernelviz.maths.arrays import Bools, Floats
 from kernelviz.maths.models import Expanded
 from kernelviz.panels.features.cutting import Cutting
 from kernelviz.panels.features.figure import FeaturesFigure
+from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.panels.vectors.figure import VectorsFigure
 from kernelviz.scene.scene import Scene
 
@@ -34,6 +36,10 @@ def shapes_of(name: str, figure: Figure) -> list[Shape]:
         return _among_vectors(name, figure)
     if isinstance(figure, FeaturesFigure) and figure.cutting:
         return _in_cutting(name, figure.cutting)
+    if name == "compass" and isinstance(figure, RegionsFigure) and figure.steerer.compass:
+        plot = figure.canvas.plot
+        tips = figure.steerer.compass.tips(figure.current)
+        return [Shape(plot, np.array([plot.data(QPointF(*tip)) for tip in tips]))]
     if isinstance(figure, Editor):
         return [_on_canvas(name, canvas, figure.current) for canvas in figure.canvases]
     return []

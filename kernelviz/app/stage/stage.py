@@ -82,8 +82,8 @@ class Stage(QObject):
     def start(self, lesson: Lesson, index: int = 0) -> None:
         self._tick()
         self._works = {}
-        self._was_shown = set()
         self._show(lesson, index)
+        self._was_shown = set()  # only now, since `_show` judges the step that is being left
 
     def go_on(self) -> None:
         """At the very end a lesson is left, but a presentation stays on its last step."""

@@ -20,8 +20,13 @@ LESSONS = (
     "kernel-trick",
     "mercer",
     "svm",
+    "slack",
+    "perceptron",
+    "probabilities",
     "overfitting",
     "gp",
+    "kernel-pca",
+    "many-columns",
 )
 
 

@@ -45,6 +45,7 @@ OBJECTS = (
     "margins",
     "curve",
     "band",
+    "compass",
 )
 COLOURS = {
     "ink": "ink",

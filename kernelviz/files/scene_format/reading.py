@@ -127,7 +127,9 @@ def scene_from(plain: dict[str, Any], is_strict: bool = False) -> Scene:
         notes=saved.notes,
     )
     if plane.kind != "columns" and not (plane.u and plane.v):
-        scene = steering.seeking(steering.principal(scene), plane.pair)
+        scene = steering.principal(scene)
+        if plane.kind != "principal" or plane.is_sought:
+            scene = steering.seeking(scene, plane.pair)
     elif plane.kind != "columns":
         slanted = Frame(plane, roles.inputs, scene.scaling).subspace
         require(np.allclose(slanted.basis @ slanted.basis.T, np.eye(2), atol=1e-9), "plane.u")

@@ -176,11 +176,15 @@ class LessonFigure(Figure):
         setter, lines = block.set_in_lines(replace(placed.setter, number_text=self._number_text))
         shades = {"success": self.theme.good, "hint": self.theme.muted}
         ink = replace(ink, theme=replace(self.theme, ink=shades.get(block.role, self.theme.ink)))
+
+        def shade_of(symbol: Symbol) -> str:
+            return ink.theme.ink if symbol.colour == "ink" else self._shade_of(symbol)
+
         corner = block.rect.topLeft()
         for line in lines:
             spare = block.rect.width() - prose.width(line)
             indent = QPointF(spare / 2 if block.role == "formula" else 0, 0)
-            spots = setter.draw(ink, line, corner + indent, self._shade_of)
+            spots = setter.draw(ink, line, corner + indent, shade_of)
             corner += QPointF(0, prose.height(line))
             self.spots += spots
 
