@@ -7,12 +7,14 @@ import numpy as np
 
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Request, sample
-from kernelviz.maths.arrays import Ints
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.scene.scene import Problem, Scene
 
 MERCER_POINTS = 250
+FEW_POINTS = 3  # whose matrix can be checked by hand
+CANDIDATES = 16  # points from which those few are chosen
 ROUNDING = 1e-10  # of the largest eigenvalue: a negative one this small proves nothing
 
 
@@ -52,12 +54,27 @@ class MercerRequest(Request[Mercer]):
                 "That is no proof: other points may fail."
             )
             return Mercer(verdict, indexes[:0])
-        order = np.argsort(-np.abs(vectors[:, 0]))
-        count = 1
-        while count < len(K) and np.linalg.eigvalsh(K[order[:count]][:, order[:count]])[0] > -noise:
-            count += 1 + count // 4
+        marked = _witnesses(K, np.argsort(-np.abs(vectors[:, 0])), noise)
         verdict = (
             f"Not an inner product: the Gram matrix has the eigenvalue {fixed(eigenvalues[0], 3)}. "
-            f"The {counted(min(count, len(K)), 'marked point')} alone would give a negative one."
+            f"The {counted(len(marked), 'marked point')} alone would give a negative one."
         )
-        return Mercer(verdict, indexes[order[:count]])
+        return Mercer(verdict, indexes[marked])
+
+
+def _witnesses(K: Floats, order: Ints, noise: float) -> Ints:
+    """A few rows whose own matrix has a clearly negative eigenvalue. The likeliest come first."""
+
+    def lowest(rows: Ints) -> float:
+        return float(np.linalg.eigvalsh(K[np.ix_(rows, rows)])[0])
+
+    count = CANDIDATES
+    while count < len(K) and lowest(order[:count]) > -noise:
+        count += count // 4
+    rows = order[:count]
+    while FEW_POINTS < len(rows) <= 2 * CANDIDATES:  # any more would take too long to thin out
+        fewer = min((np.delete(rows, index) for index in range(len(rows))), key=lowest)
+        if lowest(fewer) > -noise:
+            break
+        rows = fewer
+    return np.sort(rows)

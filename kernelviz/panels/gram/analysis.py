@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kernelviz.analysis.colouring import ColourScale, Pixels
 from kernelviz.analysis.fitting import FitCache
+from kernelviz.analysis.mercer import FEW_POINTS, MERCER_POINTS, MercerRequest
 from kernelviz.analysis.request import Lane, Request, sample
+from kernelviz.analysis.squared_length import SquaredLength, least_squared_length, tested_rows
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.interrupt import linger
 from kernelviz.maths.kernels import Kernel
@@ -41,12 +44,22 @@ class Matrix:
         return self.eigenvalues is not None and self.rank < self.greatest_rank
 
 
+class Test(NamedTuple):
+    """Whether the kernel is an inner product."""
+
+    verdict: str
+    length: SquaredLength | None  # of the points that are shown
+    whole: Matrix | None  # of all the points, if they are more than those
+
+
 @dataclass(frozen=True, eq=False)
 class Grams:
     order: Ints  # the scene point of each row
     block_classes: Ints  # empty in entry order
     block_edges: Ints
     matrices: tuple[Matrix, ...]
+    test: Test | None = None
+    is_alone: bool = False  # one matrix, with no eigenvalues and no means
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,7 @@ class GramRequest(Request[Grams]):
     problem: Problem
     side_by_side: bool
     by_class: bool
+    is_alone: bool = False
 
     def stages(self, fits: FitCache) -> Iterator[Grams]:
         problem = self.problem
@@ -70,12 +84,44 @@ class GramRequest(Request[Grams]):
         edges = np.append(starts, len(rows))
         kernels = trio(problem) if self.side_by_side else (problem.kernel,)
         matrices = [_matrix(kernel, X, edges) for kernel in kernels]
+        if self.is_alone:
+            yield Grams(problem.training[rows], classes, edges, tuple(matrices), is_alone=True)
+            return
         for index, matrix in enumerate(matrices):
             if len(X) > QUICK:
                 yield Grams(problem.training[rows], classes, edges, tuple(matrices))
                 linger(SETTLING_SECONDS)
             matrices[index] = replace(matrix, eigenvalues=spectrum(matrix, X))
         yield Grams(problem.training[rows], classes, edges, tuple(matrices))
+
+
+@dataclass(frozen=True)
+class TestRequest(Request[Grams]):
+    """The matrix of the few points that test the kernel, if any do."""
+
+    lane = Lane.SIDE
+
+    problem: Problem
+
+    def compute(self, fits: FitCache) -> Grams:
+        problem = self.problem
+        mercer = MercerRequest(problem).compute(fits)
+        rows = tested_rows(problem, mercer)
+        none = rows[:0]
+
+        def matrix_of(X: Floats) -> Matrix:
+            return _matrix(problem.kernel, X, np.array([len(X)]))
+
+        whole = None
+        if len(problem.training) > FEW_POINTS:
+            X = problem.X[sample(problem, MERCER_POINTS)]
+            whole = matrix_of(X)
+            whole = replace(whole, eigenvalues=spectrum(whole, X))
+        if len(rows) == 0:
+            return Grams(none, none, none, (), Test(mercer.verdict, None, whole))
+        matrix = matrix_of(problem.X[rows])
+        test = Test(mercer.verdict, least_squared_length(matrix.values), whole)
+        return Grams(problem.training[rows], none, none, (matrix,), test)
 
 
 def _matrix(kernel: Kernel, X: Floats, edges: Ints) -> Matrix:

@@ -1,26 +1,31 @@
-"""Gram matrices, with their eigenvalues below."""
+"""Gram matrices, with their eigenvalues, or alone, or with the sum aᵀKa."""
 
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent
 
-from kernelviz.analysis.request import Notice
+from kernelviz.analysis.request import Notice, Request
 from kernelviz.drawing.colour_bar import BAR_WIDTH, draw_colour_bar
 from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.figure import ResultFigure
 from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.markers import Marker
+from kernelviz.drawing.sheet import draw_sheet
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.notation import counted, fixed
-from kernelviz.panels.gram.analysis import GramRequest, Grams, Matrix
-from kernelviz.panels.gram.spectrum import GUTTER, draw_spectrum, place_spectrum
+from kernelviz.panels.gram import layout
+from kernelviz.panels.gram.analysis import GramRequest, Grams, Matrix, TestRequest
+from kernelviz.panels.gram.spectrum import draw_spectrum, place_spectrum
+from kernelviz.panels.gram.table import HEADINGS, MOST_ROWS, draw_numbered, write_test
 from kernelviz.scene.scene import Scene
 
 T = TypeVar("T")
 
+FOOTER = 20  # pixels
 MARKED_ROWS = 40  # of the selection; more would hide the matrix
 
 
@@ -28,6 +33,16 @@ class Cell(NamedTuple):
     matrix: int
     row: int
     column: int
+
+
+def _has_numbers(grams: Grams) -> bool:
+    return (grams.is_alone or grams.test is not None) and len(grams.order) <= MOST_ROWS
+
+
+def _with_spectra(grams: Grams) -> tuple[Matrix, ...]:
+    if grams.test:
+        return (grams.test.whole,) if grams.test.whole else ()
+    return () if grams.is_alone else grams.matrices
 
 
 class GramFigure(ResultFigure[Grams]):
@@ -39,79 +54,85 @@ class GramFigure(ResultFigure[Grams]):
     def build(self) -> None:
         super().build()
         self.plots = [self.new_plot() for _ in range(3)]
-        self.squares: list[QRectF] = []
+        self.places = layout.Layout([], [])
         self._pointer: QPointF | None = None
 
-    def request_for(self, scene: Scene) -> GramRequest:
-        return GramRequest(scene.problem, scene.options.gram_trio, scene.options.gram_by_class)
+    @property
+    def squares(self) -> list[QRectF]:
+        return self.places.squares
+
+    def request_for(self, scene: Scene) -> Request[Grams]:
+        options = scene.options
+        if options.gram_view == "test":
+            return TestRequest(scene.problem)
+        is_alone = options.gram_view == "table"
+        is_trio = options.gram_trio and not is_alone
+        return GramRequest(scene.problem, is_trio, options.gram_by_class, is_alone)
 
     def caption(self) -> str:
         grams = self.feed.value
         order = "sorted by class" if grams and len(grams.block_classes) else "in entry order"
-        return self.with_scaling(f"K[i, j] = k(xᵢ, xⱼ), {order}")
+        return self.with_scaling(f"K[n, m] = k(xₙ, xₘ), {order}")
 
     def arrange(self, rect: QRectF) -> None:
         grams = self.feed.value
-        scale = self.theme.scale
-        matrices = grams.matrices if grams else ()
-        self.squares = []
+        self.places = self._layout(rect, grams) if grams else layout.Layout([], [])
+        matrices = _with_spectra(grams) if grams else ()
         for plot in self.plots[len(matrices) :]:
             plot.hide()
-        if not matrices:
-            return
-        count = len(matrices)
-        height = rect.height() - 20 * scale
-        gutter = GUTTER * scale
-        bar = BAR_WIDTH * scale
-        head = 24 * scale
-        # The eigenvalues go below each matrix or, if that leaves larger matrices, beside it.
-        under = min(rect.width() / count - gutter - bar, height - head - 135 * scale)
-        beside = min(0.56 * rect.width() - bar, height / count - head - 10 * scale)
-        side = max(30, under, beside)
-        for index, (plot, matrix) in enumerate(zip(self.plots, matrices, strict=False)):
-            if under >= beside:
-                width = rect.width() / count
-                left = rect.left() + index * width + (width - side - bar + gutter) / 2
-                square = QRectF(left, rect.top() + head, side, side)
-                tall = min(height - side - 2.3 * head, 190 * scale)
-                spectrum = QRectF(left - gutter, square.bottom() + 1.3 * head, side + gutter, tall)
-            else:
-                square = QRectF(
-                    rect.left() + 12 * scale, rect.top() + index * height / count + head, side, side
-                )
-                spectrum = QRectF(
-                    QPointF(square.right() + bar, square.top()),
-                    QPointF(rect.right(), square.bottom()),
-                )
-            self.squares.append(square)
-            place_spectrum(plot, spectrum, matrix)
+        for plot, room, matrix in zip(self.plots, self.places.spectra, matrices, strict=False):
+            place_spectrum(plot, room, matrix)
+
+    def _layout(self, rect: QRectF, grams: Grams) -> layout.Layout:
+        scale = self.theme.scale
+        room = rect.adjusted(0, 0, 0, -FOOTER * scale)
+        rows = len(grams.order)
+        if grams.test:
+            return layout.with_sum(room, rows, grams.test.whole is not None, scale)
+        if grams.is_alone:
+            after = 0 if _has_numbers(grams) else BAR_WIDTH
+            return layout.Layout([layout.alone(room, rows, after, scale)], [])
+        return layout.with_spectra(room, len(grams.matrices), scale)
 
     def draw_result(self, ink: Ink, rect: QRectF, grams: Grams, scene: Scene) -> None:
-        scale = self.theme.scale
-        for matrix, square, plot in zip(grams.matrices, self.squares, self.plots, strict=False):
-            room = square.width() + BAR_WIDTH * scale
-            ink.text(
-                (square.left(), square.top() - 13 * scale),
-                matrix.kernel.short_text,
-                bold=True,
-                room=room,
-            )
-            ink.cells(matrix.pixels, square)
-            ink.box(square, edge=self.theme.rule)
-            draw_colour_bar(ink, square, matrix.scale)
-            self._draw_blocks(ink, grams, scene, matrix, square)
-            draw_spectrum(ink, plot, matrix)
+        for matrix, square in zip(grams.matrices, self.squares, strict=True):
+            self._draw_matrix(ink, grams, scene, matrix, square)
             if not ink.still:
                 self._draw_marks(ink, grams, scene, square)
+        for plot, matrix in zip(self.plots, _with_spectra(grams), strict=False):
+            draw_spectrum(ink, plot, matrix)
+        if self.places.sum:
+            draw_sheet(ink, self.places.sum, partial(write_test, grams=grams), least=260)
         at = rect.bottomLeft().toTuple()
         ink.text(at, self._footer(grams, scene), self.theme.muted, anchor=(0, 1), room=rect.width())
+
+    def _draw_matrix(
+        self, ink: Ink, grams: Grams, scene: Scene, matrix: Matrix, square: QRectF
+    ) -> None:
+        scale = self.theme.scale
+        title = matrix.kernel.short_text
+        if grams.test and grams.test.whole:
+            title = f"K of the {counted(len(grams.order), 'marked point')}"
+        elif grams.test or grams.is_alone:
+            title = "The Gram matrix K"
+        above = 13 + (HEADINGS if _has_numbers(grams) else 0)
+        at = (square.left(), square.top() - above * scale)
+        ink.text(at, title, bold=True, room=square.width() + BAR_WIDTH * scale)
+        if _has_numbers(grams):
+            a = grams.test.length.a if grams.test and grams.test.length else None
+            draw_numbered(ink, square, matrix.values, scene.points.ids[grams.order], a)
+            return
+        ink.cells(matrix.pixels, square)
+        ink.box(square, edge=self.theme.rule)
+        draw_colour_bar(ink, square, matrix.scale)
+        self._draw_blocks(ink, grams, scene, matrix, square)
 
     def _footer(self, grams: Grams, scene: Scene) -> str:
         if cell := self._hovered_cell():
             value = fixed(grams.matrices[cell.matrix].values[cell.row, cell.column], 6)
             i, j = self._hovered_ids()
             return f"k(point {i}, point {j}) = {value}"
-        count = len(grams.order)
+        count = len(grams.test.whole.values if grams.test and grams.test.whole else grams.order)
         total = len(scene.problem.training)
         if count < total:
             return f"A random sample of {count:,} of the {total:,} points."
@@ -133,7 +154,8 @@ class GramFigure(ResultFigure[Grams]):
                 edge=shade,
                 width=1.8,
             )
-            for j in np.flatnonzero(np.diff(edges) > 40 * scale) if size > 20 * scale else ():
+            has_means = size > 20 * scale and not grams.is_alone
+            for j in np.flatnonzero(np.diff(edges) > 40 * scale) if has_means else ():
                 at = square.left() + edges[j : j + 2].mean(), square.top() + edges[i : i + 2].mean()
                 words = fixed(matrix.block_means[i, j], 2)
                 room = edges[j + 1] - edges[j] - 8

@@ -1,0 +1,43 @@
+"""aᵀKa on a few points: the squared length of Σ aₙ φ(xₙ), if the kernel has a φ."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kernelviz.analysis.mercer import FEW_POINTS, ROUNDING, Mercer
+from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.numerics.linear_system import is_symmetric
+from kernelviz.scene.scene import Problem
+
+MOST_DECIMALS = 8
+
+
+class SquaredLength(NamedTuple):
+    a: Floats
+    terms: Floats  # aₙ aₘ Kₙₘ
+
+    @property
+    def total(self) -> float:
+        total = float(self.terms.sum())
+        return total if abs(total) > ROUNDING * np.abs(self.terms).max() / len(self.a) else 0.0
+
+
+def tested_rows(problem: Problem, mercer: Mercer) -> Ints:
+    """Rows of `problem.X`: all if they are few, and otherwise those that show a failure."""
+    if len(problem.training) <= FEW_POINTS:
+        return np.arange(len(problem.training))
+    return np.flatnonzero(np.isin(problem.training, mercer.witnesses))
+
+
+def least_squared_length(K: Floats) -> SquaredLength | None:
+    """The weights lie along the lowest eigenvector, and the largest is 1.
+
+    They are rounded, so that the sum can be checked by hand, but never so far as to hide a failure.
+    """
+    if len(K) == 0 or not is_symmetric(K):
+        return None
+    lowest = np.linalg.eigh(K)[1][:, 0]
+    lowest = lowest / lowest[np.abs(lowest).round(MOST_DECIMALS).argmax()]
+    roundings = (lowest.round(decimals) + 0.0 for decimals in range(1, MOST_DECIMALS + 1))
+    trials = [SquaredLength(a, np.outer(a, a) * K) for a in roundings]
+    return next((trial for trial in trials if trial.total < 0), trials[0])
