@@ -9,6 +9,7 @@ from kernelviz.workbench.classifier_controls import classifier_rows
 from kernelviz.workbench.columns import SceneColumns
 from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.plane_controls import PlaneControls
+from kernelviz.workbench.widgets import row
 
 
 class RegionsPanel(FigurePanel):
@@ -23,4 +24,22 @@ class RegionsPanel(FigurePanel):
             *classifier_rows(self, lambda scene: [scene.method]),
             curve_controls(self),
             component_controls(self),
+            self._marks_row(),
         ]
+
+    def _marks_row(self) -> QWidget:
+        centroids = self.option_toggle("Centroids", "Mark the mean of each class", "centroids")
+        points_only = self.option_toggle("Points only", "Leave the model out", "points_only")
+        marks = row(centroids, points_only, None)
+
+        def offer() -> None:
+            assert isinstance(self.figure, RegionsFigure)
+            has_centroids = self.figure.centroids is not None
+            is_bare = self.document.scene.options.points_only
+            centroids.setVisible(has_centroids and not is_bare)
+            points_only.setVisible(is_bare)
+            marks.setVisible(has_centroids or is_bare)
+
+        self.answered.connect(offer)
+        self.follow(lambda scene: offer())
+        return marks

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from kernelviz.analysis.centroids import Centroids, centroids_on_canvas
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.faithfulness import is_waiting_for_plane
 from kernelviz.analysis.mercer import MercerRequest
@@ -21,6 +22,7 @@ from kernelviz.drawing.parts import PartStrips
 from kernelviz.drawing.style import AXES, CANVAS
 from kernelviz.panels.regions.component_grid import ComponentGrid, shows_grid
 from kernelviz.panels.regions.components import draw_inset
+from kernelviz.panels.regions.marks import draw_centroids, draw_numbers
 from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
 
@@ -46,7 +48,7 @@ class RegionsFigure(Editor):
         self.mercer = self.new_feed(self._mercer_request)
 
     def _picture_request(self, scene: Scene) -> PictureRequest | None:
-        if shows_grid(scene):
+        if shows_grid(scene) or scene.options.points_only:
             return None
         return self.canvas.picture_request(scene, scene.setting, self.pixel_size(self.canvas.plot))
 
@@ -55,11 +57,18 @@ class RegionsFigure(Editor):
         return ExplanationRequest.of(scene, selected) if self.focus.probing else None
 
     def _mercer_request(self, scene: Scene) -> MercerRequest | None:
-        return None if self.still else MercerRequest.if_in_doubt(scene)
+        is_wanted = not self.still or scene.options.gram_view == "test"
+        return MercerRequest.if_in_doubt(scene) if is_wanted else None
+
+    @property
+    def centroids(self) -> Centroids | None:
+        """Whether or not they are marked."""
+        return centroids_on_canvas(self.canvas.picture.fit) if self.canvas.picture else None
 
     @property
     def shows_probe(self) -> bool:
-        is_wanted = self.focus.probing or self.current.options.kernel_layer
+        options = self.current.options
+        is_wanted = self.focus.probing or options.kernel_layer or options.shows_probe
         return is_wanted and len(self.current.points) > 0 and self.current.method.has_kernel
 
     def arrange(self, rect: QRectF) -> None:
@@ -67,10 +76,9 @@ class RegionsFigure(Editor):
         latest = result or self.grid.feed.result
         scene = self.drawn = self.scene_to_draw(latest.scene if latest else None)
         theme = self.theme
-        keys = canvas_keys(scene, [scene.method], theme, self.canvas.has_markers(scene))
-        self._legend = Legend.of(
-            scene, keys, rect.width() - GUTTER * theme.scale, theme, [scene.method]
-        )
+        methods = [] if scene.options.points_only else [scene.method]
+        keys = canvas_keys(scene, methods, theme, self.canvas.has_markers(scene))
+        self._legend = Legend.of(scene, keys, rect.width() - GUTTER * theme.scale, theme, methods)
         above = self._plane_lines(rect) * LINE * theme.scale + self._legend.height
         x_title, y_title = plane_words.axis_titles(scene)
         if scene.problem.is_regression and not scene.frame.is_whole and not self.picture.notice:
@@ -134,12 +142,7 @@ class RegionsFigure(Editor):
             self._draw_plane_words(ink, area.left(), rect.top(), area.width(), lines)
         self._legend.draw(ink, area.left(), rect.top() + lines * LINE * self.theme.scale)
         with ink.clipped(self.canvas.plot.area):
-            if self.mercer.result:
-                mercer, scene = self.mercer.result
-                ids = scene.points.ids[mercer.witnesses]
-                self.canvas.halo(ink, self.current, ids, self.theme.third)
-            if self.shows_probe and not self.turn.is_running:
-                self._draw_probe(ink)
+            self._draw_marks(ink)
         if self.grid.is_shown:
             self.grid.draw(ink)
         elif self.picture.result:
@@ -166,13 +169,29 @@ class RegionsFigure(Editor):
             shade = self.theme.second
             ink.text((start, top), advice, shade, anchor=(0, 0), room=left + room - start)
 
-    def _draw_probe(self, ink: Ink) -> None:
+    def _draw_marks(self, ink: Ink) -> None:
+        scene = self.current
+        witnesses = np.empty(0, int)
+        if self.mercer.result:
+            mercer, tested = self.mercer.result
+            witnesses = tested.points.ids[mercer.witnesses]
+            self.canvas.halo(ink, scene, witnesses, self.theme.third)
+        if scene.options.points_only or scene.options.gram_view != "eigenvalues":
+            draw_numbers(ink, self.canvas, self.drawn, witnesses)
+        probe = np.array(scene.probe) if self.shows_probe and not self.turn.is_running else None
+        centroids = self.centroids if scene.options.centroids else None
+        if centroids and self.canvas.result:
+            draw_centroids(ink, self.canvas, centroids, self.canvas.result.scene, probe)
+        if probe is not None:
+            self._draw_probe(ink, with_leaders=centroids is None)
+
+    def _draw_probe(self, ink: Ink, with_leaders: bool) -> None:
         plot = self.canvas.plot
         shade = self.theme.third
         at = plot.pixels(self.current.probe)
         if self.current.problem.is_regression:
             ink.line([(at[0], plot.area.top()), (at[0], plot.area.bottom())], shade, 1, dashed=True)
-        if self.explanation.result:
+        if self.explanation.result and with_leaders:
             self._draw_leaders(ink, *self.explanation.result)
         ink.disc(at, 8, self.theme.background, 0.9, shade, 2.2)
         ink.disc(at, 2.6, shade)
