@@ -70,7 +70,9 @@ def _with_options(end: Scene, start: Scene, t: float) -> Scene:
     pairs = {name: (getattr(start.options, name), getattr(end.options, name)) for name in names}
     numbers = {name: a + (b - a) * t for name, (a, b) in pairs.items()}
     line = tuple(map(tuple, np.array(_mixed(start.options.cut_line, end.options.cut_line, t))))
-    return edits.set_options(end, cut_line=line, **numbers)
+    first, last = dict(start.options.heights), dict(end.options.heights)
+    heights = tuple((n, (1 - t) * first.get(n, 0) + t * a) for n, a in last.items())
+    return edits.set_options(end, cut_line=line, heights=heights, **numbers)
 
 
 def _with_points(end: Scene, start: Scene, t: float) -> Scene:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kernelviz.analysis.bumps import Bumps, Heights
 from kernelviz.analysis.feature_names import feature_names
 from kernelviz.analysis.fitting import Fit, FitCache, shown_subspace
 from kernelviz.analysis.request import Request, sample
@@ -28,6 +29,8 @@ from kernelviz.scene.scene import Problem
 MAX_SHOWN = 60
 MAX_ENTRIES = 1e7  # of Φ
 MAP_SIDE = 120
+CURVE_PLACES = 400
+INFINITELY_MANY = "This kernel has infinitely many features, so only K and a can be written down."
 
 
 def primal_cost(Phi: Floats, w: Floats, t: Floats, lam: float) -> float:
@@ -81,6 +84,7 @@ class DualityRequest(Request[Duality]):
     problem: Problem
     score: int
     plane: Plane | None = None  # the problem's, which it does not compare
+    is_plain: bool = False  # only Φ, K, a and w: no second solution, and no random features
 
     def compute(self, fits: FitCache) -> Duality:
         problem = self.problem
@@ -91,6 +95,8 @@ class DualityRequest(Request[Duality]):
         K = problem.kernel.gram(problem.X[rows])
         shown = Duality(fitted, score, rows, K, a[rows])
         if has_fourier_features(problem.kernel):
+            if self.is_plain:
+                return replace(shown, no_features=INFINITELY_MANY)
             return replace(shown, fourier=approximate(problem, score, rows, K, self._t(score)))
         try:
             names = feature_names(problem)
@@ -108,8 +114,8 @@ class DualityRequest(Request[Duality]):
             feature_names=names,
             Phi=Phi[rows],
             w=w,
-            primal=self._primal(Phi, score),
-            maps=self._maps(fitted, Phi),
+            primal=None if self.is_plain else self._primal(Phi, score),
+            maps=None if self.is_plain else self._maps(fitted, Phi),
             cancels=cancels,
         )
 
@@ -154,3 +160,38 @@ class DualityRequest(Request[Duality]):
         by_kernel = fitted.on_plane.pixel_grid(xs, ys).labels
         by_features = explicit.reshape(MAP_SIDE, MAP_SIDE)
         return TwoMaps(fitted.scene_labels(by_kernel), fitted.scene_labels(by_features))
+
+
+class Sketch(NamedTuple):
+    """Bumps as they are drawn, in the file's units."""
+
+    bumps: Bumps
+    x: Floats
+    terms: Floats
+    f: Floats
+    ground: float  # the height that the kernel sees as 0
+    targets: Floats  # (N, 2), like the next two
+    feet: Floats  # the curve at each point
+    tips: Floats  # each bump at its own point
+
+
+@dataclass(frozen=True)
+class BumpsRequest(Request[Sketch]):
+    problem: Problem
+    heights: Heights | None
+    left: float
+    right: float
+
+    def compute(self, fits: FitCache) -> Sketch:
+        problem = self.problem
+        bumps = Bumps.of(problem, self.heights, fits)
+        scale = problem.target_scale
+        own_x = problem.rows[problem.training, 0]
+        x = np.linspace(self.left, self.right, CURVE_PLACES)
+        # A bump may be narrower than the step between two places, so its own point is one too.
+        x = np.union1d(x, own_x.clip(self.left, self.right))
+        P = problem.scaled(x[:, None])
+        heights = (problem.y, problem.y - bumps.misses, bumps.a * bumps.K.diagonal())
+        targets, feet, tips = (np.column_stack([own_x, scale.back(h)]) for h in heights)
+        terms, f = scale.back(bumps.terms(P)), scale.back(bumps.f(P))
+        return Sketch(bumps, x, terms, f, scale.centre, targets, feet, tips)

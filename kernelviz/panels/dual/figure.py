@@ -4,18 +4,28 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis.colouring import ColourScale, shade_regions
 from kernelviz.drawing.bars import bar_sides
 from kernelviz.drawing.figure import ResultFigure
+from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
+from kernelviz.drawing.matrix import write_cells
 from kernelviz.drawing.sheet import Sheet, draw_sheet
 from kernelviz.drawing.text import named
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.notation import fixed
-from kernelviz.panels.dual.analysis import MAX_SHOWN, Duality, DualityRequest, TwoMaps
+from kernelviz.maths.notation import counted, fixed
+from kernelviz.panels.dual.analysis import (
+    INFINITELY_MANY,
+    MAX_SHOWN,
+    Duality,
+    DualityRequest,
+    TwoMaps,
+)
 from kernelviz.panels.dual.approximation import Approximation
+from kernelviz.panels.dual.bumps import BumpView, shows_bumps
 from kernelviz.panels.dual.convergence import Convergence
 from kernelviz.panels.dual.readout import (
     lists_weights,
@@ -31,14 +41,24 @@ TWO_SHEETS = 600  # pixels from which the weights fit beside the words
 GAP = 22
 HEAD = 38  # the room for a title and a subtitle
 PLOTS_SHARE = 0.66  # of the room below the four parts
-DARK_CELL = 0.55  # of the colour scale, above which a cell's number is white
 
 
-def _titles(found: Duality) -> list[tuple[str, str]]:
+def _is_plain(scene: Scene) -> bool:
+    return scene.options.dual_view == "matrices"
+
+
+def _titles(found: Duality, is_plain: bool) -> list[tuple[str, str]]:
     """The title and the subtitle of Φ, K, a and w."""
     N = len(found.fit.model.points)
     M = len(found.feature_names)
     some = f", {len(found.a)} shown" if len(found.a) < N else ""
+    if is_plain:
+        return [
+            ("φ(xₙ)", f"a row of features for each point{some}"),
+            ("K", "the rows' dot products"),
+            ("a", f"{counted(N, 'weight')}, one for each point"),
+            ("w = Σ aₙ φ(xₙ)", f"{counted(M, 'weight')}, one for each feature" if M else ""),
+        ]
     return [
         ("Φ", f"{N:,} × {M:,}{some}" if M else "not available"),
         ("K = ΦΦᵀ", f"{N:,} × {N:,}{some}"),
@@ -70,17 +90,39 @@ class DualFigure(ResultFigure[Duality]):
     export_size = (1000, 520)
 
     def build(self) -> None:
-        super().build()
+        self.feed = self.new_feed(lambda s: None if shows_bumps(s) else self.request_for(s))
         self._convergence = Convergence(self.new_plot)
+        self.bumps = BumpView(self)
 
     def request_for(self, scene: Scene) -> DualityRequest:
-        return DualityRequest(scene.problem, score_index(scene), scene.plane)
+        return DualityRequest(scene.problem, score_index(scene), scene.plane, _is_plain(scene))
+
+    def draw(self, ink: Ink, rect: QRectF) -> None:
+        if shows_bumps(self.current):
+            self.bumps.draw(ink, rect)
+        else:
+            super().draw(ink, rect)
+
+    def press(self, event: QMouseEvent) -> Drag | None:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        return self.bumps.grab(event.position()) if is_left else None
+
+    def hover(self, at: QPointF | None) -> None:
+        can_grab = at is not None and self.bumps.grab(at) is not None
+        cursor = Qt.CursorShape.OpenHandCursor if can_grab else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(cursor)
+
+    def key(self, event: QKeyEvent) -> bool:
+        return self.bumps.key(event)
 
     def _cells(self, rect: QRectF, found: Duality) -> tuple[list[QRectF], QRectF]:
         """The places of Φ, K, a and w, in one row of four or two of two, and the room below."""
         gap = GAP * self.theme.scale
         head = HEAD * self.theme.scale
-        if rect.width() > max(1.1 * rect.height(), WIDE * self.theme.scale):
+        if _is_plain(self.current):
+            columns = 2
+            share = 0.485
+        elif rect.width() > max(1.1 * rect.height(), WIDE * self.theme.scale):
             columns = 4
             share = 0.44 if found.fourier else 0.5
         else:
@@ -107,8 +149,9 @@ class DualFigure(ResultFigure[Duality]):
         return plots, below.adjusted(0, plots.height() + gap / 4, 0, 0)
 
     def arrange(self, rect: QRectF) -> None:
+        self.bumps.arrange(rect)
         found = self.feed.value
-        if found and found.fourier:
+        if found and found.fourier and not shows_bumps(self.current):
             plots, _ = self._plots_and_words(self._cells(rect, found)[1])
             self._convergence.place(plots, found, found.fourier)
         else:
@@ -150,16 +193,19 @@ class DualFigure(ResultFigure[Duality]):
         scale = self.theme.scale
         gap = GAP * scale
         cells, below = self._cells(rect, found)
-        design, gram, dual, primal = self._titled(ink, cells, _titles(found))
+        design, gram, dual, primal = self._titled(ink, cells, _titles(found, _is_plain(scene)))
         self._heat(ink, gram, found.K)
         self._bars(ink, dual, found.a, [], self.theme.second)
         if found.Phi is not None and found.w is not None:
             self._heat(ink, design, found.Phi)
             self._bars(ink, primal, found.w, found.feature_names, self.theme.first)
         else:
+            words = "infinitely many" if found.no_features == INFINITELY_MANY else "not listed"
             for empty in (design, primal):
                 ink.box(empty, self.theme.chrome)
-                ink.text(empty.center().toTuple(), "no φ", self.theme.muted, anchor=(0.5, 0.5))
+                ink.text(empty.center().toTuple(), words, self.theme.muted, anchor=(0.5, 0.5))
+        if _is_plain(scene):
+            return
         account = partial(write_account, found=found, scene=scene)
         weights = partial(write_weights, found=found)
         if found.maps:
@@ -180,17 +226,14 @@ class DualFigure(ResultFigure[Duality]):
         self, ink: Ink, rect: QRectF, values: Floats, scale: ColourScale | None = None
     ) -> None:
         scale = scale or ColourScale(values)
-        ink.cells(scale.heat(values), rect)
+        pixels = scale.heat(values)
+        ink.cells(pixels, rect)
         ink.box(rect, edge=self.theme.rule)
         width = rect.width() / values.shape[1]
         height = rect.height() / len(values)
         if width > 30 * self.theme.scale and height > 13 * self.theme.scale:
             size = 0.88 if width > 44 * self.theme.scale else 0.74
-            for (i, j), value in np.ndenumerate(values):
-                at = (rect.left() + (j + 0.5) * width, rect.top() + (i + 0.5) * height)
-                shade = "#ffffff" if abs(value) > DARK_CELL * scale.high else "#1d2433"
-                words = ink.rounded(float(value), width - 4, size)
-                ink.text(at, words, shade, anchor=(0.5, 0.5), size=size, room=width - 3)
+            write_cells(ink, rect, values, pixels, size, lambda v: ink.rounded(v, width - 4, size))
 
     def _bars(
         self, ink: Ink, rect: QRectF, values: Floats, names: Sequence[str], shade: str

@@ -48,10 +48,10 @@ def write_account(sheet: Sheet, found: Duality, scene: Scene) -> None:
     M = len(found.feature_names)
     _name_score(sheet, found, scene)
     if found.no_features:
-        sheet.formula(r"y(x) = w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
+        sheet.formula(r"f(x) = w^\top\varphi(x) = \sum_n a_n\, k(x, x_n)")
         sheet.text(found.no_features)
     elif found.maps:
-        sheet.formula(r"c_k = \frac{1}{N_k}\sum_i \varphi(x_i)")
+        sheet.formula(r"c = \frac{1}{N_c}\sum_n \varphi(x_n)")
         where = "" if scene.frame.is_whole else " on the canvas's plane"
         sheet.text(
             f"The nearest centroid found twice{where}: through k alone, "
