@@ -49,6 +49,9 @@ def _with_parameters(end: Scene, start: Scene, t: float) -> Scene:
 
 
 def _with_vectors(end: Scene, start: Scene, t: float) -> Scene:
+    old = start.vectors
+    if (old.construction, old.product) != (end.vectors.construction, end.vectors.product):
+        return end  # another figure, which is framed for its own vectors
     x = _swung(start.vectors.x, end.vectors.x, t)
     y = _swung(start.vectors.y, end.vectors.y, t)
     matrix = tuple(map(tuple, np.array(_mixed(start.vectors.matrix, end.vectors.matrix, t))))
@@ -66,9 +69,17 @@ def _swung(start: Position, end: Position, t: float) -> Position:
 
 
 def _with_options(end: Scene, start: Scene, t: float) -> Scene:
+    if start.options.cut != end.options.cut:
+        return end
+    lifting = t
+    if end.options.cut != "fitted" and start.options.lift < end.options.lift:
+        # A cut by hand shows only once the points are up, so it waits for them.
+        lifting = min(2 * t, 1)
+        t = max(2 * t - 1, 0)
     names = (field.name for field in fields(end.options) if field.type is float)
     pairs = {name: (getattr(start.options, name), getattr(end.options, name)) for name in names}
-    numbers = {name: a + (b - a) * t for name, (a, b) in pairs.items()}
+    shares = dict.fromkeys(pairs, t) | {"lift": lifting}
+    numbers = {name: a + (b - a) * shares[name] for name, (a, b) in pairs.items()}
     line = tuple(map(tuple, np.array(_mixed(start.options.cut_line, end.options.cut_line, t))))
     first, last = dict(start.options.heights), dict(end.options.heights)
     heights = tuple((n, (1 - t) * first.get(n, 0) + t * a) for n, a in last.items())
