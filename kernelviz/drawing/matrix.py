@@ -4,23 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
 
-from kernelviz.analysis.colouring import ColourScale, Pixels
+from kernelviz.analysis.colouring import ColourScale
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.theme import LIGHT
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import fixed
 
-DARK_CELL = 140  # the grey level, of 255, below which a cell's number is white
 DECIMALS = 2
 LARGEST_TEXT = 1.9
-
-
-def signed_scale(values: Floats) -> ColourScale:
-    """Two hues whatever the signs, so that the colours hold still when a number passes 0."""
-    peak = np.abs(values).max() or 1
-    return ColourScale(np.array([-peak, peak]))
 
 
 def short(value: float) -> str:
@@ -38,25 +29,24 @@ def write_cells(
     ink: Ink,
     rect: QRectF,
     values: Floats,
-    pixels: Pixels,
+    scale: ColourScale,
     size: float,
     words: Callable[[float], str] = short,
 ) -> None:
-    """Each number in black or white, whichever shows on its cell's pixel."""
     width = rect.width() / values.shape[1]
     height = rect.height() / len(values)
     for (i, j), value in np.ndenumerate(values):
         at = (rect.left() + (j + 0.5) * width, rect.top() + (i + 0.5) * height)
-        red, green, blue = QColor(int(pixels[i, j]) & 0xFFFFFF).getRgbF()[:3]  # type: ignore[index]
-        is_dark = 255 * (0.3 * red + 0.59 * green + 0.11 * blue) < DARK_CELL
-        shade = LIGHT.background if is_dark else LIGHT.ink
+        shade = scale.text_on(float(value))
         ink.text(at, words(float(value)), shade, anchor=(0.5, 0.5), size=size, room=width - 3)
 
 
 def draw_table(ink: Ink, rect: QRectF, values: Floats) -> None:
     """A small matrix whose numbers are to be read, with a gap between its cells."""
-    pixels = signed_scale(values).heat(values)
-    ink.cells(pixels, rect)
+    peak = np.abs(values).max()
+    # Two hues whatever the signs, so that the colours hold still when a number passes 0.
+    scale = ColourScale(np.array([-peak, peak]), ink.theme.is_dark)
+    ink.cells(scale.heat(values), rect)
     rows, columns = values.shape
     for x in np.linspace(rect.left(), rect.right(), columns + 1)[1:-1]:
         ink.line([(x, rect.top()), (x, rect.bottom())], ink.theme.background, 2)
@@ -64,4 +54,4 @@ def draw_table(ink: Ink, rect: QRectF, values: Floats) -> None:
         ink.line([(rect.left(), y), (rect.right(), y)], ink.theme.background, 2)
     ink.box(rect, edge=ink.theme.rule)
     size = text_size(ink, rect.width() / columns, rect.height() / rows)
-    write_cells(ink, rect, values, pixels, size)
+    write_cells(ink, rect, values, scale, size)

@@ -191,7 +191,8 @@ class BumpsRequest(Request[Sketch]):
         # A bump may be narrower than the step between two places, so its own point is one too.
         x = np.union1d(x, own_x.clip(self.left, self.right))
         P = problem.scaled(x[:, None])
-        heights = (problem.y, problem.y - bumps.misses, bumps.a * bumps.K.diagonal())
+        t = problem.y.astype(float)
+        heights = (t, t - bumps.misses, bumps.a * bumps.K.diagonal())
         targets, feet, tips = (np.column_stack([own_x, scale.back(h)]) for h in heights)
         terms, f = scale.back(bumps.terms(P)), scale.back(bumps.f(P))
         return Sketch(bumps, x, terms, f, scale.centre, targets, feet, tips)

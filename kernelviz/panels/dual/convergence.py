@@ -106,7 +106,8 @@ class Convergence:
             (self._dual, "Dual", "Σ aₙ k(x, xₙ)", fourier.f),
         ):
             _draw_head(ink, plot, title, [(None, formula)])
-            ink.image(shade_regions((f > 0).astype(np.int16), np.abs(f), colours, reach), plot.area)
+            sides = (f > 0).astype(np.int16)
+            ink.image(shade_regions(sides, np.abs(f), colours, reach, ink.theme.is_dark), plot.area)
             plot.draw_axes(ink)
             with ink.clipped(plot.area):
                 zero = contour(f, fourier.xs, fourier.ys, 0)

@@ -179,7 +179,7 @@ class DualFigure(ResultFigure[Duality]):
         self._heat(ink, design, trial.Phi[:, :MAX_SHOWN])
         halves = np.triu(found.K) + np.tril(trial.Phi @ trial.Phi.T, -1)
         peak = found.K.max()  # K's own scale in both signs, so that it holds still as M grows
-        self._heat(ink, gram, halves, ColourScale(np.array([-peak, peak])))
+        self._heat(ink, gram, halves, ColourScale(np.array([-peak, peak]), self.theme.is_dark))
         self._bars(ink, dual, found.a, [], self.theme.second)
         self._bars(ink, primal, trial.w[:MAX_SHOWN], [], self.theme.first)
         self._convergence.draw(ink, found, fourier, M, scene)
@@ -225,15 +225,14 @@ class DualFigure(ResultFigure[Duality]):
     def _heat(
         self, ink: Ink, rect: QRectF, values: Floats, scale: ColourScale | None = None
     ) -> None:
-        scale = scale or ColourScale(values)
-        pixels = scale.heat(values)
-        ink.cells(pixels, rect)
+        scale = scale or ColourScale(values, self.theme.is_dark)
+        ink.cells(scale.heat(values), rect)
         ink.box(rect, edge=self.theme.rule)
         width = rect.width() / values.shape[1]
         height = rect.height() / len(values)
         if width > 30 * self.theme.scale and height > 13 * self.theme.scale:
             size = 0.88 if width > 44 * self.theme.scale else 0.74
-            write_cells(ink, rect, values, pixels, size, lambda v: ink.rounded(v, width - 4, size))
+            write_cells(ink, rect, values, scale, size, lambda v: ink.rounded(v, width - 4, size))
 
     def _bars(
         self, ink: Ink, rect: QRectF, values: Floats, names: Sequence[str], shade: str
@@ -270,7 +269,9 @@ class DualFigure(ResultFigure[Duality]):
         ):
             square = QRectF(rect.left() + index * (side + 8), rect.top() + head, side, side)
             ink.text((square.left(), rect.top() + head / 2), title, bold=True, room=side)
-            pixels = shade_regions(labels, np.ones(labels.shape), self.theme.colours(scene), 1)
+            pixels = shade_regions(
+                labels, np.ones(labels.shape), self.theme.colours(scene), 1, self.theme.is_dark
+            )
             ink.cells(pixels, square)
             ink.box(square, edge=self.theme.rule)
         return rect.adjusted(2 * side + 24, 0, 0, 0)

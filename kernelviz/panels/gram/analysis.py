@@ -69,6 +69,7 @@ class GramRequest(Request[Grams]):
     problem: Problem
     side_by_side: bool
     by_class: bool
+    is_dark: bool = False  # the background that they will lie on
     is_alone: bool = False
 
     def stages(self, fits: FitCache) -> Iterator[Grams]:
@@ -83,7 +84,7 @@ class GramRequest(Request[Grams]):
         X = problem.X[rows]
         edges = np.append(starts, len(rows))
         kernels = trio(problem) if self.side_by_side else (problem.kernel,)
-        matrices = [_matrix(kernel, X, edges) for kernel in kernels]
+        matrices = [_matrix(kernel, X, edges, self.is_dark) for kernel in kernels]
         if self.is_alone:
             yield Grams(problem.training[rows], classes, edges, tuple(matrices), is_alone=True)
             return
@@ -102,6 +103,7 @@ class TestRequest(Request[Grams]):
     lane = Lane.SIDE
 
     problem: Problem
+    is_dark: bool = False
 
     def compute(self, fits: FitCache) -> Grams:
         problem = self.problem
@@ -110,7 +112,7 @@ class TestRequest(Request[Grams]):
         none = rows[:0]
 
         def matrix_of(X: Floats) -> Matrix:
-            return _matrix(problem.kernel, X, np.array([len(X)]))
+            return _matrix(problem.kernel, X, np.array([len(X)]), self.is_dark)
 
         whole = None
         if len(problem.training) > FEW_POINTS:
@@ -124,11 +126,11 @@ class TestRequest(Request[Grams]):
         return Grams(problem.training[rows], none, none, (matrix,), test)
 
 
-def _matrix(kernel: Kernel, X: Floats, edges: Ints) -> Matrix:
+def _matrix(kernel: Kernel, X: Floats, edges: Ints, is_dark: bool) -> Matrix:
     K = kernel.gram(X)
     sizes = np.diff(edges)
     sums = np.add.reduceat(np.add.reduceat(K, edges[:-1], axis=1), edges[:-1], axis=0)
-    scale = ColourScale(K)
+    scale = ColourScale(K, is_dark)
     greatest_rank = min(len(Places.of(X).X), kernel.feature_count(X.shape[1]))
     return Matrix(kernel, K, scale, scale.heat(K), sums / np.outer(sizes, sizes), greatest_rank)
 

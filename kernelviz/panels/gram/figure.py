@@ -64,10 +64,12 @@ class GramFigure(ResultFigure[Grams]):
     def request_for(self, scene: Scene) -> Request[Grams]:
         options = scene.options
         if options.gram_view == "test":
-            return TestRequest(scene.problem)
+            return TestRequest(scene.problem, self.theme.is_dark)
         is_alone = options.gram_view == "table"
         is_trio = options.gram_trio and not is_alone
-        return GramRequest(scene.problem, is_trio, options.gram_by_class, is_alone)
+        return GramRequest(
+            scene.problem, is_trio, options.gram_by_class, self.theme.is_dark, is_alone
+        )
 
     def caption(self) -> str:
         grams = self.feed.value
