@@ -48,10 +48,10 @@ class NearestMean:
     """A classifier that picks the class whose mean c in feature space is nearest to φ(x)."""
 
     distance_formula: ClassVar[str] = (
-        r"\|\varphi(x)-c_k\|^2 = k(x,x) - \frac{2}{N_k}\sum_i k(x,x_i)"
-        r" + \frac{1}{N_k^2}\sum_{i,j} k(x_i,x_j)"
+        r"\|\varphi(x)-c\|^2 = k(x,x) - \frac{2}{N_c}\sum_n k(x,x_n)"
+        r" + \frac{1}{N_c^2}\sum_{n,m} k(x_n,x_m)"
     )
-    term_names: ClassVar[tuple[str, ...]] = ("k(x, x)", "−2 mean k(x, xᵢ)", "mean k(xᵢ, xⱼ)")
+    term_names: ClassVar[tuple[str, ...]] = ("k(x, x)", "−2 mean k(x, xₙ)", "mean k(xₙ, xₘ)")
 
     def terms(self, P: ArrayLike) -> Floats:
         """The three terms (3, n, classes) of each squared distance."""

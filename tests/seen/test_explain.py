@@ -56,7 +56,7 @@ def test_the_distance_to_each_centroid(render):
     assert page.beside(NAMES[winner]) == ["nearest"]
     assert page.words.count("nearest") == 1
 
-    checks.assert_formula(page, r"k(x,x) - \frac{2}{N_k}\sum_i k(x,x_i) + \frac{1}{N_k^2}")
+    checks.assert_formula(page, r"k(x,x) - \frac{2}{N_c}\sum_n k(x,x_n) + \frac{1}{N_c^2}")
 
     bars, spans = [], []
     for own, label in enumerate(model.classes):
@@ -181,7 +181,7 @@ def test_a_weighted_mean_lists_its_heaviest_points(render):
     assert [int(text.words) for text in numbers] == list(WAVE.training[leaders] + 1)
     assert [page.row(text) for text in numbers] == [[w[n], t[n], w[n] * t[n]] for n in leaders]
     assert page.row("all the others") == [np.delete(w * t, leaders).sum()]
-    assert page.row(r"y\(x\)") == [w @ t]
+    assert page.row(r"f\(x\)") == [w @ t]
     assert page.row("Effective points.*") == [1 / (w @ w)]
 
 

@@ -79,7 +79,7 @@ def test_with_many_classes_the_commonest_mistakes_are_listed(render):
 @pytest.mark.parametrize(
     ("kernel", "method", "formulas"),
     [
-        ("rbf(gamma=2)", "centroid", [r"\exp(-\gamma \|x-y\|^2)", r"\|\varphi(x) - c_k\|^2"]),
+        ("rbf(gamma=2)", "centroid", [r"\exp(-\gamma \|x-y\|^2)", r"\|\varphi(x) - c\|^2"]),
         ("poly(degree=3, c=1)", "svm(C=1)", [r"(x^\top y + c)^d", "a_n k(x, x_n) + b"]),
         ("linear", "ridge(lam=1)", [r"k(x, y) = x^\top y", r"(K + \lambda I)^{-1} t"]),
         ("exponential(gamma=1)", "gp(noise=1)", [r"\gamma \|x-y\|)", r"(K + \sigma^2 I)^{-1} t"]),

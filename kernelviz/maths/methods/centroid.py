@@ -1,7 +1,7 @@
 """The kernel nearest centroid.
 
-‖φ(x) − c_k‖² = k(x, x) − (2/N_k) Σᵢ k(x, xᵢ) + ‖c_k‖², and k(x, x) is the same for every class,
-so the nearest centroid has the largest score (2/N_k) Σᵢ k(x, xᵢ) − ‖c_k‖².
+‖φ(x) − c‖² = k(x, x) − (2/N_c) Σₙ k(x, xₙ) + ‖c‖², and k(x, x) is the same for every class,
+so the nearest centroid has the largest score (2/N_c) Σₙ k(x, xₙ) − ‖c‖².
 """
 
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ class CentroidModel(KernelClassifier, NearestMean):
 
     @cached_property
     def squared_norms(self) -> Floats:
-        """‖c_k‖² for each class."""
+        """‖c‖² for each class."""
         return CentroidNorms.of(self.kernel, self.norms.groups, earlier=self.norms).values
 
     def terms(self, P: ArrayLike) -> Floats:
@@ -69,7 +69,7 @@ class CentroidModel(KernelClassifier, NearestMean):
         return np.asarray(self.expansion.weights.T @ Phi / 2)
 
     def squared_distances(self, P: ArrayLike) -> Floats:
-        """‖φ(x) − c_k‖² as (n, classes)."""
+        """‖φ(x) − c‖² as (n, classes)."""
         points = self.as_inputs(P)
         own = self.norms.kernel.diag(points)[:, None]
         return np.asarray(own - self.precise(points).T + self.norms.values.min())
@@ -80,7 +80,7 @@ class Centroid(Method):
     name = "centroid"
     title = "Nearest centroid"
     task = "classification"
-    formula = r"\hat{y}(x) = \mathrm{argmin}_k\ \|\varphi(x) - c_k\|^2"
+    formula = r"\text{the class whose mean } c \text{ has the least } \|\varphi(x) - c\|^2"
     limit = 100_000
     has_closed_form = True
 

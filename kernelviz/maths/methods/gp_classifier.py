@@ -75,7 +75,7 @@ class GPClassifier(Method):
     name = "gp_classifier"
     title = "Gaussian process classifier"
     task = "classification"
-    formula = r"p(x) = \int \sigma(f)\ \mathcal{N}(f \mid m(x), s^2(x))\, df"
+    formula = r"p(x) = \int \sigma(u)\ \mathcal{N}(u \mid f(x), s^2(x))\, du"
     limit = 10_000
     has_likelihood = True
     has_probabilities = True

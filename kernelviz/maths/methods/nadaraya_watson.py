@@ -1,4 +1,4 @@
-"""The Nadaraya–Watson smoother: y(x) = Σ wₙ(x) tₙ, with wₙ(x) = k(x, xₙ) / Σₘ k(x, xₘ).
+"""The Nadaraya–Watson smoother: f(x) = Σ wₙ(x) tₙ, with wₙ(x) = k(x, xₙ) / Σₘ k(x, xₘ).
 
 It needs no inner product, but a kernel that is never negative. Where one is, or where all of its
 values are exactly 0, there is no weighted mean and the prediction is NaN.
@@ -37,7 +37,7 @@ class NadarayaWatson(Method):
     name = "nadaraya_watson"
     title = "Nadaraya–Watson"
     task = "regression"
-    formula = r"y(x) = \sum_n w_n t_n,\quad w_n = k(x, x_n)\, / \sum_m k(x, x_m)"
+    formula = r"f(x) = \sum_n w_n t_n,\quad w_n = k(x, x_n)\, / \sum_m k(x, x_m)"
     has_expansion = False
     has_closed_form = True
     is_smoother = True

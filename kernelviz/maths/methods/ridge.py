@@ -1,4 +1,4 @@
-"""Ridge in dual form: a = (K + λI)⁻¹t and y(x) = Σ aₙ k(x, xₙ), with no intercept."""
+"""Ridge in dual form: a = (K + λI)⁻¹t and f(x) = Σ aₙ k(x, xₙ), with no intercept."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +19,7 @@ from kernelviz.maths.parameters import Parameter, parameter
 LAMBDA = Parameter(
     "λ", "A larger λ smooths the fit; a small one chases every point.", (1e-6, 100), (0, 1e12)
 )
-FORMULA = r"y(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \lambda I)^{-1} t"
+FORMULA = r"f(x) = \sum_n a_n\, k(x, x_n),\quad a = (K + \lambda I)^{-1} t"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kernelviz.analysis.centroids import centroids_on_canvas
 from kernelviz.analysis.explanation import Explanation
 from kernelviz.analysis.outcomes import outcomes
 from kernelviz.drawing.markers import BAND, Marker
@@ -152,6 +153,8 @@ class Readout:
         sheet.rule()
         if (others := terms.shape[1] - len(ranked)) > 0:
             sheet.note(f"{counted(others, f'further {self._group_noun}')} not shown.")
+        if self.scene.options.centroids and centroids_on_canvas(self.found.fit):
+            return  # the canvas marks the centroids, and numbers no points
         leaders = ", ".join(self._numbers())
         sheet.note(f"The points of {self._name(self.found.sides[0])} that count most: {leaders}.")
 
@@ -204,12 +207,12 @@ class Readout:
             sheet.note("The votes are level, so the larger sum of all a class's scores decides.")
 
     def _far_away(self) -> str:
-        opening = "Far from all points every k(x, xᵢ) is nearly 0, so "
+        opening = "Far from all points every k(x, xₙ) is nearly 0, so "
         if self.found.distance_terms is not None and self.found.prediction >= 0:
             norms = self.found.distance_terms[2]
             if (norms <= norms.min() * (1 + 1e-12)).sum() == 1:
                 return opening + (
-                    "the last term, ‖cₖ‖², is what counts. It is least for the most spread-out "
+                    "the last term, ‖c‖², is what counts. It is least for the most spread-out "
                     f"{self._group_noun}, whose centroid lies nearest the origin of feature space."
                 )
         elif self.found.bias:

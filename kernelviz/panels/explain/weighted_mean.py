@@ -7,7 +7,7 @@ from kernelviz.drawing.markers import Marker
 from kernelviz.drawing.sheet import Sheet
 from kernelviz.maths.notation import fixed
 
-FORMULA = r"y(x) = \sum_n w_n t_n,\quad w_n = \frac{k(x, x_n)}{\sum_m k(x, x_m)}"
+FORMULA = r"f(x) = \sum_n w_n t_n,\quad w_n = \frac{k(x, x_n)}{\sum_m k(x, x_m)}"
 
 
 def write_weighted_mean(
@@ -28,7 +28,7 @@ def write_weighted_mean(
     plain = sheet.theme.rule
     sheet.bar("these terms", [(0, listed, plain)], span, listed)
     sheet.bar("all the others", [(listed, found.total, plain)], span, found.rest)
-    sheet.bar("y(x)", [(0, found.total, sheet.theme.first)], span, found.total, bold=True)
+    sheet.bar("f(x)", [(0, found.total, sheet.theme.first)], span, found.total, bold=True)
     sheet.gap()
     sheet.value("Weight of these points", fixed(float(found.weights.sum())))
     sheet.value("Effective points, 1/Σ wₙ²", fixed(mean.effective_points, 1))
