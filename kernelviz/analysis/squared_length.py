@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.mercer import FEW_POINTS, ROUNDING, Mercer
+from kernelviz.analysis.mercer import ROUNDING, Mercer
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.scene.scene import Problem
 
+MOST_TESTED = 8  # points that are tested all together, since their table can still be read
 MOST_DECIMALS = 8
 
 
@@ -24,7 +25,7 @@ class SquaredLength(NamedTuple):
 
 def tested_rows(problem: Problem, mercer: Mercer) -> Ints:
     """Rows of `problem.X`: all if they are few, and otherwise those that show a failure."""
-    if len(problem.training) <= FEW_POINTS:
+    if len(problem.training) <= MOST_TESTED:
         return np.arange(len(problem.training))
     return np.flatnonzero(np.isin(problem.training, mercer.witnesses))
 

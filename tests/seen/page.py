@@ -17,7 +17,7 @@ NUMBER = rf"[−-]?\d+(?:,\d{{3}})*(?:\.\d+)?(?:e[−+-]?\d+|×10[{RAISED}]+)?"
 
 
 def _plain(number):
-    number = re.sub(f"^10(?=[{RAISED}])", "1e", number).replace("×10", "e")
+    number = re.sub(f"^(−?)10(?=[{RAISED}])", r"\g<1>1e", number).replace("×10", "e")
     return number.translate(str.maketrans(RAISED + "−", "0123456789--", ",%°≥≤"))
 
 

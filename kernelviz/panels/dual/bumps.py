@@ -116,12 +116,13 @@ class BumpView:
                 _draw_handle(ink, tip, HANDLE if is_few else HANDLE / 2, is_keyed)
             if is_few:
                 ink.line([(tip[0], ground), tip], theme.second, 1, dashed=True)
+            if is_few and not self._equations:  # which list the heights
                 ink.keep_clear(tip, HANDLE)
                 ink.keep_clear(targets[n], 6)
                 words = f"a{subscript(ids[n])} = {short(a)}"
                 away = np.array([0, -1 if tip[1] < ground else 1])
                 labels.add(
-                    Label(words, theme.second, tip, away, 12, 1.2, bold=True, is_backed=True)
+                    Label(words, theme.second, tip, away, 17, 1.2, bold=True, is_backed=True)
                 )
         for target in targets:
             Marker(0, theme.ink, 5 if is_few else 3.7).draw(ink, target)

@@ -129,7 +129,7 @@ class DualFigure(ResultFigure[Duality]):
             columns = 2
             share = 0.21 if found.fourier else 0.24 if lists_weights(found) else 0.3
         width = (rect.width() - gap * (columns - 1)) / columns
-        height = min(width + head, rect.height() * share)
+        height = min((1.5 if _is_plain(self.current) else 1) * width + head, rect.height() * share)
         first = QRectF(rect.left(), rect.top(), width, height)
         places = (divmod(index, columns) for index in range(4))
         cells = [

@@ -8,7 +8,7 @@ import numpy as np
 
 from kernelviz.analysis.colouring import ColourScale, Pixels
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.mercer import FEW_POINTS, MERCER_POINTS, MercerRequest
+from kernelviz.analysis.mercer import MERCER_POINTS, MercerRequest
 from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.analysis.squared_length import SquaredLength, least_squared_length, tested_rows
 from kernelviz.maths.arrays import EPSILON, Floats, Ints
@@ -115,7 +115,7 @@ class TestRequest(Request[Grams]):
             return _matrix(problem.kernel, X, np.array([len(X)]), self.is_dark)
 
         whole = None
-        if len(problem.training) > FEW_POINTS:
+        if len(rows) < len(problem.training):
             X = problem.X[sample(problem, MERCER_POINTS)]
             whole = matrix_of(X)
             whole = replace(whole, eigenvalues=spectrum(whole, X))

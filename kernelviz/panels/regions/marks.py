@@ -34,10 +34,11 @@ def draw_numbers(ink: Ink, canvas: Canvas, scene: Scene, marked: Ints) -> None:
             share = max(0, 1 - ARROW_GAP * ink.theme.scale / length)
             ink.arrow(middle, middle + share * (at - middle), ink.theme.muted, 1.8)
     labels = Labels(ink)
+    gap = 16 if is_few else 9  # pixels; in a crowd, a number must be near its own point
     for index, at in zip(indexes, places, strict=True):
         ink.keep_clear(at, 7)
         number = str(points.ids[index])
-        labels.add(Label(number, ink.theme.ink, at, at - middle, gap=11, size=1.4, bold=True))
+        labels.add(Label(number, ink.theme.ink, at, at - middle, gap=gap, size=1.4, bold=True))
     labels.draw()
 
 
