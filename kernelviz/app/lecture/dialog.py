@@ -121,6 +121,11 @@ class LectureDialog(QDialog):
     def index(self) -> int:
         return self.steps.currentRow()
 
+    def caption(self, index: int) -> None:
+        """Get ready for this step's title to be typed."""
+        self.steps.setCurrentRow(index)
+        self.form.setFocus()
+
     def _edit(self, field: str, value: object) -> None:
         gesture = (self.index, field) if isinstance(value, str) or field == "formulas" else None
         self._draft.change_step(self.index, gesture, **{field: value})

@@ -72,6 +72,7 @@ class Lecturing:
             self.dialog.asked.connect(self._press)
         self.dialog.show()
         self.dialog.raise_()
+        self.dialog.activateWindow()
         return self.dialog
 
     def _refusing(self, do: Callable[[], None]) -> None:
@@ -102,7 +103,7 @@ class Lecturing:
     def _add_view(self) -> None:
         steps = self.draft.lesson.steps
         self.draft.add(replace(self._view(), symbols=steps[-1].symbols if steps else ()))
-        self._open().steps.setCurrentRow(len(steps))
+        self._open().caption(len(steps))
 
     def _replace_view(self) -> None:
         index = self._open().index

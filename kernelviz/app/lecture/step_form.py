@@ -54,6 +54,7 @@ class StepForm(QWidget):
         order = "title text formulas controls task goal hint success solution"
         for name in order.split():
             form.addRow(name.capitalize(), boxes[name])
+        self.setFocusProxy(self._lines["title"])
 
     def _line(self, name: str, tip: str) -> QLineEdit:
         box = QLineEdit(placeholderText=tip, maxLength=LONGEST_TEXT)
