@@ -9,6 +9,7 @@ import numpy as np
 from kernelviz.analysis.explanation import Explanation, ExplanationRequest
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.inner_product import broken_axioms, geometry
+from kernelviz.analysis.matrix_measures import MATRIX_MEASURES
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.model_measures import MODEL_MEASURES, OfFit, widest_band
 from kernelviz.analysis.vector_measures import VECTOR_MEASURES
@@ -111,6 +112,7 @@ MEASURES = {
     "log_marginal_likelihood": _statistic("Log marginal likelihood", "log_marginal_likelihood"),
     **{name: _plain(*measure) for name, measure in VECTOR_MEASURES.items()},
     **{name: _of_fit(*measure) for name, measure in MODEL_MEASURES.items()},
+    **{name: Measure(*measure) for name, measure in MATRIX_MEASURES.items()},
 }
 
 

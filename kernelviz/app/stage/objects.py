@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from kernelviz.analysis.centroids import centroids_on_canvas
 from kernelviz.analysis.inner_product import geometry
 from kernelviz.drawing.canvas import Canvas
 from kernelviz.drawing.editor import Editor
@@ -13,6 +14,8 @@ from kernelviz.drawing.plot import Plot
 from kernelviz.files.lessons.vocabulary import class_names
 from kernelviz.maths.arrays import Bools, Floats
 from kernelviz.maths.models import Expanded
+from kernelviz.panels.dual.analysis import Sketch
+from kernelviz.panels.dual.figure import DualFigure
 from kernelviz.panels.features.cutting import Cutting
 from kernelviz.panels.features.figure import FeaturesFigure
 from kernelviz.panels.regions.figure import RegionsFigure
@@ -40,6 +43,8 @@ def shapes_of(name: str, figure: Figure) -> list[Shape]:
         plot = figure.canvas.plot
         tips = figure.steerer.compass.tips(figure.current)
         return [Shape(plot, np.array([plot.data(QPointF(*tip)) for tip in tips]))]
+    if isinstance(figure, DualFigure) and (sketch := figure.bumps.feed.value):
+        return [_among_bumps(name, figure.bumps.plot, sketch)]
     if isinstance(figure, Editor):
         return [_on_canvas(name, canvas, figure.current) for canvas in figure.canvases]
     return []
@@ -50,6 +55,13 @@ def _in_cutting(name: str, cutting: Cutting) -> list[Shape]:
         return [Shape(cutting.plot, cutting.handles())]
     chosen = _named_points(name, cutting.scene)
     return [Shape(cutting.plot, cutting.places()[chosen][:MOST_SPOTS])]
+
+
+def _among_bumps(name: str, plot: Plot, sketch: Sketch) -> Shape:
+    if name in (spots := {"points": sketch.targets, "heights": sketch.tips}):
+        return Shape(plot, spots[name])
+    heights = {"curve": [sketch.f], "bumps": list(sketch.terms)}.get(name, [])
+    return Shape(plot, lines=[np.column_stack([sketch.x, y]) for y in heights])
 
 
 def _among_vectors(name: str, figure: VectorsFigure) -> list[Shape]:
@@ -73,6 +85,8 @@ def _on_canvas(name: str, canvas: Canvas, scene: Scene) -> Shape:
         return Shape(canvas.plot, canvas.points.xy[chosen][:MOST_SPOTS])
     if (picture := canvas.picture) is None:
         return Shape(canvas.plot)
+    if name == "centroids" and (centroids := centroids_on_canvas(picture.fit)):
+        return Shape(canvas.plot, centroids.xy)
     lines = {"boundary": picture.boundary, "margins": picture.margins}
     if curve := picture.curve:
         edges = [curve.mean + sign * half for half in curve.bands[:1] for sign in (-1, 1)]

@@ -46,6 +46,9 @@ OBJECTS = (
     "curve",
     "band",
     "compass",
+    "centroids",
+    "bumps",
+    "heights",
 )
 COLOURS = {
     "ink": "ink",
