@@ -15,7 +15,7 @@ BT709 = 1  # FFmpeg's number for the colours of HD video
 def write_mp4(film: Film, path: Path) -> None:
     rate = Fraction(1000, film.milliseconds)
     with av.open(str(path), "w", format="mp4", options={"movflags": "faststart"}) as video:
-        stream = video.add_stream("libx264", rate, ENCODING)
+        stream = video.add_stream("libx264", rate, options=ENCODING)
         codec = stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         for number, slide in enumerate(film.slides):

@@ -18,13 +18,14 @@ OPPONENTS = np.array([[1, 1, -1], [1, -1, -1], [1, 0, 2]]) / np.sqrt([3, 2, 6])
 def palette_for(rgb: NDArray[np.uint8], counts: Ints, size: int) -> tuple[Ints, Ints]:
     """The rows of `rgb` that make the palette, and every row's place in it.
 
-    The rows come with the most used first. It is k-means, started from Pillow's median cut.
+    The rows come with the most used first. It is k-means, started from Pillow's octree.
     """
     weights = counts**AREA_POWER
     places = rgb @ OPPONENTS * (1, HUE_WEIGHT, HUE_WEIGHT)
     repeats = np.ceil(weights * SAMPLE_PIXELS / weights.sum()).astype(int)
     sample = Image.fromarray(rgb.repeat(repeats, axis=0)[None])
-    groups = np.asarray(sample.quantize(size))[0, np.cumsum(repeats) - 1].astype(int)
+    guess = sample.quantize(size, Image.Quantize.FASTOCTREE)  # Pillow's default varies by version
+    groups = np.asarray(guess)[0, np.cumsum(repeats) - 1].astype(int)
     for _ in range(ROUNDS):
         totals = np.bincount(groups, weights)
         sums = np.column_stack([np.bincount(groups, weights * axis) for axis in places.T])
