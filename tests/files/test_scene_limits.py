@@ -73,7 +73,9 @@ def test_extreme_vectors(tmp_path, capsys):
             "y": [y, choice([0, -y])],
             "matrix": [[a, 0], [0, b]],
             "product": choice(["dot", "matrix", "kernel"]),
-            "construction": choice(["angle", "projection", "pythagoras", "cauchy-schwarz"]),
+            "construction": choice(
+                ["angle", "projection", "pythagoras", "cauchy-schwarz", "two-ways", "glow"]
+            ),
         }
         statuses.append(status_of(saved, "vectors", tmp_path, capsys))
     assert statuses.count(0) > 20 and statuses.count(2) > 20
