@@ -59,6 +59,8 @@ class Number:
     def text(self, value: Value) -> str:
         if isinstance(value, str):
             return value
+        if value is not None and self.decimals is not None:
+            value = round(value, self.decimals)  # or a rounding error would show as 4.4×10⁻¹⁶
         words = fixed(value, USUAL_DECIMALS if self.decimals is None else self.decimals)
         if self.decimals is None:
             words = re.sub(r"\.?0+$", "", words) if re.fullmatch(r"−?\d+\.\d+", words) else words
