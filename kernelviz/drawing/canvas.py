@@ -166,7 +166,7 @@ class Canvas:
 
     def machine_readout(self, scene: Scene, at: QPointF) -> str:
         """The α and ξ of the point there, if it has any."""
-        if self.result is None or self.result.value.anatomy is None:
+        if not (self.result and self.result.value.anatomy and scene.options.alpha_marks):
             return ""
         index = self.point_at(scene, at)
         return "" if index is None else machine_readout(*self.result, int(scene.points.ids[index]))
@@ -236,6 +236,7 @@ class Canvas:
                 misplaced & is_counted,
             )
         clusters = roles.clusters(self._latest, self.points)
+        at_bound = roles.at_bound(self._measured, self.points) & scene.options.alpha_marks
         draw_points(
             ink,
             scene,
@@ -246,7 +247,7 @@ class Canvas:
             weight=weight[seen],
             framed=misplaced[seen],
             opacity=opacity[seen],
-            at_bound=roles.at_bound(self._measured, self.points)[seen],
+            at_bound=at_bound[seen],
             cluster=roles.NO_CLUSTER if clusters is None else clusters[seen],
             cluster_colours=() if clusters is None else self._cluster_colours(scene),
         )
