@@ -1,5 +1,7 @@
 """Array types, and what all the numerical code shares."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -11,6 +13,8 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(float).eps)
+SHORT_BUFFER = 256  # numbers; shorter rows do gain by being copied together
+SINGLE_PRECISION = 2.0**-24  # the most that rounding to a float32 changes a number by, as a share
 
 
 @cache
@@ -21,6 +25,17 @@ def keep_freed_memory() -> None:
     time that a picture takes.
     """
     np.empty(30 * 2**20, np.uint8)
+
+
+@contextmanager
+def row_by_row() -> Iterator[None]:
+    """For arithmetic between a row and a column, with floating-point errors ignored.
+
+    numpy copies rows that are shorter than its buffer into it, which takes longer than the sum.
+    """
+    with np.errstate(all="ignore"):  # which also restores the buffer's size
+        np.setbufsize(SHORT_BUFFER)
+        yield
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:

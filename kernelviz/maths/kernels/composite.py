@@ -33,6 +33,11 @@ class Constant(Kernel):
     def nodes(self, width: float) -> float:
         return 1
 
+    steepness = 0
+
+    def at_distance(self, r: Floats) -> Wide:
+        return Wide(np.full_like(r, self.weight))
+
     @property
     def separable(self) -> bool:
         return self.weight > 0
@@ -99,6 +104,13 @@ class Sum(Combination):
     def nodes(self, width: float) -> float:
         return max(self.left.nodes(width), self.right.nodes(width))
 
+    @property
+    def steepness(self) -> float:
+        return max(self.left.steepness, self.right.steepness)
+
+    def at_distance(self, r: Floats) -> Wide:
+        return Wide(self.left.at_distance(r).plain() + self.right.at_distance(r).plain())
+
     def features(self, X: Floats) -> dict[str, Floats]:
         """The coordinates of both parts, side by side."""
         features = self.left.features(X)
@@ -136,6 +148,13 @@ class Product(Combination):
 
     def nodes(self, width: float) -> float:
         return self.left.nodes(width) + self.right.nodes(width) - 1
+
+    @property
+    def steepness(self) -> float:
+        return self.left.steepness + self.right.steepness
+
+    def at_distance(self, r: Floats) -> Wide:
+        return self.left.at_distance(r) * self.right.at_distance(r)
 
     @property
     def separable(self) -> bool:

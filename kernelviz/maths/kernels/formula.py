@@ -8,6 +8,7 @@ import ast
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ import numpy as np
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.kernels.base import MANY_COLUMNS, Kernel, Symmetry, distances
+from kernelviz.maths.kernels.base import Kernel, Symmetry, distances, squared_distances
 from kernelviz.maths.kernels.composite import WEIGHT, Constant
 from kernelviz.maths.kernels.formula_latex import to_latex
 from kernelviz.maths.kernels.letters import FIRST_VALUE, Letters, letters_in, where_clause
@@ -36,9 +37,10 @@ OPERATORS: dict[type[ast.operator], Callable[[Wide, Wide], Wide]] = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
 }
-# With many columns, these are far quicker as one matrix product than column by column.
+# These are far quicker as a whole than with an array of d numbers for each pair.
 SHORTCUTS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "norm(x - y)": distances,
+    "norm(x - y) ** 2": squared_distances,
     "dot(x, y)": lambda X, Y: X @ Y.T,
 }
 
@@ -97,8 +99,7 @@ class Formula(Typed):
     term: Term = field(compare=False, repr=False)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
-        is_quick = X.shape[1] > MANY_COLUMNS and not _has_vectors(self.tree)
-        if X.shape[1] > 2 and len(X) > 1 and not is_quick:  # x − y holds d numbers for each pair
+        if X.shape[1] > 2 and len(X) > 1 and self._holds_vectors:  # d numbers for each pair
             pieces = list(chunks(len(X), X.shape[1] * len(Y), numbers=2**21))
             if len(pieces) > 1:
                 return Wide(np.vstack([self.values(X[rows], Y).plain() for rows in pieces]))
@@ -113,6 +114,10 @@ class Formula(Typed):
             return Wide(np.broadcast_to(k.plain(), shape)[0])
         mantissa = np.broadcast_to(k.mantissa, shape) if np.ndim(k.mantissa) else k.mantissa
         return Wide(mantissa, np.broadcast_to(k.exponent, shape))[0]
+
+    @cached_property
+    def _holds_vectors(self) -> bool:
+        return _has_vectors(self.tree)
 
     @property
     def symmetry(self) -> Symmetry:
@@ -166,7 +171,7 @@ def _translate(node: ast.expr, letters: Letters) -> Term:
     """The function that `node` stands for, with every part free of x and y worked out now."""
     term = _term(node, letters)
     if shortcut := SHORTCUTS.get(ast.unparse(node)):
-        return lambda X, Y: Wide(shortcut(X, Y)[None]) if X.shape[1] > MANY_COLUMNS else term(X, Y)
+        return lambda X, Y: Wide(shortcut(X, Y)[None])
     if _has_points(node):
         return term
     value = _value(term)

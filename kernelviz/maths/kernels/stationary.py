@@ -81,7 +81,14 @@ class Exponential(Stationary):
     gamma: float = parameter(1, DECAY)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
-        return exp(-self.gamma * distances(X, Y))
+        return self.at_distance(distances(X, Y))
+
+    def at_distance(self, r: Floats) -> Wide:
+        return exp(-self.gamma * r)
+
+    @property
+    def steepness(self) -> float:
+        return self.gamma
 
 
 @dataclass(frozen=True)
@@ -93,17 +100,24 @@ class Matern(Stationary):
     length: float = parameter(1, LENGTH)
 
     def values(self, X: Floats, Y: Floats) -> Wide:
-        r = sqrt(2 * self.nu) / self.length * distances(X, Y)
+        return self.at_distance(distances(X, Y))
+
+    def at_distance(self, r: Floats) -> Wide:
+        r = self.steepness * r
         if self.nu == 0.5:
             return exp(-r)
         if self.nu == 1.5:
             return Wide(1 + r, -r)
         return Wide(1 + r + r * r / 3, -r)
 
+    @property
+    def steepness(self) -> float:
+        return sqrt(2 * self.nu) / self.length
+
     def variation(self, X: Floats, Y: Floats, centre: Floats) -> Wide:
         from scipy.special import gammainc  # gammainc(n, r) = 1 − e⁻ʳ (1 + r + … + rⁿ⁻¹/(n − 1)!)
 
-        r = sqrt(2 * self.nu) / self.length * distances(X, Y)
+        r = self.steepness * distances(X, Y)
         shortfall = gammainc(self.nu + 0.5, r)
         if self.nu == 2.5:  # its polynomial has r²/3 where the series has r²/2
             shortfall += r * r / 6 * np.exp(-r)

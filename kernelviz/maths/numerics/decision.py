@@ -163,7 +163,7 @@ class Decision:
     def rule(self, scores: Floats) -> Verdict:
         return most_votes(scores, self.classes) if self.pairwise else largest(scores)
 
-    def judge(self, scores: Scores, error: float = 0) -> tuple[Verdict, Bools]:
+    def judge(self, scores: Scores, error: Floats | float = 0) -> tuple[Verdict, Bools]:
         """The verdict, with the common factor put back, and where rounding could overturn it."""
         winner, margin = self.rule(scores.values)
         doubtful = margin <= DOUBT * scores.size + error

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kernelviz.maths.arrays import EPSILON, Floats
+from kernelviz.maths.arrays import EPSILON, Floats, row_by_row
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.base import row_chunks
 from kernelviz.maths.numerics.wide import Wide
@@ -87,7 +87,7 @@ class Expansion:
         values = np.empty((self.count, len(P)))
         size = np.empty(len(P))
         exponent = np.full(len(P), self.bias.order().max())
-        with np.errstate(all="ignore"):
+        with row_by_row():
             for rows in row_chunks(len(P), self.centres):
                 k = self.kernel.values(P[rows], self.centres)
                 if k.is_plain:

@@ -6,6 +6,7 @@ all of that, and the same kernel is used on those.
 """
 
 from dataclasses import dataclass, replace
+from math import inf
 
 import numpy as np
 
@@ -37,10 +38,20 @@ class Restricted(Kernel):
         return self.kernel.nodes(width * float(stretch))
 
     @property
-    def is_gaussian(self) -> bool:
+    def _is_on_first_axes(self) -> bool:
         origin, basis = self.subspace.origin, self.subspace.basis
-        is_first_axes = not origin.any() and np.array_equal(basis, np.eye(*basis.shape))
-        return self.kernel.is_gaussian and is_first_axes
+        return not origin.any() and np.array_equal(basis, np.eye(*basis.shape))
+
+    @property
+    def steepness(self) -> float:
+        return self.kernel.steepness if self._is_on_first_axes else inf
+
+    def at_distance(self, r: Floats) -> Wide:
+        return self.kernel.at_distance(r)
+
+    @property
+    def is_gaussian(self) -> bool:
+        return self.kernel.is_gaussian and self._is_on_first_axes
 
     separable = is_gaussian
 

@@ -6,11 +6,12 @@ for smooth kernels, rescaled tiles for separable ones, then the plain formula.
 
 import numpy as np
 
-from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.maths.arrays import SINGLE_PRECISION, Floats, Ints
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.numerics.decision import Decider, Decision, Verdict
 from kernelviz.maths.numerics.grid.chebyshev import Interpolant, interpolate, interpolate_at
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, places
+from kernelviz.maths.numerics.grid.screening import screened
 from kernelviz.maths.numerics.grid.tiles import fill_tiles
 from kernelviz.maths.numerics.grid.trace import trace
 
@@ -21,7 +22,6 @@ FEW_POINTS = 100  # fewer are quicker to evaluate than to interpolate
 WORTH_TILING = 200  # open pixels
 THOROUGH_WORK = 10**7  # kernel values worth spending so that a smooth kernel needs no tracing
 GAUSSIAN_BUDGET = 1000  # samples; past this, tiles drop enough centres to be quicker
-SINGLE_PRECISION = 2.0**-24
 
 
 def trace_grid(decision: Decider, xs: Floats, ys: Floats, points: Floats | None) -> PixelGrid:
@@ -72,7 +72,7 @@ class FastDecision:
                     fill_tiles(grid, self._decision)
             if points is not None and kernel.is_smooth:
                 few = max(few, THOROUGH_WORK // (centres + 10))  # a pixel costs 10 more besides
-            _finish(grid, self._decision, points, few)
+            _finish(grid, screened(self._decision, xs, ys), points, few)
         return grid
 
     def at_points(self, P: Floats) -> Verdict:

@@ -53,6 +53,7 @@ def places(mask: Bools) -> tuple[Ints, Ints]:
 
 def changes(labels: Ints) -> Bools:
     """The pixels that have a neighbour with another label."""
+    labels = np.ascontiguousarray(labels)  # a lattice is far slower to compare where it lies
     edge = np.zeros(labels.shape, bool)
     across, down = labels[:, 1:] != labels[:, :-1], labels[1:] != labels[:-1]
     edge[:, 1:] |= across
