@@ -68,7 +68,7 @@ class _BeyondMargin:
 
 
 def margin_lines(
-    grid: PixelGrid, decision: Decider, points: Floats, xs: Floats, ys: Floats
+    grid: PixelGrid, decision: Decider, points: Floats | None, xs: Floats, ys: Floats
 ) -> Lines:
     """Where the winner's weakest score is 1: the margins of a support vector machine."""
     if not grid.was_traced:

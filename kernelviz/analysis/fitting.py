@@ -1,11 +1,13 @@
 """A model fitted to a scene's points, answering in the scene's units and classes."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from kernelviz.analysis.pace import Pace
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.capabilities import Probabilistic
@@ -155,6 +157,7 @@ class FitCache:
 
     def __init__(self) -> None:
         self._latest: dict[object, tuple[Problem, Fit | str]] = {}
+        self.paces = defaultdict[object, Pace](Pace)  # of the pictures in each slot
 
     def fit(self, problem: Problem, slot: object = None) -> Fit:
         known = (outcome for other, outcome in list(self._latest.values()) if other == problem)

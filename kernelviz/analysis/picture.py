@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from math import ceil, sqrt
+from math import ceil, prod
+from time import perf_counter
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from kernelviz.analysis.colouring import ColourScale, Pixels, shade_probabilitie
 from kernelviz.analysis.contours import Lines, boundaries, contour, margin_lines
 from kernelviz.analysis.curve import CURVE_OPTIONS, Curve, curve, has_only_a_prior, prior_fit
 from kernelviz.analysis.faithfulness import Faithfulness, faithfulness
-from kernelviz.analysis.fields import ROUGH_NODES, field_values
+from kernelviz.analysis.fields import field_values
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.levels import Level, LevelLabel, label_places, score_levels
 from kernelviz.analysis.outcomes import outcomes
-from kernelviz.analysis.probability import probability_field, probability_work
+from kernelviz.analysis.probability import probability_field
 from kernelviz.analysis.progress import Progress, progress
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
@@ -29,15 +30,9 @@ from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
 # A change of any other option needs no new picture.
 PICTURE_OPTIONS = ("component", "probabilities", "score_contours", *ANATOMY_OPTIONS, *CURVE_OPTIONS)
-FRAME_WORK = 4e6  # kernel values that take about a frame
-LONG_WORK = 2e8  # and those that take about a second
-PIXELS_PER_EVALUATION = 40  # with a rough kernel, tracing fills in about this many from each one
-SCORES_PER_EVALUATION = 100  # summing this many scores costs as much as evaluating the kernel
-FIELD_WORK = 3  # a component's tint and contours cost about as much as this many scores
+QUICK_COUNT = 10**6  # kernel values; if the errors take no more, they come with each draft
+SLOW_COUNT = 2e8  # and those that take about a second
 FIELD_ROUNDING = 1e-8  # of its peak; interpolation can take a positive field this far below 0
-FEWEST_DRAFT_PIXELS = 1200  # a coarser draft would show nothing
-USUAL_DRAFT_STEP = 4
-SLOW_DRAFT_FACTOR = 2.5  # a slow model's draft is this much coarser than a frame would allow
 SHADING_POINTS = 32  # enough to judge a typical margin by
 FULL_SHADE = 1.3  # colour is full at this multiple of the margin that a tenth of the points exceed
 SMALL_PICTURE = 200  # pixels; up to this size, the boundary has a vertex at each one
@@ -61,14 +56,6 @@ class Picture:
     statistics: dict[str, float] | None = None  # once present, fit.predictions costs nothing
     faithfulness: Faithfulness | None = None  # comes with them, unless the canvas shows all inputs
     anatomy: Anatomy | None = None  # comes with them too
-
-    def with_numbers_of(self, other: "Picture") -> "Picture":
-        return replace(
-            self,
-            statistics=other.statistics,
-            faithfulness=other.faithfulness,
-            anatomy=other.anatomy,
-        )
 
 
 @dataclass(frozen=True)
@@ -105,24 +92,37 @@ class PictureRequest(Request[Picture]):
         )
 
     def stages(self, fits: FitCache) -> Iterator[Picture]:
-        if has_only_a_prior(self.problem):
-            yield self._picture(prior_fit(self.problem))
+        if self.problem.is_regression or has_only_a_prior(self.problem):
+            yield self.compute(fits)  # a curve has few pixels, and needs no draft
             return
+        asked_at = perf_counter()
         fitted = fits.fit(self.problem, self.slot)
         counting = len(self.problem.points) * terms(fitted.model)  # the work of the numbers
-        numbered = None
-        if (step := self._draft_step(fitted)) > 1:
-            draft = replace(
-                self, size=(ceil(self.size[0] / step), ceil(self.size[1] / step)), is_draft=True
-            )
-            picture = replace(draft._picture(fitted), is_exact=False)
-            numbered = self._with_numbers(picture) if counting < FRAME_WORK else None
-            yield numbered or picture
-        picture = self._picture(fitted)
-        # Real rows of many columns cannot be read off a grid, so they may take far longer than it.
-        if counting > LONG_WORK and not (self.problem.frame.is_whole or picture.curve):
+        pace = fits.paces[self.slot]
+
+        def draw(step: float) -> Picture:
+            size = ceil(self.size[0] / step), ceil(self.size[1] / step)
+            picture = replace(self, size=size, is_draft=step > 1)._picture(fitted)
+            picture = replace(picture, is_exact=step == 1)
+            # Real rows of many columns cannot be read off a grid, so they may take far longer.
+            is_slow = counting > SLOW_COUNT and not self.problem.frame.is_whole
+            if counting < QUICK_COUNT or (picture.is_exact and not is_slow):
+                return self._with_numbers(picture)
+            return picture
+
+        picture = pace.first(draw, prod(self.size), asked_at)
+        if not picture.is_exact:
+            yield picture
+            picture = pace.exact(draw)
+        if picture.statistics is None:
             yield replace(picture, is_exact=False)
-        yield picture.with_numbers_of(numbered or self._with_numbers(picture))
+            picture = self._with_numbers(picture)
+        yield picture
+
+    def compute(self, fits: FitCache) -> Picture:
+        if has_only_a_prior(self.problem):
+            return self._picture(prior_fit(self.problem))
+        return self._with_numbers(self._picture(fits.fit(self.problem, self.slot)))
 
     @property
     def _shows_probabilities(self) -> bool:
@@ -136,32 +136,6 @@ class PictureRequest(Request[Picture]):
             parts = anatomy(fitted, model, self.box, picture.labels, self.options)
             picture = replace(picture, anatomy=parts)
         return replace(picture, statistics=fitted.statistics(), faithfulness=faithful)
-
-    def _draft_step(self, fitted: Fit) -> int:
-        """Screen pixels to one pixel of a first, coarser picture; 1 if the exact one is quick."""
-        if self.problem.is_regression:
-            return 1
-        pixels = self.size[0] * self.size[1]
-        kernel = self.problem.kernel
-        model = fitted.model
-        width = self.box.width / self.problem.axis_scales[0].spread
-        scores = model.decision.count if isinstance(model, Classifier) else FIELD_WORK
-        work = float(pixels * scores)
-        is_rough = any(
-            not term.is_gaussian and term.nodes(width) > ROUGH_NODES for term in kernel.terms()
-        )
-        if is_rough or not isinstance(model, Expanded):
-            evaluations = pixels / PIXELS_PER_EVALUATION * terms(model)
-            work = max(work, evaluations * (1 + scores / SCORES_PER_EVALUATION))
-        if self._shows_probabilities and isinstance(model, Probabilistic):
-            work += probability_work(model, pixels, width)
-        if work <= FRAME_WORK:
-            return 1
-        coarsest = max(1, int(sqrt(pixels / FEWEST_DRAFT_PIXELS)))
-        frames = work / FRAME_WORK
-        if frames < USUAL_DRAFT_STEP:
-            return min(coarsest, USUAL_DRAFT_STEP)
-        return min(coarsest, ceil(SLOW_DRAFT_FACTOR * sqrt(frames)))
 
     def _picture(self, fitted: Fit) -> Picture:
         if self.problem.is_regression:
@@ -191,8 +165,9 @@ class PictureRequest(Request[Picture]):
         xs, ys = xs[every], ys[every]
         boundary = boundaries(outlined, xs, ys)
         margins = []
-        if self.problem.method.has_margins and not (self.is_draft and grid.was_traced):
-            margins = margin_lines(outlined, shown.decision, shown.shadows, xs, ys)
+        if self.problem.method.has_margins:
+            seeds = None if self.is_draft else shown.shadows
+            margins = margin_lines(outlined, shown.decision, seeds, xs, ys)
             levels = score_levels(shown, outlined, xs, ys) if self.options.score_contours else []
         points = self.problem.points.xy
         return Picture(

@@ -11,19 +11,14 @@ from kernelviz.analysis.fitting import Fit, shown_subspace
 from kernelviz.analysis.levels import Level
 from kernelviz.analysis.refining import lattice_size, refined
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.capabilities import Probabilistic, UncertainScores
-from kernelviz.maths.models import Expanded, terms
-from kernelviz.maths.numerics.grid.chebyshev import MULTIPLIES_PER_KERNEL_VALUE
+from kernelviz.maths.capabilities import Probabilistic
+from kernelviz.maths.models import Expanded
 
 LEVELS_OF_TWO = (0.1, 0.25, 0.4, 0.6, 0.75, 0.9)  # of the second class; 0.5 is the boundary
 LEVELS_OF_MANY = (0.4, 0.6, 0.75, 0.9)  # of the likeliest class
 NODE_STEP = 4  # pixels between the places where probabilities are computed
 MOST_NODES = 320  # along a side, so that a large export costs no more than a large window
 MOST_PLAIN_NODES = 100  # the same for a model that can only be asked row by row
-# Refining asks the model about once for so many pixels, and more often if the kernel is narrow.
-PIXELS_PER_EVALUATION = 300
-PIXELS_PER_NARROW_EVALUATION = 40
-NARROW_NODES = 250
 CERTAIN = 1e-12  # a probability is kept this far from 0 and 1, where its log odds are infinite
 
 
@@ -49,16 +44,6 @@ def probability_field(
     odds = _log_odds(outlined)
     levels = [Level(v, contour(odds, across, up, float(_log_odds(np.array(v))))) for v in values]
     return ProbabilityField(_certainty(p, len(xs), len(ys)), levels)
-
-
-def probability_work(model: Probabilistic, pixels: int, width: float) -> float:
-    """About how many kernel values a field of so many pixels costs, across a view of this width."""
-    is_narrow = model.kernel.nodes(width) > NARROW_NODES
-    evaluations = pixels / (PIXELS_PER_NARROW_EVALUATION if is_narrow else PIXELS_PER_EVALUATION)
-    count = terms(model)
-    if isinstance(model, UncertainScores):  # each variance is a quadratic form in the kernel values
-        return evaluations * count * (1 + count * len(model.classes) / MULTIPLIES_PER_KERNEL_VALUE)
-    return evaluations * count
 
 
 def _on_lattice(fitted: Fit, model: Probabilistic, across: Floats, up: Floats) -> Floats:

@@ -52,7 +52,10 @@ class Lane(Enum):
 
 @dataclass(frozen=True)
 class Request(Generic[T_co]):
-    """A computation as a value. Equal requests have equal results, so one run serves both."""
+    """A computation as a value. Equal requests have equal results, so one run serves both.
+
+    A subclass gives `stages` or `compute`, or both if the last stage is quicker to reach alone.
+    """
 
     lane: ClassVar[Lane] = Lane.LIVE
     has_priority: ClassVar[bool] = False  # it goes before the rest of its lane, and never rests
@@ -67,7 +70,8 @@ class Request(Generic[T_co]):
         yield self.compute(fits)
 
     def compute(self, fits: FitCache) -> T_co:
-        raise NotImplementedError
+        *_, last = self.stages(fits)
+        return last
 
     def results(self, fits: FitCache) -> Iterator[T_co | Notice]:
         try:
@@ -76,8 +80,10 @@ class Request(Generic[T_co]):
             yield Notice(str(error))
 
     def final(self, fits: FitCache | None = None) -> T_co | Notice:
-        *_, last = self.results(fits or FitCache())
-        return last
+        try:
+            return self.compute(fits or FitCache())
+        except InputError as error:
+            return Notice(str(error))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Long computations run in pieces, and between pieces whoever asked may call them off."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-from time import sleep
+from time import perf_counter, sleep
 
 CACHED_NUMBERS = 2**15  # an array of this many floats, and its temporaries, stay in the cache
 
@@ -13,9 +14,32 @@ class Interrupted(Exception):
     """Raised by a watcher to end the computation it watches."""
 
 
+class Overdue(Exception):
+    """Ends a computation that has passed its `deadline`."""
+
+
 def checkpoint() -> None:
     if watch := watcher.get():
         watch()
+
+
+@contextmanager
+def deadline(seconds: float) -> Iterator[None]:
+    """After this long, the next checkpoint raises Overdue."""
+    outer = watcher.get()
+    end = perf_counter() + seconds
+
+    def watch() -> None:
+        if outer:
+            outer()
+        if perf_counter() > end:
+            raise Overdue
+
+    token = watcher.set(watch)
+    try:
+        yield
+    finally:
+        watcher.reset(token)
 
 
 def linger(seconds: float) -> None:

@@ -46,6 +46,10 @@ class ComparisonRequest(Request[Comparison]):
                 *_, pictures[index] = run
         yield Comparison(pictures, self._disagreement(pictures))
 
+    def compute(self, fits: FitCache) -> Comparison:
+        pictures = [request.final(fits) for request in self.pictures]
+        return Comparison(pictures, self._disagreement(pictures))
+
     def _disagreement(self, pictures: list[Picture | Notice]) -> Disagreement | None:
         two = [pictures[i] for i in set(self.pair) if 0 <= i < len(pictures)]
         labels = [

@@ -1,0 +1,64 @@
+"""How coarse a first picture must be to come in time, judged by how long the last ones took."""
+
+from collections.abc import Callable
+from math import ceil, inf, log2, sqrt
+from time import perf_counter, thread_time
+from typing import TypeVar
+
+from kernelviz.maths.interrupt import Overdue, deadline
+
+T = TypeVar("T")
+
+DRAG_GAP = 0.1  # seconds; a picture that is wanted so soon after the last one is part of a drag
+DRAG_BUDGET = 0.006  # seconds of a frame that the fit and the painting leave for the picture
+FIT_SHARE = 1 / 3  # of a slow fit's time, which the picture may take without being noticed
+PATIENCE = 0.05  # seconds after which a first picture is given up for a coarser one
+RETREAT = 4  # which is this many times coarser
+FEWEST_PIXELS = 5000  # a coarser draft would show too little
+SMOOTHING = 0.3  # the weight of the latest time, so that one slow picture changes little
+SLACK = 1.1  # a draft may be this much finer than the budget allows
+
+
+class Pace:
+    """One canvas's record. A step is the number of screen pixels across one pixel of a draft."""
+
+    def __init__(self) -> None:
+        self._step = 1.0  # at which a picture would just keep to its budget
+        self._exact_seconds = 0.0
+        self._drawn_at = -inf
+
+    def first(self, draw: Callable[[float], T], pixels: int, asked_at: float) -> T:
+        """`draw(step)` for the finest step that is quick enough. At 1 it is the exact picture.
+
+        `asked_at` is the `perf_counter` before the fit.
+        """
+        budget = max(DRAG_BUDGET, FIT_SHARE * (perf_counter() - asked_at))
+        is_dragging = asked_at - self._drawn_at < DRAG_GAP
+        coarsest = sqrt(max(1, pixels / FEWEST_PIXELS))
+        step = 1.0
+        if is_dragging or self._exact_seconds > PATIENCE:
+            step = min(_rounded(self._step), coarsest)
+        while True:
+            started = thread_time()  # which other programs' work does not add to
+            try:
+                with deadline(max(PATIENCE, 2 * budget) if step < coarsest else inf):
+                    picture = self.exact(draw) if step == 1 else draw(step)
+                break
+            except Overdue:
+                self._exact_seconds = inf
+                self._step = step = min(RETREAT * step, coarsest)
+        fitting = step * sqrt((thread_time() - started) / budget)  # time goes by area
+        self._step += (SMOOTHING if is_dragging else 1) * (min(fitting, coarsest) - self._step)
+        self._drawn_at = perf_counter()
+        return picture
+
+    def exact(self, draw: Callable[[float], T]) -> T:
+        started = perf_counter()
+        picture = draw(1)
+        self._exact_seconds = perf_counter() - started
+        return picture
+
+
+def _rounded(step: float) -> float:
+    """Up to a power of √2, so that a draft's pixels hold still from one frame to the next."""
+    return float(2 ** (ceil(2 * log2(max(1, step / SLACK))) / 2))
