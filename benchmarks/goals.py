@@ -241,7 +241,7 @@ def launch():
     def once(code):
         with tempfile.TemporaryDirectory() as folder:
             start = time()
-            environment = {**os.environ, "XDG_DATA_HOME": folder}
+            environment = {**os.environ, "KERNELVIZ_HOME": folder}
             return 1000 * (
                 float(subprocess.check_output([sys.executable, "-c", code], env=environment))
                 - start

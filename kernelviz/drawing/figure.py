@@ -6,7 +6,7 @@ from traceback import clear_frames
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView
 
 from kernelviz.analysis.fitting import needs_kernel
@@ -17,6 +17,7 @@ from kernelviz.drawing.gestures import GestureView
 from kernelviz.drawing.ink import Ink, Placed
 from kernelviz.drawing.intents import Edit, Focus
 from kernelviz.drawing.notes import Board, axes_of_canvas
+from kernelviz.drawing.pacing import Pacing
 from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.text import wrapped
 from kernelviz.drawing.theme import Theme
@@ -25,7 +26,6 @@ from kernelviz.scene.scene import Scene
 
 T = TypeVar("T")
 
-HOLD_MS = 33  # two frames
 LEAST_HEIGHT = 110
 HEADING_HEIGHT = 30
 CAPTION_LINE = 15
@@ -70,12 +70,7 @@ class Figure(GestureView):
         self.feeds: list[Feed[Any]] = [self._formulas.feed]
         self._shown: object = None
         self._has_failed = False
-        # An edit waits a moment for its result, so that one paint serves both. Painting holds the
-        # interpreter's lock, and would otherwise slow the worker threefold in a drag.
-        self._hold = QTimer(
-            self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer
-        )
-        self._hold.timeout.connect(self.redraw)
+        self.pacing = Pacing(self, self.viewport().update)
         # Only `redraw` starts a paint.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setAccessibleName(f"{self.title} figure")
@@ -111,9 +106,13 @@ class Figure(GestureView):
 
     # What the owner calls.
 
+    @property
+    def leads(self) -> bool:
+        """Whether it keeps up with the mouse, while the others take a small share of the time."""
+        return self.is_dragging or self.name == "regions"
+
     def present(self, scene: Scene, focus: Focus) -> None:
-        old = self.current
-        has_moved = (scene.problem, scene.plane, scene.view) != (old.problem, old.plane, old.view)
+        has_moved = _has_moved(self.current, scene)
         self.current = scene
         self.focus = focus
         for feed in self.feeds:
@@ -121,8 +120,8 @@ class Figure(GestureView):
         if (shown := (self.shown_of(scene), scene.notes)) != self._shown:
             self._shown = shown
             expects_result = any(feed.has_answer and not feed.is_minor for feed in self.feeds)
-            if has_moved and expects_result and not self._hold.isActive():
-                self._hold.start()
+            if has_moved and expects_result:
+                self.pacing.note_edit(self.leads)
             self.refresh()
 
     def requests(self) -> dict[Feed[Any], Request[Any]]:
@@ -135,7 +134,7 @@ class Figure(GestureView):
         feed.accept(answer, scene)
         feed.restyle(self.current)
         if not feed.is_minor:
-            self._hold.stop()
+            self.pacing.note_result(is_current=not _has_moved(scene, self.current))
         self.refresh()
 
     # What subclasses call.
@@ -177,8 +176,7 @@ class Figure(GestureView):
         self.redraw()
 
     def redraw(self) -> None:
-        if not self._hold.isActive():
-            self.viewport().update()
+        self.pacing.redraw()
 
     def lines_of(self, sentence: str, rect: QRectF) -> list[str]:
         """The lines that `say` breaks it into."""
@@ -253,6 +251,10 @@ class Figure(GestureView):
 
     # Qt's side.
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with self.pacing.painting():
+            super().paintEvent(event)
+
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         """No exception may leave this: one that passes through Qt's painting kills the process."""
         try:
@@ -303,6 +305,10 @@ class ResultFigure(Figure, Generic[T]):
             self.draw_result(ink, rect, *self.feed.result)
         elif self.feed.notice:
             self.say(ink, rect, self.feed.notice)
+
+
+def _has_moved(old: Scene, new: Scene) -> bool:
+    return (new.problem, new.plane, new.view) != (old.problem, old.plane, old.view)
 
 
 def _report_after_painting(error: Exception) -> None:

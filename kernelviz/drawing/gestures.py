@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from kernelviz.drawing.touchpad import PIXELS_PER_STEP, Touchpad
 
 DRAG_PIXELS = 4  # a press that moves no further than this is a click
+MOVE_MS = 12  # a mouse may report each millisecond, and an edit for each would starve the workers
 ZOOM_PER_WHEEL_STEP = 0.9986  # one notch is 120 steps, and zooms by about 15%
 ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -39,6 +40,10 @@ class GestureView(pg.GraphicsView):
         self._drag: Drag | None = None
         self._click_at: QPointF | None = None  # the press, until it moves far enough to be a drag
         self._touchpad = Touchpad()
+        self._moved_at = 0  # the timestamp of the latest move that was made at once
+        self._put_off: QPointF | None = None  # a move that came too soon after it
+        self._move_timer = QTimer(self, singleShot=True, interval=MOVE_MS)
+        self._move_timer.timeout.connect(self._catch_up)
 
     @property
     def is_dragging(self) -> bool:
@@ -80,11 +85,23 @@ class GestureView(pg.GraphicsView):
             self.hover(at)
         elif self._click_at is None or (at - self._click_at).manhattanLength() > DRAG_PIXELS:
             self._click_at = None
+            self._put_off = at
+            if 0 < event.timestamp() - self._moved_at < MOVE_MS:
+                self._move_timer.start()
+            else:
+                self._moved_at = event.timestamp()
+                self._catch_up()
+
+    def _catch_up(self) -> None:
+        at = self._put_off
+        self._put_off = None
+        if self._drag and at is not None:
             self._drag.move(at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.buttons():
             return
+        self._catch_up()
         drag = self._drag
         self._drag = None
         if drag and self._click_at is not None:

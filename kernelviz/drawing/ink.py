@@ -47,6 +47,17 @@ def path_through(points: np.ndarray) -> QPainterPath:
     return path
 
 
+def _distances_along(points: np.ndarray) -> np.ndarray:
+    return np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
+
+
+def _with_dashes_from(distance: float, pen: QPen) -> QPen:
+    """The pen that carries on a dashed line, this many pixels from its start."""
+    later = QPen(pen)
+    later.setDashOffset(distance / pen.widthF() % sum(pen.dashPattern()))
+    return later
+
+
 def as_image(pixels: Pixels) -> QImage:
     """Shares the array's memory."""
     height, width = pixels.shape
@@ -99,11 +110,16 @@ class Ink:
     def lines(self, lines: list[np.ndarray], pen: QPen) -> None:
         self.painter.setPen(pen)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
-        whole = self.still or pen.style() != Qt.PenStyle.SolidLine
         for points in lines:
-            step = len(points) + 1 if whole else PIECE
+            step = len(points) + 1 if self.still else PIECE
+            is_dashed_in_pieces = len(points) > step + 1 and pen.style() != Qt.PenStyle.SolidLine
+            along = _distances_along(points) if is_dashed_in_pieces else None
             for start in range(0, len(points) - 1, step):
+                if along is not None:
+                    self.painter.setPen(_with_dashes_from(along[start], pen))
                 self.painter.drawPath(path_through(points[start : start + step + 1]))
+            if along is not None:
+                self.painter.setPen(pen)
 
     def _style(self, fill: str | None, opacity: float, edge: str | None, width: float) -> None:
         self.painter.setPen(self.pen(edge, width))

@@ -97,7 +97,8 @@ class FigurePanel(Panel):
         scene = self.figure.current
         for feed, task in self.tasks.items():
             if (request := feed.request_for(scene)) is not None:
-                task.submit(request, partial(self.receive, feed, scene))
+                task.place.paint_seconds = self.figure.pacing.paint_seconds
+                task.submit(request, partial(self.receive, feed, scene), self.figure.is_dragging)
             elif task.request is not None:
                 task.cancel()
                 feed.clear()

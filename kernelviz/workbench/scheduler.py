@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Notice, Request
-from kernelviz.workbench.worker import FINISHED, Job, QueuePlace, Worker
+from kernelviz.workbench.worker import FINISHED, QUIET, Job, QueuePlace, Worker
 
 T = TypeVar("T")
 Receiver = Callable[[T | Notice], object]
@@ -53,14 +54,14 @@ class Task:
         """How long the next result has been awaited, or 0 if none is."""
         return perf_counter() - self._waiting_since if self.is_busy else 0
 
-    def submit(self, request: Request[T], receiver: Receiver[T]) -> None:
+    def submit(self, request: Request[T], receiver: Receiver[T], is_urgent: bool = False) -> None:
         """Ask for `request`, unless it is what was last asked for."""
         if self._scheduler.is_closed or request == self.request:
             return
         if not self.is_busy:
             self._waiting_since = perf_counter()
         self.request = request
-        job = Job(self.place, request)
+        job = Job(self.place, request, request.has_priority or is_urgent)
         self._receivers[job] = receiver
         self._scheduler.start(self, job)
 
@@ -102,6 +103,7 @@ class Scheduler(QObject):
         self.is_closed = False
         self._workers: dict[Lane, Worker] = {}
         self._busy: dict[QueuePlace, Task] = {}
+        self._priority_asked_at = -inf
 
     def is_busy(self, *lanes: Lane) -> bool:
         """Whether work is unfinished in any of these lanes, or in any lane if none is given."""
@@ -137,6 +139,9 @@ class Scheduler(QObject):
     # What a task calls.
 
     def start(self, task: Task, job: Job) -> None:
+        if job.has_priority:
+            self._priority_asked_at = perf_counter()
+        job.gives_way = perf_counter() - self._priority_asked_at < QUIET
         self._busy[task.place] = task
         self._worker(job.request.lane).submit(job)
 

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 from time import perf_counter
 from typing import Any
 
@@ -16,8 +17,10 @@ from kernelviz.errors import InputError
 from kernelviz.maths.interrupt import Interrupted, watcher
 
 PATIENCE = 0.5  # seconds after which a first result is too slow to be worth finishing in a drag
-LEAST_COST = 0.008  # seconds that even the quickest result takes from the window, to be painted
-LONGEST_REST = 0.25  # seconds, so that every panel follows a drag several times a second
+QUIET = 0.04  # seconds without a new request, after which the mouse is taken to be at rest
+LEAST_COST = 0.002  # seconds that even the quickest result takes from the window
+SIDE_SHARE = 1 / 6  # of a drag's time, for all the jobs that do not have priority
+STACK_BYTES = 8 * 2**20  # as on Linux. macOS would give 512 KB, which OpenBLAS can overflow
 STOPPED = "Stopped before it finished. Change a setting, or choose Model ▸ Run again."
 FINISHED = object()  # sent after a job's last result
 
@@ -30,6 +33,9 @@ class QueuePlace:
     """
 
     rests_until: float = 0.0
+    asked_at: float = -inf
+    is_in_drag: bool = False  # its latest request came soon after the one before
+    paint_seconds: float = 0.0  # what each of its results costs the window
 
 
 @dataclass(eq=False)
@@ -38,8 +44,18 @@ class Job:
 
     place: QueuePlace
     request: Request[Any]
+    has_priority: bool = False  # it goes before the rest of its lane, and never rests
+    gives_way: bool = False  # to a job with priority, in any lane
     refinements: Iterator[Any] | None = None  # the remaining results, once it has given its first
     is_cancelled: bool = False
+
+    @property
+    def due_at(self) -> float:
+        """In a drag, refinements wait for the mouse to rest, and first results for their turn."""
+        if not self.place.is_in_drag or self.request.lane.keeps_order:
+            return 0
+        at_rest = self.place.asked_at + QUIET
+        return at_rest if self.refinements else min(at_rest, self.place.rests_until)
 
 
 class Worker(QThread):
@@ -50,6 +66,7 @@ class Worker(QThread):
 
     def __init__(self, fits: FitCache, lane: Lane) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self._fits = fits
         self._lane = lane
         self._change = threading.Condition()
@@ -62,6 +79,9 @@ class Worker(QThread):
 
     def submit(self, job: Job) -> None:
         with self._change:
+            now = perf_counter()
+            job.place.is_in_drag = now - job.place.asked_at < QUIET
+            job.place.asked_at = now
             self._pending[job.place] = job
             self._is_stopping = False
             self._change.notify()
@@ -85,11 +105,10 @@ class Worker(QThread):
             self._has_backlog = bool(self._pending)
             self._change.wait_for(lambda: self._pending or self._is_closing)
             while not self._is_closing:
-                job = min(self._pending.values(), key=self._turn)
-                rest = job.place.rests_until - perf_counter()
-                if job.refinements or rest <= 0:
-                    return self._pending.pop(job.place)
-                self._change.wait(rest)
+                now = perf_counter()
+                if due := [job for job in self._pending.values() if job.due_at <= now]:
+                    return self._pending.pop(min(due, key=self._turn).place)
+                self._change.wait(min(job.due_at for job in self._pending.values()) - now)
             return None
 
     def _turn(self, job: Job) -> tuple[bool, int, float]:
@@ -98,7 +117,7 @@ class Worker(QThread):
         First results go before refinements. A job with priority goes before the others, except
         those that its last run kept waiting.
         """
-        if job.request.has_priority:
+        if job.has_priority:
             rank = 1
         elif self._has_backlog and job.place.rests_until < self._priority_done_at:
             rank = 0
@@ -129,11 +148,14 @@ class Worker(QThread):
     def _pace(self, job: Job, started: float) -> None:
         """After its first result an ordinary job rests, to take only a small share of a drag."""
         now = perf_counter()
-        if job.request.has_priority:
+        if job.has_priority:
             self._priority_done_at = now
+            job.place.rests_until = 0
         elif not self._lane.keeps_order:
-            rest = 2 * max(1, len(self._pending)) * max(now - started, LEAST_COST)
-            job.place.rests_until = now + min(rest, LONGEST_REST)
+            cost = now - started + job.place.paint_seconds + LEAST_COST
+            others = sum(not other.has_priority for other in list(self._pending.values()))
+            turns = max(1, others) / SIDE_SHARE if job.gives_way else 2
+            job.place.rests_until = started + turns * cost
 
     def _watch(self, job: Job, started: float) -> None:
         """Called at each checkpoint of the computation, which it ends by raising."""
