@@ -152,6 +152,11 @@ def test_a_lecture_is_presented_with_a_clickers_keys(lecture):
         assert share_of_figures(lecture) >= 0.85
     assert steps == [2, 3, 3, 2, 1, 2]
     assert len(lecture.scene.points) == 4 and lecture.questions == []
+    for key in ("Tab", "Right"):
+        press_key(lecture, key)
+    assert lecture.scene.method.C > 0.01 and lecture.window.stage.card.index == 1
+    for key in ("PageUp", "Right"):
+        press_key(lecture, key)
     press_key(lecture, "M")
     assert str(lecture.scene.method) == "svm(C=100)"
     press_key(lecture, "Period")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QWidget
 
 from kernelviz.app.stage.stage import Stage
 from kernelviz.drawing.theme import application
@@ -46,6 +46,7 @@ class StageKeys(QObject):
             self._add("T", stage.toggle_side_card),
             self._add("M", stage.show_solution),
         ]
+        self._tab = self._add("Tab", self._reach_controls)
         stage.changed.connect(self.blank.hide)
         stage.changed.connect(self._refresh)
         application().focusChanged.connect(self._refresh)
@@ -55,6 +56,15 @@ class StageKeys(QObject):
         shortcut = QShortcut(QKeySequence(key), self._window)
         on(shortcut.activated, do)
         return shortcut
+
+    def _reach_controls(self) -> None:
+        """Straight to the step's first slider, or else to its first control."""
+        controls = self._stage.panel.named.values()
+        for kind in (QAbstractSlider, QComboBox, QAbstractButton, QLineEdit):
+            for widget in (each for control in controls for each in control.findChildren(kind)):
+                if widget.isVisible():
+                    widget.setFocus(Qt.FocusReason.TabFocusReason)
+                    return
 
     def _refresh(self) -> None:
         """A control that was reached with Tab keeps the keys that work it."""
@@ -67,5 +77,7 @@ class StageKeys(QObject):
             shortcut.setEnabled(
                 stage.card is not None and stage.is_presenting and not is_on_control
             )
+        is_in_card = focus is not None and stage.panel.isAncestorOf(focus)
+        self._tab.setEnabled(stage.is_presenting and not is_in_card)
         for shortcut in self._presenting:
             shortcut.setEnabled(stage.is_presenting)

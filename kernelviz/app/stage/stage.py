@@ -246,6 +246,8 @@ class Stage(QObject):
         self._set_chrome(is_shown=False)
         self._display(columns)
         self._workspace.arrange_stage(columns, is_strip=self.panel.is_strip)
+        if self.is_presenting:  # so that the arrows turn the page again
+            self._workspace.panels[columns[0]].take_focus()
         self._light()
 
     def _undress(self) -> None:
