@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import kernelviz as kv
-from kernelviz.analysis.tuning import best_setting
+from kernelviz.analysis.likelihood import LikelihoodRequest
 from kernelviz.files.scene_file import save_scene
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
@@ -28,7 +28,7 @@ def sine(kernel, method, view, size=None, noise=None, **options):
 
 
 def maximised(start):
-    return edits.use(start, best_setting(start))
+    return edits.use(start, LikelihoodRequest.of(start).final())
 
 
 # Each of these gives the name, the scene and the export's options of some figures.
