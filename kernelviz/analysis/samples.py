@@ -8,6 +8,7 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Bayesian
 from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.maths.numerics.sampling import ANCHORS, Lattice, draws
+from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Problem
 
 MOST_PINS = 50  # with more points, nobody can see whether a rough draw passes through each
@@ -19,6 +20,8 @@ def deviations(problem: Problem, model: Bayesian, x: Floats, count: int, seed: i
     kernel = problem.kernel
     scale = problem.axis_scales[0]
     along = scale.forward(x)
+    if not Box(along[0], along[-1], 0, 1).is_drawable:
+        raise InputError("At this scale the kernel cannot tell the ends of the view apart.")
     lattice = Lattice.around(along[0], along[-1])
     is_pinned = not kernel.is_smooth and problem.frame.is_whole
     cells = scale.back(_pinned(lattice, model.points[:, 0]) if is_pinned else lattice.centres)

@@ -153,7 +153,7 @@ def canvas_keys(
 
 
 def _probability_name(scene: Scene) -> str:
-    used = np.flatnonzero(np.bincount(scene.problem.y.astype(int)))
+    used = np.flatnonzero(np.bincount(scene.records.labels[scene.problem.training]))
     whose = named(scene.classes[used[1]].name) if len(used) == 2 else "the likeliest class"
     return f"probability of {whose}"
 
