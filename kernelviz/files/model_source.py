@@ -13,7 +13,7 @@ from kernelviz.files.tables.choice import ALL, Header
 from kernelviz.files.tables.inputs import EMPTY, TEXT, left_out_of_table
 from kernelviz.maths.own.traits import columns_of, labels_of, name_of, task_of
 from kernelviz.scene.columns import unique_names
-from kernelviz.scene.own_model import with_own_model
+from kernelviz.scene.own_model import meaning, with_own_model
 from kernelviz.scene.row_edits import class_name
 
 # Until the model takes its place, a method of the same task says what part each column plays.
@@ -64,7 +64,10 @@ def _columns_read(model: Any, columns: list[Column]) -> list[Column]:
         by_name = {column.name: column for column in columns}
         return [by_name[name] for name in names if name in by_name]
     numeric = [column for column in columns if column.plottable]
-    return numeric if len(numeric) == getattr(model, "n_features_in_", None) else []
+    for inputs in (numeric, [column for column in numeric if not _holds_labels(column, model)]):
+        if len(inputs) == getattr(model, "n_features_in_", None):
+            return inputs
+    return []
 
 
 def _with_answer(
@@ -81,8 +84,7 @@ def _with_answer(
         return table, replace(options, target=targets[0])
     if options.task is None and spare:  # it does not say what it is, so the table decides
         return table, options
-    known = {class_name(label).lower() for label in labels_of(model) or ()}
-    fitting = [column.name for column in spare if _holds(column, known)]
+    fitting = [column.name for column in spare if _holds_labels(column, model)]
     if options.task == "classification" and fitting:
         if len(fitting) > 1:
             raise InputError(
@@ -95,6 +97,7 @@ def _with_answer(
     return replace(table, columns=(*table.columns, unlabelled)), replace(options, label=name)
 
 
-def _holds(column: Column, labels: set[str]) -> bool:
-    cells = {cell.lower() for cell in column.sample(SAMPLED_LABELS)}
+def _holds_labels(column: Column, model: Any) -> bool:
+    labels = {meaning(class_name(label)) for label in labels_of(model) or ()}
+    cells = set(map(meaning, column.sample(SAMPLED_LABELS))) if labels else set()
     return len(cells) > 1 and cells <= labels

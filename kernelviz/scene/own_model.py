@@ -30,7 +30,7 @@ from kernelviz.scene.own_method import (
 from kernelviz.scene.points import categories
 from kernelviz.scene.scene import Scene, Setting
 
-__all__ = ["columns_of", "task_of", "with_own_model"]
+__all__ = ["columns_of", "meaning", "task_of", "with_own_model"]
 
 TRIAL_ROWS = 1000  # that the model is tried on, so that it fails now and not in a picture
 LISTED_LABELS = 4
@@ -184,9 +184,9 @@ def _places(scene: Scene, labels: list[Any]) -> list[int | None]:
     """Each label's class: the one of its very text, or else one that reads the same."""
     names = [category.name for category in scene.classes]
     texts = [_text(label) for label in labels]
-    spare = {_meaning(name): index for index, name in enumerate(names) if name not in texts}
+    spare = {meaning(name): index for index, name in enumerate(names) if name not in texts}
     return [
-        names.index(text) if text in names else spare.pop(_meaning(text), None) for text in texts
+        names.index(text) if text in names else spare.pop(meaning(text), None) for text in texts
     ]
 
 
@@ -194,7 +194,7 @@ def _text(label: Any) -> str:
     return label.decode(errors="replace") if isinstance(label, bytes) else str(label)
 
 
-def _meaning(text: str) -> object:
+def meaning(text: str) -> object:
     """The same for 1, 1.0, True and TRUE, and for two ways of writing a date."""
     word = text.strip().lower()
     with suppress(ValueError):

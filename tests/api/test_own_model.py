@@ -98,3 +98,16 @@ def test_a_pipeline_fitted_to_the_scenes_rows_predicts_the_same(options):
     pipeline = scene.to_sklearn().fit(scene.X, scene.y)
     predicted = pipeline.predict(NEW[scene.inputs].to_numpy()).tolist()
     assert predicted == pytest.approx(scene.predict(NEW).tolist())
+
+
+@pytest.mark.parametrize("has_names", [True, False])
+@pytest.mark.parametrize("form", ["X and y", "frame", "file"])
+def test_labels_that_are_dates(tmp_path, form, has_names):
+    days = np.array(["2024-03-01T09:30", "2024-04-01"], "datetime64[ns]")[np.arange(len(X)) % 2]
+    inputs = X if has_names else X.to_numpy()
+    model = logistic(inputs, days)
+    frame = X.assign(hatched=days)
+    data = {"X and y": (X, days), "frame": (frame,), "file": (written(frame, tmp_path),)}
+    scene = kv.load(*data[form], model=model)
+    assert (scene.predict(inputs) == model.predict(inputs)).all()
+    assert scene.figures()["train_errors"] == (model.predict(inputs) != days).sum()
