@@ -36,9 +36,7 @@ class Style:
                 continue
             low, high = limits
             if not low < high:
-                raise InputError(
-                    f"The {axis} limits must go from low to high, not from {low:g} to {high:g}."
-                )
+                raise InputError(f"The {axis} limits must go from low to high.")
             if not Box(low, high, low, high).is_drawable:
                 raise InputError(f"The {axis} limits are too close or too far apart to draw.")
         least, most = MARKER_SIZES

@@ -1,10 +1,13 @@
 """What a set of options asks for, and how it is written. Every export of figures starts here."""
 
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Final
 
 from kernelviz.analysis.fitting import FitCache
+from kernelviz.drawing.axis import axis_kinds
 from kernelviz.errors import InputError
 from kernelviz.exports.dials import dials, listed
 from kernelviz.exports.handout import Handout
@@ -13,12 +16,16 @@ from kernelviz.files.atomic import replacing
 from kernelviz.files.lessons import Lesson
 from kernelviz.files.render_options import FILM_FORMATS, STILL_FORMATS, RenderOptions
 from kernelviz.files.sources import Source
+from kernelviz.files.tables.dates import is_date
 from kernelviz.maths.notation import counted
 from kernelviz.panels.export import Export, OnGui, directly
 from kernelviz.scene.scene import Scene
+from kernelviz.scene.times import Kind
+from kernelviz.workbench.number_text import read_number
 
 Job = Export | SweepExport | Handout
 
+LIMITS: Final = ("xlim", "ylim")
 HANDOUT_FORMATS = (".pdf", ".html")
 NO_VIDEO = "MP4 needs the PyAV library: install kernelviz[video], or export a GIF."
 # Named and not imported, since each has a library of its own.
@@ -34,6 +41,7 @@ def planned(source: Source, options: RenderOptions, suffix: str) -> Job:
     """It refuses all that can be refused without computing."""
     if "frames" in options and "sweep" not in options:
         raise _nothing_to_sweep(source.scene)
+    options = _with_limits_as_numbers(source.scene, options)
     if source.lesson:
         return _of_lesson(source.lesson, source.scene, options, suffix)
     if "step" in options:
@@ -41,6 +49,24 @@ def planned(source: Source, options: RenderOptions, suffix: str) -> Job:
             "Only a lesson has steps. For a step of a method, write it as in perceptron(step=3)."
         )
     return _of_scene(source.scene, options, suffix)
+
+
+def _with_limits_as_numbers(scene: Scene, options: RenderOptions) -> RenderOptions:
+    kinds = ("numbers", "numbers") if options.get("panel") == "vectors" else axis_kinds(scene)
+    numbers = options.copy()
+    for name, kind in zip(LIMITS, kinds, strict=True):
+        if name in options:
+            low, high = options[name]
+            numbers[name] = _limit(str(low), kind), _limit(str(high), kind)
+    return numbers
+
+
+def _limit(text: str, kind: Kind) -> float:
+    """On an axis of dates a plain number is a year, and on one of clock times it is hours."""
+    if not (kind == "dates" and is_date(text)):
+        with suppress(ValueError):
+            return float(text)
+    return read_number(text, kind)
 
 
 def _of_scene(scene: Scene, options: RenderOptions, suffix: str, panel: str = "regions") -> Job:

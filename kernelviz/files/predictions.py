@@ -25,6 +25,7 @@ from kernelviz.maths.notation import counted
 from kernelviz.maths.own.models import OwnClassifier
 from kernelviz.scene.own_method import OwnMethod
 from kernelviz.scene.scene import Scene
+from kernelviz.scene.times import as_written
 
 CURVE_PLACES = 501  # a round step across the view, and about one for each pixel or two
 WHOLE_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})")  # short enough for 64 bits
@@ -185,8 +186,12 @@ def write_curve(scene: Scene, path: Path) -> None:
     """A regression's curve at even steps across the view."""
     xs = np.linspace(scene.view.left, scene.view.right, CURVE_PLACES)
     rows = scene.problem.rows_at(np.column_stack([xs, np.zeros_like(xs)]))
-    titles = [scene.dataset[name].title for name in scene.problem.inputs]
-    _write(scene, list(zip(titles, rows.T, strict=True)), rows, path)
+    inputs = [scene.dataset[name] for name in scene.problem.inputs]
+    own = [
+        (column.title, as_written(values, column.kind))
+        for column, values in zip(inputs, rows.T, strict=True)
+    ]
+    _write(scene, own, rows, path)
 
 
 def _write(scene: Scene, own: list[tuple[str, NDArray[Any]]], rows: Floats, path: Path) -> None:
@@ -212,6 +217,8 @@ def _answers(scene: Scene, rows: Floats) -> dict[str, NDArray[Any]]:
     predicted = fitted.predict(rows)
     if isinstance(model, Projection):
         return {f"component {j}": values for j, values in enumerate(predicted.T, 1)}
+    if scene.problem.is_regression:
+        predicted = as_written(predicted, scene.dataset[scene.roles.target].kind)
     if isinstance(model, Bayesian):
         return {"predicted": predicted, "std": standard_deviations(fitted, rows)}
     if scene.problem.is_regression:

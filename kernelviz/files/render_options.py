@@ -1,6 +1,7 @@
 """The choices for an exported figure, as the dialog, the command line and Python all give them."""
 
 from collections.abc import Callable
+from datetime import date, time
 from operator import index
 from pathlib import Path
 from typing import Any, Literal, TypedDict, cast
@@ -12,6 +13,8 @@ from kernelviz.errors import InputError
 STILL_FORMATS = (".png", ".svg", ".pdf")
 FILM_FORMATS = (".gif", ".mp4", ".html")  # these hold only many frames; a PDF holds one or many
 
+Limit = float | str | date | time | np.datetime64
+
 
 class RenderOptions(TypedDict, total=False):
     """The keywords of `scene.render`. Each is also an option of `kernelviz render`."""
@@ -22,8 +25,8 @@ class RenderOptions(TypedDict, total=False):
     title: str
     caption: bool
     transparent: bool
-    xlim: tuple[float, float]
-    ylim: tuple[float, float]
+    xlim: tuple[Limit, Limit]
+    ylim: tuple[Limit, Limit]
     xlabel: str
     ylabel: str
     marker_size: float
@@ -50,9 +53,12 @@ def _size(given: Any) -> tuple[int, int]:
     return index(width), index(height)
 
 
-def _limits(given: Any) -> tuple[float, float]:
-    low, high = np.asarray(given, float).tolist()
-    return float(low), float(high)
+def _limits(given: Any) -> tuple[str, str]:
+    """As they would be typed, since the axis decides what they mean."""
+    if isinstance(given, str):
+        raise TypeError
+    low, high = (str(end if isinstance(end, Limit) else float(end)) for end in given)
+    return low, high
 
 
 def _step(given: Any) -> int | str:
@@ -75,7 +81,7 @@ READERS: dict[object, tuple[Callable[[Any], object], str]] = {
     int | Literal["all"]: (_step, "a whole number or “all”"),
     bool: (_switch, "True or False"),
     tuple[int, int]: (_size, "two whole numbers"),
-    tuple[float, float]: (_limits, "two numbers"),
+    tuple[Limit, Limit]: (_limits, "two numbers, dates or clock times"),
 }
 
 

@@ -12,10 +12,11 @@ from kernelviz.analysis.outcomes import outcomes
 from kernelviz.analysis.point_numbers import point_numbers
 from kernelviz.errors import InputError
 from kernelviz.files import tables
-from kernelviz.files.tables.roles import SOURCE_ROW
+from kernelviz.files.tables.table import SOURCE_ROW
 from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.interrupt import chunks
 from kernelviz.scene.scene import Scene
+from kernelviz.scene.times import as_written
 
 MAX_GRAM = 2500  # points; the file is then over 100 MB
 
@@ -30,7 +31,7 @@ def write_points(scene: Scene, path: Path) -> None:
     )
     names = np.array([category.name for category in scene.classes], dtype=object)
     columns: list[tuple[str, Any]] = [
-        (scene.dataset[name].title, values)
+        (scene.dataset[name].title, as_written(values, scene.dataset[name].kind))
         for name, values in zip(numeric, records.columns(numeric).T, strict=True)
     ]
     with suppress(InputError):
@@ -38,7 +39,8 @@ def write_points(scene: Scene, path: Path) -> None:
         if isinstance(fitted.model, Projection):
             columns += [(f"component {j}", z) for j, z in enumerate(fitted.predictions.T, 1)]
         elif scene.problem.is_regression:
-            columns.append(("predicted", fitted.predictions))
+            kind = scene.dataset[roles.target].kind
+            columns.append(("predicted", as_written(fitted.predictions, kind)))
         else:
             known = outcomes(scene.method, scene.classes)
             words = np.array([*(outcome.name for outcome in known), "tie"], dtype=object)

@@ -47,6 +47,13 @@ def value_text(value: float, kind: Kind) -> str:
     return number_text(value)
 
 
+def as_written(values: Floats, kind: Kind) -> NDArray[Any]:
+    """For a CSV file: dates and clock times as text, and numbers as they are."""
+    if kind == "numbers":
+        return values
+    return np.array([value_text(value, kind) for value in values.tolist()], object)
+
+
 def clock_text(hours: float, with_seconds: bool = False) -> str:
     """Seconds are written if there are any, or if asked for. A duration may go past 24:00."""
     total = round(abs(hours) * 3_600_000)

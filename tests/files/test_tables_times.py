@@ -1,12 +1,15 @@
 """Dates and clock times: their values, and the ticks of their axes."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 import numpy as np
 import pytest
 
+from kernelviz.api.rendering import render
 from kernelviz.drawing.axis import Axis, axis_kinds
 from kernelviz.errors import InputError
+from kernelviz.files.predictions import write_curve
+from kernelviz.files.report import write_points
 from kernelviz.files.scene_file import load_scene, save_scene
 from kernelviz.scene.times import value_text
 from kernelviz.workbench.number_text import read_number
@@ -65,6 +68,39 @@ def test_clock_times_are_hours(tmp_path, cells, hours):
     assert scene.points.xy[:, 0].tolist() == pytest.approx(hours, rel=1e-12)
     save_scene(scene, tmp_path / "t.kviz")
     assert axis_kinds(load_scene(tmp_path / "t.kviz")) == ("times", "numbers")
+
+
+DAYS = ["2024-01-13", "2024-02-29 09:30", "2024-03-31 23:59:59.5"]
+CLOCKS = ["-00:30", "09:45:10", "36:00"]
+
+
+@pytest.mark.parametrize(("across", "up"), [(DAYS, CLOCKS), (CLOCKS, DAYS)])
+def test_exports_have_dates_and_clock_times_and_read_back(tmp_path, across, up):
+    scene = opened(saved(tmp_path, csv(x=across, y=up))).scene
+    write_points(scene, tmp_path / "points.csv")
+    rows = [line.split(",") for line in (tmp_path / "points.csv").read_text("utf-8").split("\n")]
+    assert [row[:2] for row in rows[1:-1]] == [list(pair) for pair in zip(across, up, strict=True)]
+    assert opened(tmp_path / "points.csv").scene.points.xy.tolist() == scene.points.xy.tolist()
+    write_curve(scene, tmp_path / "curve.csv")
+    for file in ("points.csv", "curve.csv"):
+        again = opened(tmp_path / file, x="x", y="predicted").scene
+        assert axis_kinds(again) == axis_kinds(scene)
+    assert again.points.xy[[0, -1], 0] == pytest.approx(scene.view[:2], abs=1e-6)
+
+
+def test_an_export_s_limits_are_dates_and_clock_times(qapp, tmp_path):
+    source = opened(saved(tmp_path, csv(x=DAYS, y=CLOCKS)))
+
+    def picture(xlim, ylim):
+        render(source, tmp_path / "f.png", {"xlim": xlim, "ylim": ylim, "size": (300, 240)})
+        return (tmp_path / "f.png").read_bytes()
+
+    expected = picture((2024, 2024.5), (1.5, 18))
+    assert picture(("20240101", "2 Jul 2024"), ("1:30", "6:00 pm")) == expected
+    assert picture((date(2024, 1, 1), np.datetime64("2024-07-02")), (time(1, 30), 18)) == expected
+    assert picture((2024, 2024.6), (1.5, 18)) != expected
+    with pytest.raises(InputError, match="not a clock time"):
+        picture((2024, 2025), DAYS[:2])
 
 
 def test_a_number_and_a_time_are_not_libsvm(tmp_path):

@@ -135,5 +135,5 @@ class StyleFields:
             if len(typed) == 1:
                 raise InputError(f"Give both {name[0]} limits, or neither.")
             if typed:
-                chosen[name] = tuple(map(read_number, typed))
+                chosen[name] = tuple(typed)
         return cast(RenderOptions, {name: chosen[name] for name in self._styled & chosen.keys()})

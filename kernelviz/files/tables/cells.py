@@ -19,7 +19,7 @@ _NO_VALUE = (
     | {"none", "missing", "nat", "n.a.", "-nan", "'na"}
     | {"-", "--", "–", "—", ".", "..", "~"}
 )
-_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_PLAIN_VALUE = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-\d+:\d\d(:[\d.]+)?")
 # A spreadsheet starts a formula with the first six, and a reader starts a comment with the rest.
 _SPECIAL_STARTS = ("=", "+", "-", "@", "\t", "\r", "#", "%", "//")
 
@@ -73,7 +73,7 @@ def listed(names: Sequence[str]) -> str:
 
 
 def _needs_escape(text: str) -> bool:
-    if not text or _PLAIN_NUMBER.fullmatch(text):
+    if not text or _PLAIN_VALUE.fullmatch(text):
         return False
     if len(text) > 1 and text[0] == text[-1] == "'":  # or they would be taken for quotes
         return True

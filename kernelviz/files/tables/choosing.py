@@ -16,8 +16,7 @@ from kernelviz.files.tables.inputs import (
     left_out_of_table,
     reason_in_table,
 )
-from kernelviz.files.tables.roles import SOURCE_ROW
-from kernelviz.files.tables.table import Column, Table
+from kernelviz.files.tables.table import SOURCE_ROW, Column, Table
 
 FIRST_RESULTS = ("predicted", "component 1", "split")  # what may follow an export's inputs
 _EDGE_COLUMNS = 50  # a very wide table is guessed from this many columns at each end

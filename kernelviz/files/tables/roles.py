@@ -14,8 +14,6 @@ from kernelviz.files.tables.table import Column, Table
 from kernelviz.maths.arrays import Floats
 from kernelviz.scene.limits import MAX_CLASSES
 
-SOURCE_ROW = "source row"  # the column by which exported points join back to their table
-
 # The most telling first. A target's name fits classes and quantities alike.
 _CLASS_NAMES = ("class", "label", "species", "diagnosis", "category", "cluster", "group")
 _TARGET_NAMES = ("target", "outcome", "response")

@@ -23,6 +23,7 @@ MAX_NUMBERS = 40_000_000  # in a table of arrays or a LIBSVM file, at 8 bytes ea
 MAX_TEXTS = 20_000_000  # cells in a sheet, JSON or sparse ARFF, at up to 60 bytes each
 MAX_CHARACTERS = 20 * MAX_TEXTS  # in those cells; a file may store a long text once for many
 BLOCK_CELLS = 20_000  # work done in one C call, so that the window's thread gets its turn
+SOURCE_ROW = "source row"  # the column by which exported points join back to their table
 
 Declared = Literal["", "quantity", "classes", "text"]
 

@@ -9,7 +9,7 @@ from numpy.dtypes import StringDType
 
 from kernelviz.files.tables.cells import lacks_value, quoted
 from kernelviz.files.tables.dates import is_date, to_moment
-from kernelviz.files.tables.table import Column, Table
+from kernelviz.files.tables.table import SOURCE_ROW, Column, Table
 from kernelviz.scene.columns import unique_names
 
 _SEARCHED_COLUMNS = 10  # they come first
@@ -20,8 +20,9 @@ _SERIAL_DATE = re.compile(r"[2-5]\d{4}(\.\d+)?")  # a spreadsheet's, from 1954 t
 def with_timestamps(table: Table) -> Table:
     """With one more column where, as loggers write, the day is followed by the time of day."""
     table = table.noting(*map(_serial_dates_note, table.columns[:_SEARCHED_COLUMNS]))
-    if len(table.columns) < 3:
-        return table  # the time is then what was measured
+    # In a table of two columns the time is what was measured, and an export's columns are settled.
+    if len(table.columns) < 3 or SOURCE_ROW in (column.name for column in table.columns[-2:]):
+        return table
     for day, time in pairwise(table.columns[:_SEARCHED_COLUMNS]):
         if (day.kind, time.kind) == ("dates", "times") and _is_time_of_day(day, time):
             return _joined(table, day, time)
