@@ -9,7 +9,7 @@ from kernelviz.analysis.bumps import Bumps, chosen_heights
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.request import sample
-from kernelviz.analysis.squared_length import least_squared_length, tested_rows
+from kernelviz.analysis.squared_length import least_squared_length, sum_or_zero, tested_rows
 from kernelviz.maths.capabilities import NearestMean
 from kernelviz.maths.models import Classifier
 from kernelviz.scene.scene import Scene
@@ -47,7 +47,7 @@ def _squared_distance(label: int, scene: Scene, fits: FitCache) -> float | None:
     if not (isinstance(model, NearestMean) and isinstance(model, Classifier) and fitted.classifies):
         return None
     terms = model.terms(scene.problem.scaled_at(np.array([scene.probe])))[:, 0]
-    return dict(zip(model.classes.tolist(), terms.sum(axis=0).tolist(), strict=True)).get(label)
+    return dict(zip(model.classes.tolist(), map(sum_or_zero, terms.T), strict=True)).get(label)
 
 
 def _distance(label: int, scene: Scene, fits: FitCache) -> float | None:

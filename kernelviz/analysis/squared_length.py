@@ -4,13 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.mercer import ROUNDING, Mercer
-from kernelviz.maths.arrays import Floats, Ints
+from kernelviz.analysis.mercer import Mercer
+from kernelviz.maths.arrays import EPSILON, Floats, Ints
 from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.scene.scene import Problem
 
 MOST_TESTED = 8  # points that are tested all together, since their table can still be read
 MOST_DECIMALS = 8
+
+
+def sum_or_zero(terms: Floats) -> float:
+    """Terms that cancel leave only rounding, which must not pass for a negative squared length."""
+    total = float(terms.sum())
+    return total if abs(total) > terms.size * EPSILON * np.abs(terms).sum() else 0.0
 
 
 class SquaredLength(NamedTuple):
@@ -19,8 +25,7 @@ class SquaredLength(NamedTuple):
 
     @property
     def total(self) -> float:
-        total = float(self.terms.sum())
-        return total if abs(total) > ROUNDING * np.abs(self.terms).max() / len(self.a) else 0.0
+        return sum_or_zero(self.terms)
 
 
 def tested_rows(problem: Problem, mercer: Mercer) -> Ints:

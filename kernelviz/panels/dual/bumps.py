@@ -28,6 +28,7 @@ GRIP = 15
 ARROW_STEP = 5  # pixels; with Shift, one
 MARGIN = 0.06  # of the plot's height, around the tips
 MOST_NAMED = 10
+COARSE = 8  # a label stays off a curve that is thinned this many times
 
 
 def shows_bumps(scene: Scene) -> bool:
@@ -104,7 +105,8 @@ class BumpView:
         targets, tips = plot.pixels(sketch.targets), plot.pixels(sketch.tips)
         is_few = len(tips) <= MOST_NAMED
         labels = Labels(ink)
-        labels.avoid(plot.pixels(np.column_stack([sketch.x, sketch.f])[::8]))
+        for y in (sketch.f, *sketch.terms) if is_few else ():
+            labels.avoid(plot.pixels(np.column_stack([sketch.x, y])[::COARSE]))
         for target, foot in zip(targets, plot.pixels(sketch.feet), strict=True):
             ink.line([target, foot], theme.bad, 2 if is_few else 1)
             labels.avoid([target, foot])
@@ -122,7 +124,9 @@ class BumpView:
                 words = f"a{subscript(ids[n])} = {short(a)}"
                 away = np.array([0, -1 if tip[1] < ground else 1])
                 labels.add(
-                    Label(words, theme.second, tip, away, 17, 1.2, bold=True, is_backed=True)
+                    Label(
+                        words, theme.second, tip, away, 17, 1.2, bold=True, roam=0, is_backed=True
+                    )
                 )
         for target in targets:
             Marker(0, theme.ink, 5 if is_few else 3.7).draw(ink, target)

@@ -7,6 +7,7 @@ import numpy as np
 from kernelviz.analysis.centroids import centroids_on_canvas
 from kernelviz.analysis.explanation import Explanation
 from kernelviz.analysis.outcomes import outcomes
+from kernelviz.analysis.squared_length import sum_or_zero
 from kernelviz.drawing.markers import BAND, Marker
 from kernelviz.drawing.sheet import Sheet
 from kernelviz.drawing.text import named
@@ -148,7 +149,7 @@ class Readout:
                 NearestMean.term_names, terms[:, own], running[:, own], strict=True
             ):
                 sheet.bar(name, [(end - term, end, self.theme.rule)], span, term)
-            total = running[-1, own]
+            total = sum_or_zero(terms[:, own])
             sheet.bar("distance²", [(0, total, marker.colour)], span, total, bold=nearest)
         sheet.rule()
         if (others := terms.shape[1] - len(ranked)) > 0:

@@ -11,7 +11,8 @@ from kernelviz.panels.gram.table import HEADINGS, LARGEST_CELL, WEIGHTS_WIDTH
 HEAD = 24  # pixels for a title
 LEAST_SIDE = 30
 SUM_HEIGHT = 175
-WIDE = 1.15  # the width, against the height, from which the table lies beside the rest
+SPECTRUM_SHARE = 0.36  # of the height
+WIDE = 1.3  # the width, against the height, from which the table lies beside the sum
 
 
 class Layout(NamedTuple):
@@ -58,14 +59,12 @@ def alone(rect: QRectF, rows: int, after: float, scale: float) -> QRectF:
 
 
 def with_sum(rect: QRectF, rows: int, has_spectrum: bool, scale: float) -> Layout:
-    """The table and the sum, below or beside the eigenvalues if there are any."""
+    """The table and the sum, below the eigenvalues if there are any."""
     spectra = []
-    is_wide = rect.width() > WIDE * rect.height()
     if has_spectrum:
-        share = 0.42 if is_wide else 0.34
-        spectra = [rect.adjusted(0, HEAD * scale, 0, -(1 - share) * rect.height())]
-        rect = rect.adjusted(0, share * rect.height() + 10 * scale, 0, 0)
-    if is_wide:
+        spectra = [rect.adjusted(0, HEAD * scale, 0, -(1 - SPECTRUM_SHARE) * rect.height())]
+        rect = rect.adjusted(0, SPECTRUM_SHARE * rect.height() + 10 * scale, 0, 0)
+    if rect.width() > WIDE * rect.height():
         table = rect.adjusted(0, 0, -0.45 * rect.width(), 0)
         total = QRectF(table.right(), 0, 0.45 * rect.width(), SUM_HEIGHT * scale)
         total.moveTop(max(rect.top(), rect.center().y() - total.height() / 2))
