@@ -44,8 +44,8 @@ class RegionsFigure(Editor):
         self._view = self.current.view
         self.picture = self.new_feed(self._picture_request)
         self.grid = ComponentGrid(self)
-        self.explanation = self.new_feed(self._explanation_request)
-        self.mercer = self.new_feed(self._mercer_request)
+        self.explanation = self.new_feed(self._explanation_request, is_minor=True)
+        self.mercer = self.new_feed(self._mercer_request, is_minor=True)
 
     def _picture_request(self, scene: Scene) -> PictureRequest | None:
         if shows_grid(scene) or scene.options.points_only:
