@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Unpack
@@ -11,12 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from kernelviz.analysis.faithfulness import with_plane_found
 from kernelviz.analysis.fitting import Fit, FitCache
-from kernelviz.api.data import Data, as_rows, as_table
+from kernelviz.api.data import Data, answers_at, as_table
+from kernelviz.api.keywords import in_keywords
 from kernelviz.api.rendering import RenderOptions, render
 from kernelviz.api.threads import suitable_threads
 from kernelviz.errors import InputError
 from kernelviz.files import predictions
-from kernelviz.files.memory import eager_frame
 from kernelviz.files.scene_file import SUFFIX, save_scene
 from kernelviz.files.sources import Source
 from kernelviz.files.statistics import Figures, statistics
@@ -85,24 +86,25 @@ class LoadedScene:
     def predict(self, P: Data) -> NDArray[Any]:
         """The label or target at each row of P. At a true tie, the first of the tied labels.
 
-        The columns of a DataFrame or a file go by name, and those of an array in order.
+        The columns of a DataFrame or a file go by name, and those of an array in order. A row with
+        a gap gets NaN, or None for a label.
         """
-        rows = as_rows(P, self.source)
-        return predictions.predict(self.source, self._fit(), rows, eager_frame(P))
+        return answers_at(P, self.source, partial(predictions.predict, self.source, self._fit()))
 
     def predict_proba(self, P: Data) -> Floats:
         """The probability of each of `classes` at each row of P."""
-        rows = as_rows(P, self.source)
-        return predictions.probabilities(self._fit(), rows, eager_frame(P))
+        return answers_at(P, self.source, partial(predictions.probabilities, self._fit()))
 
     def std(self, P: Data) -> Floats:
         """A Gaussian process's standard deviation of f, without the noise, at each row of P."""
-        rows = as_rows(P, self.source)
-        return predictions.standard_deviations(self._fit(), rows)
+        std = partial(predictions.standard_deviations, self._fit())
+        return answers_at(P, self.source, lambda rows, _: std(rows))
 
     def on_plane(self, P: Data) -> Floats:
         """The shadows of these rows: the nearest places that the canvas shows, as rows."""
-        rows = as_rows(P, self.source)
+        return answers_at(P, self.source, lambda rows, _: self._shadows(rows))
+
+    def _shadows(self, rows: Floats) -> Floats:
         problem = self._with_plane_found().scene.problem
         frame = problem.frame
         if frame.axes is None:
@@ -199,7 +201,8 @@ class LoadedScene:
         scene = self.source.scene
         size = f"{counted(len(scene.records), 'point')} of {counted(len(self.inputs), 'input')}"
         model = scene.setting if scene.method.has_kernel else scene.method
-        return " ".join([f"<Scene: {size}, {model}.", *self.source.remarks]) + ">"
+        remarks = map(in_keywords, self.source.remarks)
+        return " ".join([f"<Scene: {size}, {model}.", *remarks]) + ">"
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without the fit and the scene's other caches."""

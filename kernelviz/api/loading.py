@@ -1,7 +1,6 @@
 """`kv.load` and `kv.show`: Python's arguments, turned into those of the command line."""
 
 import os
-import re
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, Literal, Protocol, TypedDict, Unpack
 from numpy.typing import ArrayLike
 
 from kernelviz.api.data import Data
+from kernelviz.api.keywords import in_keywords
 from kernelviz.api.loaded_scene import LoadedScene
 from kernelviz.errors import InputError
 from kernelviz.files.memory import eager_frame, given_columns
@@ -24,8 +24,6 @@ from kernelviz.maths.own.traits import columns_of
 Column = str | int  # a name, or a number from 1
 SCALES = ("auto", "none", "standard")
 PLANES = ("best", "pca")
-OPTION = re.compile(r"--(columns|label|target|plane|sheet|encoding)\b")
-AXIS_OPTIONS = re.compile(r"--x and --y|--[xy]\b")
 
 
 class Predictor(Protocol):
@@ -70,6 +68,8 @@ def load(
     defaults are the command line's, with `axes=(x, y)` for --x and --y. A column goes by its name,
     or by its number from 1. `model` is a fitted estimator, shown in place of kernel and method.
     """
+    if hasattr(method, "fit") and hasattr(method, "predict"):
+        raise InputError("method is text, such as 'svm(C=1)'. Pass a fitted estimator as model=.")
     across, up = _axes(axes)
     kernel, method = with_noise_in_method(kernel, method)
     options = OpenOptions(
@@ -93,7 +93,7 @@ def load(
             _open(source, y, options) if model is None else _open_for(model, source, y, options)
         )
     except InputError as error:
-        raise InputError(_in_keywords(str(error))) from error.__cause__
+        raise InputError(in_keywords(str(error))) from error.__cause__
     return LoadedScene(opened)
 
 
@@ -169,8 +169,3 @@ def _one_of(choices: tuple[str, ...], given: str | None, name: str) -> str | Non
     if given is not None and given not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {given!r}.")
     return given
-
-
-def _in_keywords(message: str) -> str:
-    """A message that names the command line's options, made to name Python's."""
-    return AXIS_OPTIONS.sub("axes=", OPTION.sub(r"\1=", message))

@@ -35,7 +35,7 @@ def dense(values: Any, name: str) -> Any:
 def as_numbers(values: Matrix, name: str) -> Floats:
     given = dense(values, name)
     try:
-        if np.iscomplexobj(given):
+        if np.asarray(given).dtype.kind in "cmM":  # a date would become a count of its own unit
             raise TypeError
         array = np.array(given, dtype=float)
     except (TypeError, ValueError):

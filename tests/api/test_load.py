@@ -10,10 +10,11 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
+from sklearn.compose import make_column_transformer
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 import kernelviz as kv
@@ -318,7 +319,9 @@ def test_every_method_predicts_and_declares_its_figures(method):
         (lambda: kv.load(BIRDS[:0]), "no rows"),
         (lambda: kv.load(BIRDS[["wing", "wing"]]), "two columns of the same name"),
         (lambda: kv.load(np.ones((100_001, 2)), np.ones(100_001)), "at most 100,000 points"),
-        (lambda: kv.load(BIRDS).predict(BIRDS), "row 5 has no value in “wing”"),
+        (lambda: kv.load(BIRDS).predict(BIRDS[4:5]), "row 1 has no value in “wing”"),
+        (lambda: kv.load(X, Y, method=SVC()), "as model="),
+        (lambda: kv.fit(np.arange(4).astype("M8[D]"), [0, 0, 1, 1]), "only real numbers"),
         (lambda: kv.load(BIRDS).predict(NEW[INPUTS[:2]]), "no column 'mass'"),
         (lambda: kv.load(BIRDS).predict(X[:, :2]), "2 columns where the model has 3 inputs"),
         (lambda: kv.load(BIRDS).std(NEW), "gives no standard deviation"),
@@ -341,3 +344,45 @@ kv.load([[0, 0], [1, 1], [0, 2]], [0, 1, 0]).figures()
 assert kv.show and not {"PySide6", "pandas", "polars", "narwhals"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True, timeout=60)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [pd.DataFrame, lambda frame: pl.DataFrame(frame.to_dict("list")).lazy(), pd.DataFrame.to_numpy],
+)
+def test_a_row_with_a_gap_gets_a_gap_and_the_others_their_answers(form):
+    rows, whole = form(BIRDS[INPUTS]), BIRDS.drop(4)
+    classes = kv.load(BIRDS, method="logistic")
+    labels = classes.predict(whole).tolist()
+    assert classes.predict(rows).tolist() == [*labels[:4], None, *labels[4:]]
+    curve = kv.load(BIRDS[INPUTS], np.sqrt(np.arange(60)), method="gp")
+    for ask in (classes.predict_proba, classes.on_plane, curve.predict, curve.std):
+        np.testing.assert_allclose(ask(rows), np.insert(ask(whole), 4, np.nan, axis=0))
+
+
+def test_past_a_gap_a_pipeline_still_gets_each_rows_own_category():
+    frame = BIRDS.assign(nest=BIRDS["species"].fillna("auk"))
+    whole = frame.dropna()
+    columns = make_column_transformer((StandardScaler(), INPUTS), (OneHotEncoder(), ["nest"]))
+    pipeline = make_pipeline(columns, SVC()).fit(whole[[*INPUTS, "nest"]], whole["species"])
+    predicted = kv.load(frame, label="species", model=pipeline).predict(frame)
+    assert predicted[whole.index].tolist() == pipeline.predict(whole).tolist()
+
+
+def test_one_row_of_a_frame_is_predicted():
+    scene = kv.load(BIRDS)
+    assert [scene.predict(BIRDS.iloc[n])[0] for n in range(3)] == list(scene.predict(BIRDS[:3]))
+
+
+@pytest.mark.parametrize(
+    "times", [pd.date_range("2020", periods=30, freq="MS"), pd.to_timedelta(range(30), "h")]
+)
+def test_an_array_of_times_is_predicted_as_its_column_is(times):
+    frame = pd.DataFrame({"time": times, "level": np.sin(np.arange(30) / 5)})
+    scene = kv.load(frame, method="gp(noise=0.01)")
+    for form in (times.to_numpy(), list(times.to_numpy()), frame[["time"]].to_numpy()):
+        np.testing.assert_allclose(scene.predict(form), frame["level"], atol=0.05)
+
+
+def test_a_scenes_remarks_name_keywords():
+    assert "target= fits every column" in repr(kv.load(BIRDS[INPUTS]))
