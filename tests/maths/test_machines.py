@@ -186,3 +186,24 @@ def test_nu_svr_of_a_constant_target():
     model = kv.fit([0, 1, 2], [400, 400, 400], "rbf", "nu_svr")
     assert model.predict([7]) == pytest.approx([400])
     assert model.epsilon == pytest.approx(0)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_nu_that_leaves_no_margin_is_refused_with_one_that_does(classes):
+    labels = np.arange(180) % classes
+    X = np.random.default_rng(0).normal(size=(180, 2)) + np.array([0, 1.2, 9])[labels, None]
+    with pytest.raises(kv.InputError, match="try ν = ") as refusal:
+        kv.fit(X, labels, "linear", "nu_svm(nu=0.2)")
+    nu = float(str(refusal.value).split()[-1].rstrip("."))
+    model = kv.fit(X, labels, "linear", f"nu_svm(nu={nu})")
+    assert (
+        np.mean(model.predict(X) == svm.NuSVC(nu=nu, kernel="linear").fit(X, labels).predict(X))
+        > 0.98
+    )
+    with pytest.raises(kv.InputError, match="leaves no margin"):
+        kv.fit(X, labels, "linear", f"nu_svm(nu={nu - 0.2})")
+
+
+def test_where_no_nu_leaves_a_margin_the_refusal_names_none():
+    with pytest.raises(kv.InputError, match="try svm"):
+        kv.fit([-1, 1, -2, 2], [0, 0, 1, 1], "linear", "nu_svm")

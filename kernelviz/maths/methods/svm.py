@@ -117,4 +117,4 @@ class SVM(Method):
             f"The classes cannot be separated with {kernel}, as far as double precision can tell, "
             "so there is no hard margin: allow slack, or choose a more flexible kernel."
         )
-        return solve_for_margins(kernel, X, problems, refusal)
+        return solve_for_margins(kernel, X, problems, lambda: refusal)

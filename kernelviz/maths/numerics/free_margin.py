@@ -4,16 +4,18 @@ Divided by ρ, the answer is that of the usual problem with C = 1/ρ. If Σα is
 reach 1, it is the hard margin. Unlike C = ∞, this form has an optimum for any points: ρ = 0.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics import libsvm
 from kernelviz.maths.numerics.centring import centred, centred_features
+from kernelviz.maths.numerics.decision import class_pairs
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.inner_product import require_inner_product
 from kernelviz.maths.numerics.machines import scores_at_constraints, solve_machines
@@ -26,15 +28,17 @@ USUAL_MARGIN = 3e-3
 LEAST_MARGIN = 1e-11  # a narrower one is lost in the rounding of kernel values
 LEAST_PRIMAL_MARGIN = 1e-14  # with features, for the extent of the narrowest of them
 SHRINKING = 1e-3  # a solver that finds no margin has shown that ρ is below this share of its unit
+TRIAL_COST = 30  # C times the squared diameter: near the least ν, and still quick to solve
+TRIAL_POINTS = 3000
 
 
 def solve_for_margins(
-    kernel: Kernel, X: Floats, problems: list[MarginProblem], refusal: str
+    kernel: Kernel, X: Floats, problems: list[MarginProblem], refusal: Callable[[], str]
 ) -> tuple[Machines, list[MarginProblem]]:
     """The machines with their margins at ±1, and the usual problems that they solve.
 
     Tolerances must be relative to ρ, so they are tightened until they suit the ρ that is found.
-    `refusal` is what to say if there is none.
+    `refusal` gives what to say if there is none.
     """
     require_inner_product(kernel, X, "a margin has no width")
     usual, least = _margin_scales(kernel, X)
@@ -53,7 +57,20 @@ def solve_for_margins(
         if not any(problem.is_too_coarse(f) for problem, f in solved):
             return _divided(machines, problems, rho)
         units = np.clip(rho, SHRINKING * units, units)
-    raise InputError(refusal)
+    raise InputError(refusal())
+
+
+def share_with_margin(kernel: Kernel, X: Floats, members: Ints) -> float:
+    """A ν at which every pair of classes has a margin: Σα/(CN) of the usual machine at one C."""
+    usual, _ = _margin_scales(kernel, X)
+    if usual == 0:  # the points coincide in feature space
+        return 1
+    C = TRIAL_COST * USUAL_MARGIN / usual
+    rows = np.argsort(members, kind="stable")[:: 1 + len(X) // TRIAL_POINTS]
+    _, members, counts = np.unique(members[rows], return_inverse=True, return_counts=True)
+    machines = libsvm.svc(kernel, X[rows], members, C, np.ones(len(counts)))
+    sizes = [counts[a] + counts[b] for a, b in class_pairs(len(counts))]
+    return float((np.abs(machines.weights).sum(axis=0) / sizes).max() / C)
 
 
 def _margin_scales(kernel: Kernel, X: Floats) -> tuple[float, float]:
