@@ -10,6 +10,8 @@ from kernelviz.maths.notation import subscript
 from kernelviz.maths.parameters import Parameter, Parameterised
 from kernelviz.scene.scene import Scene, Setting
 
+LONGEST_OWNER = 12  # characters; more would crowd out a slider
+
 
 @dataclass(frozen=True)
 class Knob:
@@ -35,8 +37,13 @@ class Knob:
         return f"{{{self.spec.symbol}_{{{self.number}}}}}" if self.number else self.spec.symbol
 
     @property
+    def short_owner(self) -> str:
+        """A long name by its first word: rational, for rational_quadratic."""
+        return self.owner.split("_")[0] if len(self.owner) > LONGEST_OWNER else self.owner
+
+    @property
     def label(self) -> str:
-        return f"{self.symbol} ({self.owner.split('_')[0]})"
+        return f"{self.symbol} ({self.short_owner})"
 
     def value(self, setting: Setting) -> float:
         owner = self._owner_in(setting)

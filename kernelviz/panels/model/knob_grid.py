@@ -74,7 +74,7 @@ class KnobGrid(QWidget):
         has_locks = scene.method.has_likelihood and self._only is None
         for knob in filter(self._is_shown, knobs_of(scene)):
             owner = (
-                knob.owner.split("_")[0]
+                knob.short_owner
                 if is_combined and knob.owner not in ("constant", "formula")
                 else ""
             )
