@@ -1,6 +1,7 @@
 """The command line: open the window, or `fit` and `render` without one."""
 
 import io
+import os
 import signal
 import sys
 
@@ -19,9 +20,13 @@ def main(argv: list[str] | None = None) -> int:
             COMMANDS[words[0]](words[1:])
         else:
             window.run(words)
+        print(end="", flush=True)  # now, so that a closed pipe is met here and not on exit
     except InputError as error:
         print("kernelviz:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
+    except BrokenPipeError:  # the reader has had enough, as `head` soon has
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush on exit
+        return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT  # as a shell reports it
     return 0

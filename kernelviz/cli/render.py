@@ -53,7 +53,7 @@ def _parser() -> Parser:
     add("--step", metavar="N|all", help="a lesson's step, or a page for each as PDF or HTML")
     add = parser.add_argument_group("axes and marks").add_argument
     for axis in "xy":
-        add(f"--{axis}lim", metavar=("FROM", "TO"), type=float, nargs=2, help="the axis's limits")
+        add(f"--{axis}lim", metavar=("FROM", "TO"), nargs=2, help="the axis's limits")
         add(f"--{axis}label", metavar="TEXT", help="the axis's title")
     add("--marker-size", metavar="N", type=float, help="times the usual size, from 0.2 to 5")
     for name, words in SWITCHES.items():

@@ -2,6 +2,7 @@
 
 import io
 import json
+import subprocess
 import sys
 
 from kernelviz.cli import main, terminal
@@ -41,3 +42,10 @@ def test_quick_work_shows_nothing(monkeypatch):
     monkeypatch.setattr(sys, "stderr", Terminal())
     assert main(["fit", "example:moons"]) == 0
     assert sys.stderr.getvalue() == ""
+
+
+def test_a_reader_that_stops_early_gets_no_traceback():
+    command = [sys.executable, "-m", "kernelviz", "fit", "example:moons"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
