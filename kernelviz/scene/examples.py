@@ -201,7 +201,7 @@ EXAMPLES = {
         Example("Several blobs", _several_blobs, 125, 0.55),
         Example("Three clusters", _three_clusters, 90, 0.2, "rbf(gamma=2.5)"),
         Example("Overlap", NoisyBoundary(lambda x: 0.9 * np.sin(1.3 * x)), 200, 0.35),
-        Example("Hidden rings", _hidden_rings, 160, 0.18, "rbf(gamma=0.15)"),
+        Example("Hidden rings", _hidden_rings, 160, 0.18, "rbf(gamma=1)"),
         Example("Cloud", _cloud, 20, 1),
         Example("Noisy sine", NoisyCurve(lambda x: np.sin(1.5 * x)), 20, 0.2, "rbf(gamma=1)"),
         Example("Step", NoisyCurve(np.sign), 30, 0.08, "rbf(gamma=2)"),
