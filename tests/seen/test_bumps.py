@@ -24,6 +24,7 @@ def test_the_bumps_are_in_view_and_add_up_to_the_curve(render, options, a):
         assert page.plot.through(np.column_stack([x, heights]))
     assert all(map(page.plot.frame.holds, page.plot.pixels(np.column_stack([X, a]))))
     assert [page.says(f"a{n} = #")[0] for n in "₁₂₃₄"] == list(a)
+    assert ("by hand" in page.words) == bool(options)
 
 
 def test_the_equations_multiply_out(render):
@@ -46,6 +47,14 @@ def test_a_handle_follows_the_mouse_and_the_keys_in_the_files_units(show):
     app.menu("Undo")
     app.menu("Undo")
     assert app.scene.options.heights == ()
+
+
+def test_dragging_a_point_solves_the_heights_again(show):
+    app = show(FOUR.showing(dual_view="bumps"))
+    view = app.figure("dual").bumps
+    app.stroke(np.linspace(*view.plot.pixels([(2, 0.8), (2, -1)]), 5), "dual")
+    app.settle()
+    assert view.feed.value.bumps.a == approx(np.linalg.solve(K + 0.2 * np.eye(4), [*T[:3], -1]))
 
 
 def test_a_classifier_has_no_bumps(show):

@@ -80,7 +80,7 @@ class Centroid(Method):
     name = "centroid"
     title = "Nearest centroid"
     task = "classification"
-    formula = r"\text{the class whose mean } c \text{ has the least } \|\varphi(x) - c\|^2"
+    formula = r"\text{nearest mean: } {\min}_c\ \|\varphi(x) - c\|^2"
     limit = 100_000
     has_closed_form = True
 

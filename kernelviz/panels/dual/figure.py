@@ -97,6 +97,12 @@ class DualFigure(ResultFigure[Duality]):
     def request_for(self, scene: Scene) -> DualityRequest:
         return DualityRequest(scene.problem, score_index(scene), scene.plane, _is_plain(scene))
 
+    def caption(self) -> str:
+        scene = self.current
+        if shows_bumps(scene) and not scene.options.solved_heights:
+            return self.with_scaling(f"heights set by hand · {scene.kernel.short_text}")
+        return super().caption()
+
     def draw(self, ink: Ink, rect: QRectF) -> None:
         if shows_bumps(self.current):
             self.bumps.draw(ink, rect)

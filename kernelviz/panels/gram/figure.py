@@ -74,7 +74,10 @@ class GramFigure(ResultFigure[Grams]):
     def caption(self) -> str:
         grams = self.feed.value
         order = "sorted by class" if grams and len(grams.block_classes) else "in entry order"
-        return self.with_scaling(f"K[n, m] = k(xₙ, xₘ), {order}")
+        words = f"K[n, m] = k(xₙ, xₘ), {order}"
+        if self.current.options.gram_view != "eigenvalues":  # whose titles name their kernels
+            words += f" · {self.current.kernel.short_text}"
+        return self.with_scaling(words)
 
     def arrange(self, rect: QRectF) -> None:
         grams = self.feed.value

@@ -16,7 +16,7 @@ MOST_NUMBERED = 8
 CROSS_RADIUS = 10
 CORNER = 11  # pixels: the side of the mark of a right angle
 ARROW_GAP = 6  # pixels between an arrow's tip and the middle of its point
-MOST_AVOIDED = 100  # points that a label stays off
+MOST_AVOIDED = 400  # points that a label stays off
 
 
 def draw_numbers(ink: Ink, canvas: Canvas, scene: Scene, marked: Ints) -> None:
@@ -25,21 +25,30 @@ def draw_numbers(ink: Ink, canvas: Canvas, scene: Scene, marked: Ints) -> None:
     is_few = len(points) <= MOST_NUMBERED
     indexes = np.arange(len(points)) if is_few else points.indexes_of(marked)[:MOST_NUMBERED]
     places = canvas.plot.pixels(points.xy[indexes])
-    middle = places.sum(axis=0) / max(1, len(places))
+    others = _nearest_others(places)
     # The linear kernel multiplies the points as they are, so each is an arrow from the origin.
     if is_few and isinstance(scene.kernel, Linear) and _shows_inputs_as_they_are(scene):
-        middle = canvas.plot.pixels((0, 0))
+        origin = canvas.plot.pixels((0, 0))
+        others = np.broadcast_to(origin, places.shape)
         for at in places:
-            length = max(float(np.linalg.norm(at - middle)), 1)
+            length = max(float(np.linalg.norm(at - origin)), 1)
             share = max(0, 1 - ARROW_GAP * ink.theme.scale / length)
-            ink.arrow(middle, middle + share * (at - middle), ink.theme.muted, 1.8)
+            ink.arrow(origin, origin + share * (at - origin), ink.theme.muted, 1.8)
     labels = Labels(ink)
     gap = 16 if is_few else 9  # pixels; in a crowd, a number must be near its own point
-    for index, at in zip(indexes, places, strict=True):
+    for index, at, other in zip(indexes, places, others, strict=True):
         ink.keep_clear(at, 7)
         number = str(points.ids[index])
-        labels.add(Label(number, ink.theme.ink, at, at - middle, gap=gap, size=1.4, bold=True))
+        labels.add(Label(number, ink.theme.ink, at, at - other, gap=gap, size=1.4, bold=True))
     labels.draw()
+
+
+def _nearest_others(places: Floats) -> Floats:
+    """For each place the nearest other, from which its number turns away."""
+    if len(places) < 2:
+        return places
+    distances = np.linalg.norm(places[:, None] - places, axis=2)
+    return np.asarray(places[distances.argsort(axis=1)[:, 1]])
 
 
 def _shows_inputs_as_they_are(scene: Scene) -> bool:
@@ -57,7 +66,7 @@ def draw_centroids(
         _draw_join(ink, places)
         labels.avoid(places)
     for at in plot.pixels(canvas.points.xy[:MOST_AVOIDED]):
-        ink.keep_clear(at, 5)
+        labels.avoid([at - 4, at + 4])
     for label, at in zip(centroids.labels.tolist(), places, strict=True):
         shade = Marker.of(scene, label, ink.theme).colour
         if probe is not None:
