@@ -142,9 +142,23 @@ class LikelihoodRequest(Request[Setting]):
         first = [
             _position(knob, np.clip(knob.value(start), *_range(knob, start))) for knob in self.free
         ]
-        options = {"maxiter": 200, "ftol": 1e-8}
-        found = minimize(cost, first, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
-        return setting_at(found.x, DIGITS)
+        # Within bounds, L-BFGS-B's first step is the whole gradient. On a steep slope that leaps
+        # over the peak to where K is diagonal and all is flat. With these units it is at most 1.
+        unit = max(float(np.linalg.norm(cost(np.array(first))[1])), 1) ** -0.5
+
+        def cost_in_units(multiples: Floats) -> tuple[float, Floats]:
+            value, gradient = cost(multiples * unit)
+            return value, gradient * unit
+
+        found = minimize(
+            cost_in_units,
+            np.array(first) / unit,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=bounds / unit,
+            options={"maxiter": 200, "ftol": 1e-8, "gtol": 1e-5 * unit},
+        )
+        return setting_at(found.x * unit, DIGITS)
 
 
 def log_likelihood(problem: Problem, setting: Setting) -> float:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.analysis.fitting import NO_POINTS, FitCache
-from kernelviz.analysis.likelihood import LikelihoodRequest, Likelihoods, is_gaussian
+from kernelviz.analysis.highest_peak import highest_peak
+from kernelviz.analysis.likelihood import Likelihoods, is_gaussian
 from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.analysis.validation import MAX_POINTS, SETTLING_SECONDS, validation_data
 from kernelviz.errors import InputError
@@ -187,7 +188,7 @@ class TuningRequest(Request[Landscape]):
 def best_setting(scene: Scene) -> Setting:
     """The peak of the likelihood if the method has one, or else the best cell of the grid."""
     if scene.method.has_likelihood:
-        return LikelihoodRequest.of(scene).compute(FitCache())
+        return highest_peak(scene)
     *_, landscape = TuningRequest.of(scene).stages(FitCache())
     assert landscape.best is not None
     return landscape.setting_at(landscape.best, scene.setting)

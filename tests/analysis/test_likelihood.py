@@ -3,7 +3,11 @@
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.datasets import load_diabetes
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 
+import kernelviz as kv
 from kernelviz.analysis.likelihood import LikelihoodRequest, log_likelihood
 from kernelviz.analysis.tuning import TuningRequest, best_setting
 from kernelviz.errors import InputError
@@ -46,6 +50,27 @@ def test_the_change_is_that_of_the_likelihood():
 )
 def test_the_best_setting_is_a_peak(scene):
     assert_is_peak(scene, best_setting(scene), knobs_of(scene))
+
+
+def peak_by_sklearn(problem, length, noise):
+    kernel = RBF(length) + WhiteKernel(noise**2)
+    return GaussianProcessRegressor(kernel).fit(problem.X, problem.y).log_marginal_likelihood()
+
+
+def test_a_climb_from_too_little_noise_does_not_leap_over_the_peak():
+    scene = kv.load(*load_diabetes(return_X_y=True), method="gp").source.scene
+    peak = LikelihoodRequest.of(scene).final()
+    expected = peak_by_sklearn(scene.problem, length=6, noise=0.7)
+    assert log_likelihood(scene.problem, peak) == approx(expected, abs=0.01)
+
+
+def test_tuning_finds_a_wave_that_the_nearest_peak_takes_for_noise():
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, 120)
+    scene = kv.load(x, np.sin(5 * x) + random.normal(0, 0.2, 120), method="gp").source.scene
+    expected = peak_by_sklearn(scene.problem, length=0.1, noise=0.3)
+    assert log_likelihood(scene.problem, LikelihoodRequest.of(scene).final()) < expected - 50
+    assert log_likelihood(scene.problem, best_setting(scene)) == approx(expected, abs=0.01)
 
 
 def test_a_locked_parameter_keeps_its_value_to_the_last_digit():
