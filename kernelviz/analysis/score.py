@@ -9,9 +9,9 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.models import Classifier, expanded
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import sample_of
 from kernelviz.maths.numerics.primal import is_primal
+from kernelviz.maths.numerics.sums import evaluate
 from kernelviz.scene.choices import score_classes, score_sides
 from kernelviz.scene.scene import Scene
 

@@ -17,9 +17,9 @@ from kernelviz.maths.checks import as_numbers, as_points, as_targets
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.decision import Decision, PlainDecision, Verdict
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import require_decidable, sample_of
 from kernelviz.maths.numerics.primal import is_primal
+from kernelviz.maths.numerics.sums import evaluate
 from kernelviz.maths.slices import Slice
 from kernelviz.maths.subspace import Subspace
 

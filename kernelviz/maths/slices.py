@@ -4,6 +4,7 @@ from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.numerics.decision import Decision, PlainDecision, Verdict
 from kernelviz.maths.numerics.grid import FastDecision, trace_grid
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
+from kernelviz.maths.numerics.sums import decide, evaluate
 
 
 class Slice:
@@ -15,11 +16,13 @@ class Slice:
     def scores(self, Z: Floats) -> Floats:
         """(S, n): those that the decision weighs."""
         if isinstance(self.decision, Decision):
-            return self.decision.expansion(Z)
+            return evaluate(self.decision.expansion, Z, typical=0)
         return self.decision.scores(Z).T
 
     def decide(self, Z: Floats) -> Verdict:
-        return self._fast.at_points(Z) if self._fast else self.decision(Z)
+        if self._fast and isinstance(self.decision, Decision):
+            return decide(self.decision, Z, self._fast._latest)
+        return self.decision(Z)
 
     def labels(self, Z: Floats) -> Ints:
         return self.decide(Z).labels

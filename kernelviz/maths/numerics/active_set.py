@@ -11,9 +11,9 @@ from kernelviz.maths.arrays import EPSILON, Bools, Floats
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
 from kernelviz.maths.numerics.primal import is_primal
+from kernelviz.maths.numerics.sums import evaluate
 
 GAP = 2e-3  # as a share of the objective. Within it, LIBSVM's answer is kept as others report it.
 MET = 1e-7  # in the problem's units: a point this near its margin is on it

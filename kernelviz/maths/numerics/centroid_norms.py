@@ -1,16 +1,22 @@
 """‖c‖² for the centroid c of some points, to enough digits to compare it with another's."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.kernels.base import row_chunks
+from kernelviz.maths.numerics.blocks import WORTH_THREADS, Blocks, sides
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import interpolate_at
+from kernelviz.maths.numerics.precision import SAMPLE
+from kernelviz.maths.numerics.reach import cells, reach
+from kernelviz.maths.numerics.sums import LOG_NEGLIGIBLE, by_shortcut
 from kernelviz.maths.numerics.wide import Wide
+from kernelviz.maths.parallel import in_parallel
+
+MANY_POINTS = 1000  # with fewer, every pair is worked out by the kernel's own formula
 
 
 class SquaredNorm(NamedTuple):
@@ -22,13 +28,8 @@ class SquaredNorm(NamedTuple):
     @classmethod
     def of(cls, kernel: Kernel, X: Floats) -> "SquaredNorm":
         own = float(kernel.diag(X).sum())
-        field = interpolate_at(Expansion.of(kernel, X, np.ones(len(X))), X)
-        if len(X) == 1:
-            mutual = Wide(0.0)
-        elif field and field.is_precise:
-            mutual = Wide(float(field.at(X).sum()) - own)
-        else:
-            mutual = _off_diagonal_sum(kernel, X)
+        with np.errstate(all="ignore"):
+            mutual = _mutual_sum(kernel, X) if len(X) > 1 else Wide(0.0)
         norm = cls(own / len(X) ** 2, mutual / Wide(float(len(X) ** 2)))
         kernel.require_finite(norm.value)
         return norm
@@ -82,17 +83,57 @@ class CentroidNorms:
         return Wide(np.array([g.mantissa for g in gaps]), np.array([g.exponent for g in gaps]))
 
 
-def _off_diagonal_sum(kernel: Kernel, X: Floats) -> Wide:
-    total = Wide(0.0)
-    X = np.asfortranarray(X)
-    with np.errstate(all="ignore"):
-        for rows in row_chunks(len(X), X):
-            # A symmetric kernel is evaluated only from the diagonal on, and the rest counts twice.
-            start = rows.start if kernel.is_mercer else 0
-            own = np.arange(rows.stop - rows.start)
-            k = kernel.values(X[rows], X[start:]).without((own, own + rows.start - start))
-            top = k.order().max()
-            K = k.over(top)
-            mirrored = K[:, len(own) :].sum() if kernel.is_mercer else 0
-            total += Wide(K.sum() + mirrored, top).simplest()
-    return total
+def _mutual_sum(kernel: Kernel, X: Floats) -> Wide:
+    """Σ k(xᵢ, xⱼ) over all i ≠ j. Each cell of points takes its pairs with the later cells."""
+    distance = _heard_within(kernel, X)
+    if distance == inf:
+        return _sum_for_first(kernel, X, len(X))
+    is_later = np.ones(len(X), bool)
+    groups = []
+    for rows, near in cells(X, X, distance):
+        is_later[rows] = False
+        groups.append((np.append(rows, near[is_later[near]]), len(rows)))
+    parts = in_parallel(lambda g: _sum_for_first(kernel, X[g[0]], g[1]), groups, len(groups) > 8)
+    return sum(parts, Wide(0.0))
+
+
+def _heard_within(kernel: Kernel, X: Floats) -> float:
+    """All the pairs that are farther apart add less than the rounding of a few near ones."""
+    if len(X) < MANY_POINTS or reach(kernel, X, LOG_NEGLIGIBLE) == inf:
+        return inf
+    some = _directly(kernel, X, SAMPLE)
+    log_share = some.exponent + np.log(np.abs(some.mantissa) / kernel.diag(X[:1])[0] / len(X) ** 2)
+    return reach(kernel, X, log_share + LOG_NEGLIGIBLE)
+
+
+def _sum_for_first(kernel: Kernel, X: Floats, count: int) -> Wide:
+    """Σ k(xᵢ, xⱼ) over the i ≠ j of which one or both are among the first `count`."""
+    first = X[:count]
+    both_ways = np.where(np.arange(len(X)) < count, 1.0, 2.0)
+    found = by_shortcut(Expansion.of(kernel, X, both_ways), first)
+    if found and found.error.max() <= 1e-10 * np.abs(found.scores).max():
+        return Wide(float(found.scores.sum() - kernel.diag(first).sum()))
+    return _directly(kernel, X, count)
+
+
+def _directly(kernel: Kernel, X: Floats, count: int) -> Wide:
+    """As `_sum_for_first`. A symmetric kernel is evaluated from the diagonal on."""
+    blocks = (Blocks.of if len(X) >= MANY_POINTS else Blocks)(kernel, X[:count], X)
+
+    def band(rows: slice) -> Wide:
+        total = _sum(blocks.values(rows, rows).without(np.diag_indices(rows.stop - rows.start)))
+        for columns in sides(len(X), rows.stop):
+            total += _sum(blocks.values(rows, columns), times=2 if kernel.is_mercer else 1)
+        for columns in sides(0 if kernel.is_mercer else rows.start):
+            total += _sum(blocks.values(rows, columns))
+        return total
+
+    is_long = kernel.is_mercer and count * len(X) > 2 * WORTH_THREADS
+    return sum(in_parallel(band, sides(count), is_long), Wide(0.0))
+
+
+def _sum(k: Wide, times: int = 1) -> Wide:
+    if k.is_plain:
+        return Wide(times * float(k.mantissa.sum()))
+    top = k.order().max()
+    return Wide(times * k.over(top).sum(), top).simplest()

@@ -12,8 +12,8 @@ from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.centring import centred
 from kernelviz.maths.numerics.decision import TIE
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.primal import has_design
+from kernelviz.maths.numerics.sums import evaluate
 
 UNASSIGNED = -1
 MAX_ROUNDS = 300

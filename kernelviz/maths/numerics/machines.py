@@ -9,12 +9,12 @@ from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.active_set import with_gaps_closed
 from kernelviz.maths.numerics.centring import centred, centred_features, without_constant
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.margin_problem import SOLVER_TOLERANCE, Machines, MarginProblem
 from kernelviz.maths.numerics.precision import TOLERANCE, sample_of
 from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, primal_expansion
+from kernelviz.maths.numerics.sums import evaluate
 
 SINGLE = np.finfo(np.float32)  # how LIBSVM holds each kernel value
 HOPELESS = 10  # with this many times more noise than is allowed, LIBSVM is not worth trying first

@@ -6,9 +6,9 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.centring import without_constant
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
 from kernelviz.maths.numerics.precision import FINEST, OutOfReach, sample_of
+from kernelviz.maths.numerics.sums import evaluate
 
 
 def score_unit(kernel: Kernel, X: Floats) -> float:

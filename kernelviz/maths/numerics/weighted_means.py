@@ -7,11 +7,11 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.kernels.base import row_chunks
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import interpolate_at
 from kernelviz.maths.numerics.precision import check_places
+from kernelviz.maths.numerics.sums import estimate
 from kernelviz.maths.numerics.wide import FLOOR, Wide
 
-ACCURACY = 1e-9  # of an interpolated mean, as a share of the targets' range
+ACCURACY = 1e-9  # of an estimated mean, as a share of the targets' range
 
 
 def require_weights(kernel: Kernel, X: Floats) -> None:
@@ -44,9 +44,9 @@ def weighted_means(kernel: Kernel, P: Floats, X: Floats, t: Floats) -> Floats:
     middle, terms = _centred(t)
     sums: Floats = np.empty((2, len(P)))
     remaining = np.arange(len(P))
-    if field := interpolate_at(Expansion.of(kernel, X, terms), P):
-        sums = field.at(P)
-        remaining = np.flatnonzero(ACCURACY * sums[1] <= field.error)
+    if found := estimate(Expansion.of(kernel, X, terms), P):
+        sums = found.scores
+        remaining = np.flatnonzero(~(ACCURACY * sums[1] > found.error))
     with np.errstate(all="ignore"):
         for some in row_chunks(len(remaining), X):
             rows = remaining[some]
