@@ -8,12 +8,18 @@ import numpy as np
 
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import EPSILON, Floats
-from kernelviz.maths.interrupt import checkpoint, chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.numerics.low_rank import ACCURACY, low_rank_factor
+from kernelviz.maths.numerics.band import Band
+from kernelviz.maths.numerics.cholesky import Cholesky, Triangle
+from kernelviz.maths.numerics.conjugate_gradients import conjugate_gradients
+from kernelviz.maths.numerics.low_rank import ACCURACY, low_rank_factor, rough_factor
 
 DENSE_LIMIT = 8000  # points; the matrix then takes 512 MB
-PANEL = 128  # rows that are factored at a time
+FLOPS_PER_ENTRY = 40  # of a factorisation, that take as long as one entry of a product with K
+FEWEST_STEPS = 25  # of conjugate gradients; if factoring takes no longer, they are not tried
+ROWS_PER_RANK = 16  # a guide of this rank costs a few hundredths of the factorisation
+GUIDED = 0.5  # the share of a factorisation's time that conjugate gradients typically take
+GUIDE_ERROR = 0.3  # about what narrowing its band takes from a row of a guide, as a share of Λ
 
 
 class System(Protocol):
@@ -27,20 +33,56 @@ class System(Protocol):
 def regularised(kernel: Kernel, X: Floats, diagonal: Floats) -> System | None:
     """K + Λ factored, or None if it is singular as far as double precision can tell."""
     if kernel.is_mercer:
-        outweighs_low_rank = diagonal.min() > 1000 * ACCURACY * kernel.diag(X).max()
+        band = Band.of(kernel, X, diagonal)
         with suppress(np.linalg.LinAlgError):
-            if outweighs_low_rank and (L := low_rank_factor(kernel, X)) is not None:
-                return Woodbury(L, diagonal)
-            return Cholesky(lambda rows: kernel.gram(X[rows], X[: rows.stop]), diagonal)
+            low_rank = _in_low_rank(kernel, X, diagonal, band.flops) if band.may_round else None
+            return low_rank or Cholesky(band.triangle(), diagonal, band.order)
         return None
     K = dense_gram(kernel, X)
     with suppress(np.linalg.LinAlgError):  # a kernel such as sigmoid has negative eigenvalues
         if is_symmetric(K):
-            return Cholesky(lambda rows: K[rows, : rows.stop].copy(), diagonal)
+            return Cholesky(Triangle.of(K), diagonal)
     K[np.diag_indices(len(X))] += diagonal
     with suppress(np.linalg.LinAlgError):
         return LU(K)
     return None
+
+
+def solved_once(kernel: Kernel, X: Floats, diagonal: Floats, B: Floats) -> Floats:
+    """(K + Λ)⁻¹B, for a matrix that is known to be positive definite and well conditioned.
+
+    With no factors to keep, a few products with K are often enough.
+    """
+    band = Band.of(kernel, X, diagonal)
+    if band.may_round and (low_rank := _in_low_rank(kernel, X, diagonal, GUIDED * band.flops)):
+        return low_rank.solve(B)
+    K = band.triangle()
+    affordable = int(band.flops / (FLOPS_PER_ENTRY * band.heights.sum() * B.shape[1] ** 0.5))
+    if affordable >= FEWEST_STEPS:
+        ordered = diagonal[band.order, None]
+        guide = _guide(band, K, ordered[:, 0])
+        found = conjugate_gradients(lambda V: K @ V + ordered * V, guide, B[band.order], affordable)
+        if found is not None:
+            return found[np.argsort(band.order)]
+    return Cholesky(K, diagonal, band.order).solve(B)
+
+
+def _in_low_rank(kernel: Kernel, X: Floats, diagonal: Floats, flops: float) -> "Woodbury | None":
+    """None if that takes more than so many flops."""
+    L = low_rank_factor(kernel, X, most=np.sqrt(flops / (3 * len(X))))
+    return None if L is None else Woodbury(L, diagonal)
+
+
+def _guide(band: Band, K: Triangle, diagonal: Floats) -> Callable[[Floats], Floats]:
+    """A rough solver: by a narrower band if the kernel is narrow, and otherwise by a low rank."""
+    if band.down_to(GUIDE_ERROR).flops < band.flops / 2:
+        largest_row = np.abs(K @ np.ones((len(diagonal), 1))).max()
+        narrower = band.down_to(GUIDE_ERROR * diagonal.min() / largest_row)
+        if narrower.flops < band.flops / 2:
+            with suppress(np.linalg.LinAlgError):
+                return Cholesky(K.trimmed(narrower.ends), diagonal).solve
+    L, residual = rough_factor(band.kernel, band.X, band.heights.max() // ROWS_PER_RANK)
+    return Woodbury(L, diagonal + residual).roughly_solve
 
 
 def dense_gram(kernel: Kernel, X: Floats) -> Floats:
@@ -54,42 +96,6 @@ def dense_gram(kernel: Kernel, X: Floats) -> Floats:
 
 def is_symmetric(K: Floats) -> bool:
     return bool(np.abs(K - K.T).max() <= 1e-10 * np.abs(K).max())
-
-
-class Cholesky:
-    """A + Λ = LLᵀ, a few rows at a time: that can be interrupted, and stores only a triangle."""
-
-    accuracy = EPSILON
-
-    def __init__(self, lower_rows: Callable[[slice], Floats], diagonal: Floats) -> None:
-        """`lower_rows` gives those rows of A, up to their last diagonal entry."""
-        # Each panel holds some rows of L: their part left of the diagonal, and their triangle.
-        self._panels: list[tuple[slice, Floats, Floats]] = []
-        self.log_determinant = 0.0
-        for rows in chunks(len(diagonal), 1, numbers=PANEL):
-            A = lower_rows(rows)
-            for done, left, triangle in self._panels:
-                checkpoint()
-                A[:, done] = np.linalg.solve(triangle, A[:, done].T - left @ A[:, : done.start].T).T
-            left = A[:, : rows.start]
-            triangle = np.linalg.cholesky(A[:, rows] + np.diag(diagonal[rows]) - left @ left.T)
-            self._panels.append((rows, left, triangle))
-            self.log_determinant += 2 * float(np.log(triangle.diagonal()).sum())
-
-    def forward(self, B: Floats) -> Floats:
-        """L⁻¹B."""
-        Z = np.array(B, dtype=float)
-        for rows, left, triangle in self._panels:
-            checkpoint()
-            Z[rows] = np.linalg.solve(triangle, Z[rows] - left @ Z[: rows.start])
-        return Z
-
-    def solve(self, B: Floats) -> Floats:
-        Z = self.forward(B)
-        for rows, left, triangle in reversed(self._panels):
-            Z[rows] = np.linalg.solve(triangle.T, Z[rows])
-            Z[: rows.start] -= left.T @ Z[rows]
-        return Z
 
 
 class LU:
@@ -118,7 +124,9 @@ class Woodbury:
     def __init__(self, L: Floats, diagonal: Floats) -> None:
         self._root = np.sqrt(diagonal)[:, None]
         self._F = F = np.divide(L, self._root, out=L)
-        self._small = Cholesky(lambda rows: F[:, rows].T @ F[:, : rows.stop], np.ones(F.shape[1]))
+        rank = F.shape[1]
+        products = Triangle(lambda rows, columns: F[:, rows].T @ F[:, columns], np.full(rank, rank))
+        self._small = Cholesky(products, np.ones(rank))
         self.log_determinant = self._small.log_determinant + float(np.log(diagonal).sum())
 
     def solve(self, B: Floats) -> Floats:
@@ -127,6 +135,9 @@ class Woodbury:
         Z = self._once(B)
         Z += self._once(B - F @ (F.T @ Z) - Z)  # recovers what the subtraction lost
         return Z / self._root
+
+    def roughly_solve(self, B: Floats) -> Floats:
+        return self._once(B / self._root) / self._root
 
     def _once(self, B: Floats) -> Floats:
         return np.asarray(B - self._F @ self._small.solve(self._F.T @ B))

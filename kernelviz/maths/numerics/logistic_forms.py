@@ -13,8 +13,9 @@ import numpy as np
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import checkpoint, chunks
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.cholesky import Cholesky, Triangle
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.linear_system import Cholesky, System, Woodbury, dense_gram
+from kernelviz.maths.numerics.linear_system import System, Woodbury, dense_gram
 from kernelviz.maths.numerics.logistic_loss import LogisticLoss
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.precision import TOLERANCE, jittered
@@ -178,7 +179,7 @@ class DualForm:
         return Woodbury(self._L[:, :rank].copy("K"), self.lam / W)
 
     def _cholesky(self, W: Floats) -> Cholesky:
-        return Cholesky(lambda rows: self._K[rows, : rows.stop].copy(), self.lam / W)
+        return Cholesky(Triangle.of(self._K), self.lam / W)
 
 
 def _flushed(values: Floats) -> Floats:

@@ -1,5 +1,8 @@
 """A Gram matrix as a product of thin factors."""
 
+from collections.abc import Iterator
+from math import inf, log
+
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
@@ -11,22 +14,46 @@ BLOCK = 64  # pivots that are taken at a time
 ACCURACY = 2e-14  # of each entry, relative to the largest
 
 
-def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
+def low_rank_factor(kernel: Kernel, X: Floats, most: float = inf) -> Floats | None:
     """L (N, r) with K = LLᵀ to 13 digits, by pivoted Cholesky; None if r would not be small.
 
     A smooth kernel on few coordinates has a rank of a few hundred, however many points there are.
     """
-    most = min(len(X) // 3, MAX_RANK)
+    most = int(min(len(X) // 3, MAX_RANK, most))
     if len(X) < FEWEST_POINTS or not (kernel.is_mercer and kernel.is_smooth):
         return None
+    own = kernel.diag(X)
+    L = np.zeros((len(X), 1))
+    for L, residual in _growing_factor(kernel, X, most):
+        if residual.max() <= ACCURACY * own.max():
+            break
+        is_foreseeable = kernel.feature_count(X.shape[1]) > most  # a finite φ ends all at once
+        if L.shape[1] > most or (is_foreseeable and _least_rank(L, residual, own, X) > most):
+            return None
+    return L
+
+
+def _least_rank(L: Floats, residual: Floats, own: Floats, X: Floats) -> float:
+    """As far as these pivots tell. In d columns the rank grows as the digits to the power d/2."""
+    gained = -log(np.clip(residual.sum() / own.sum(), ACCURACY, 1 - 1e-9))
+    doubt = 1.2 + 3 / (2 + gained)  # the first pivots foretell up to twice too much
+    return float(L.shape[1] * (-log(ACCURACY) / gained) ** min(X.shape[1] / 2, 1) / doubt)
+
+
+def rough_factor(kernel: Kernel, X: Floats, rank: int) -> tuple[Floats, Floats]:
+    """L of about this rank with K ≈ LLᵀ, and what that leaves of the diagonal of K."""
+    *_, (L, residual) = (np.zeros((len(X), 1)), kernel.diag(X)), *_growing_factor(kernel, X, rank)
+    return L, np.maximum(residual, 0)
+
+
+def _growing_factor(kernel: Kernel, X: Floats, most: int) -> Iterator[tuple[Floats, Floats]]:
+    """L and what it leaves of K's diagonal, after each block of pivots."""
     residual = kernel.diag(X)
     tolerance = ACCURACY * residual.max()
     rows = np.empty((most + BLOCK, len(X)))  # pages are claimed only as they are written
     rank = 0
     random = np.random.default_rng(0)
-    while residual.max() > tolerance:
-        if rank > most:
-            return None
+    while residual.max() > tolerance and rank <= most:
         # Candidates are drawn by what is left of them, so that one block spreads over the data.
         priority = residual * random.random(len(X)) ** 2
         priority[residual.argmax()] = np.inf
@@ -43,7 +70,7 @@ def low_rank_factor(kernel: Kernel, X: Floats) -> Floats | None:
         residual -= np.einsum("rn,rn->n", new, new)
         residual[candidates[chosen]] = 0
         rank += len(chosen)
-    return rows[:rank].T if rank else np.zeros((len(X), 1))
+        yield rows[:rank].T, residual
 
 
 def _pivots(A: Floats, smallest: float) -> tuple[list[int], Floats]:

@@ -8,7 +8,8 @@ import numpy as np
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.numerics.linear_system import Cholesky, System
+from kernelviz.maths.numerics.cholesky import Cholesky
+from kernelviz.maths.numerics.linear_system import System
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 
 

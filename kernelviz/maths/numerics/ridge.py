@@ -9,27 +9,47 @@ import numpy as np
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
-from kernelviz.maths.numerics.linear_system import System, regularised
+from kernelviz.maths.numerics.linear_system import System, regularised, solved_once
 from kernelviz.maths.numerics.places import Places
 from kernelviz.maths.numerics.posterior import DualPosterior, Posterior, PrimalPosterior
 from kernelviz.maths.numerics.precision import TOLERANCE, OutOfReach, check_places, jittered
 from kernelviz.maths.numerics.primal import FeatureMap, has_design, primal_expansion
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
+from kernelviz.maths.numerics.sums import evaluate
 
 SAFE_CONDITION = 4e6  # of K + λI; up to here the dual keeps nine digits whatever the targets
 REMEDY = "regularise more, or choose a simpler kernel"
 
 
 @dataclass(frozen=True, eq=False)
-class RidgeSolution:
+class RidgeFit:
     """For S columns of targets at once."""
 
     weights: Floats  # a = (K + λI)⁻¹t
     scores: Expansion  # Σ aₙ k(x, xₙ), in a form that keeps its digits
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeSolution(RidgeFit):
+    """With what a Gaussian process also needs, and only the factors of K + λI give."""
+
     misfit: Floats  # tᵀ(K + λI)⁻¹t
     log_determinant: float  # of K + λI; NaN unless that is positive definite
     posterior: Posterior
+
+
+def fit_ridge(kernel: Kernel, X: Floats, T: Floats, lam: float) -> RidgeFit:
+    """The weights and scores of `solve_ridge`, which alone can be had more quickly."""
+    places = Places.of(X)
+    if not is_dual_safe(kernel, places, lam):
+        return solve_ridge(kernel, X, T, lam)
+    means = places.sums(T) / places.counts
+    is_mirrored = T.shape[1] == 2 and not T.sum(axis=1).any()  # as two classes' targets are
+    with np.errstate(all="ignore"):
+        a = solved_once(kernel, places.X, lam / places.counts[:, 0], means[:, int(is_mirrored) :])
+    a = a * [-1, 1] if is_mirrored else a
+    weights = (a / places.counts)[places.of_point] + (T - means[places.of_point]) / lam
+    return RidgeFit(weights, Expansion.of(kernel, places.X, a))
 
 
 def solve_ridge(kernel: Kernel, X: Floats, T: Floats, lam: float) -> RidgeSolution:

@@ -8,15 +8,15 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.centring import Variation
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.places import Places
 from kernelviz.maths.numerics.precision import OutOfReach
 from kernelviz.maths.numerics.primal import is_primal
-from kernelviz.maths.numerics.ridge import RidgeSolution
+from kernelviz.maths.numerics.ridge import RidgeFit
+from kernelviz.maths.numerics.sums import evaluate
 
 
 def contests(
-    solution: RidgeSolution, kernel: Kernel, X: Floats, T: Floats, lam: float
+    solution: RidgeFit, kernel: Kernel, X: Floats, T: Floats, lam: float
 ) -> tuple[Expansion, Expansion | None]:
     """Scores with the same winner that keep the digits of small leads; and, if those do so only
     near the points, others for far away."""
