@@ -81,8 +81,11 @@ def curve(fitted: Fit, box: Box, width: int, options: Options, probe: Position |
     draws: list[Floats] = []
     if isinstance(model, Bayesian) and options.samples != "none" and len(x) > 1:
         count = min(max(options.sample_count, 1), MAX_SAMPLES)
+        drawn = model if options.samples == "posterior" else prior_fit(problem).model
+        assert isinstance(drawn, Bayesian)
         try:
-            draws = list(mean + deviations(problem, model, x, count, options.sample_seed))
+            middle = mean if drawn is model else drawn.predict(P)
+            draws = list(middle + deviations(problem, drawn, x, count, options.sample_seed))
         except InputError as error:
             refusals.append(f"No samples. {error}")
     parts: list[Floats] = []
