@@ -3,26 +3,44 @@
 import gc
 import random
 import sys
+import time
+from contextlib import redirect_stdout
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPushButton, QSlider
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QPushButton,
+    QSlider,
+    QToolButton,
+)
 from sklearn.datasets import load_iris
 
 from kernelviz.analysis.request import Lane, Notice
+from kernelviz.api.loaded_scene import LoadedScene
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.dialogs.export import ExportDialog
 from kernelviz.app.layouts import LAYOUTS
 from kernelviz.drawing.intents import Edit
+from kernelviz.files.lessons import LESSONS, lesson, load_lesson
 from kernelviz.files.scene_file import dumps, load_scene, save_scene
+from kernelviz.files.script import as_python
 from kernelviz.files.sources import Source
+from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.noting import NoteBox
+from kernelviz.workbench.playing import PlayButton
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, pump
 
 COMMANDS = [
@@ -36,6 +54,7 @@ COMMANDS = [
     *[f"{name} layout" for name in LAYOUTS],
     *[f"{kind.title} panel" for kind in FIGURES.values()],
     "Points panel",
+    *["Pointer", "Pen", "Arrow note", "Text note", "Clear notes", "Copy as Python"],
 ]
 KEYS = [
     "Left",
@@ -58,6 +77,13 @@ STEERING = {
 }
 DRIFT = 1000  # memory blocks a tour; about 200 is usual
 TEXTS = ["0", "1", "-2", "1e-9", "1e9", "0,3", "?", "", "rbf + 2*poly", "x1*y2", "log(dot(x,y))"]
+TEXTS += ["exp(-norm(x-y)^p / s)", "a*rbf(length=2) + (1-a)*linear", "rbf(length=(1, 3))"]
+STAGE_COMMANDS = [
+    *["Presentation mode", "Add this view as a step"] * 3,
+    *["Edit the lecture", "New lecture", "Glide between steps", "Forget my progress"],
+]
+CLICKER = ["PageDown", "PageDown", "PageUp", "Right", "Left", "Period", "T", "M", "Tab", "Escape"]
+PROSE = ["", "A title", r"$\gamma$ is {gamma}", "{", "$", "<b>&", '"""', "\\", "0.5", "-3"]
 
 
 class Monkey:
@@ -106,7 +132,11 @@ class Monkey:
                 widget.activated.emit(self.random.randrange(widget.count()))
         elif isinstance(widget, QSlider):
             widget.setValue(self.random.randint(0, widget.maximum()))
-        elif widget and widget.accessibleName() != "Pinned models":  # its menu would wait for us
+        elif menu := getattr(widget, "menu", lambda: None)():  # which would wait for us
+            menu.aboutToShow.emit()
+            if menu.actions():
+                self.random.choice(menu.actions()).trigger()
+        elif widget:
             widget.click()
 
     def combo(self):
@@ -116,7 +146,7 @@ class Monkey:
         self.work(self.widget(QSlider))
 
     def button(self):
-        self.work(self.widget(self.random.choice([QCheckBox, QPushButton])))
+        self.work(self.widget(self.random.choice([QCheckBox, QPushButton, QToolButton])))
 
     def text(self):
         if box := self.widget(QLineEdit):
@@ -124,14 +154,29 @@ class Monkey:
             QTest.keyClicks(box, self.random.choice(TEXTS))
             QTest.keyClick(box, Qt.Key.Key_Return)
 
+    def method(self):
+        name = self.random.choice(list(METHODS))
+        self.app.document.apply(Edit("Method", lambda scene: edits.use_text(scene, None, name)))
+
+    def wait(self):
+        """Long enough for a result to come, and with it the controls that need one."""
+        for _ in range(8):
+            time.sleep(0.005)
+            pump()
+
     def act(self):
-        moves = [self.mouse] * 6 + [self.command] * 4 + [self.combo] * 3
-        self.random.choice([*moves, self.wheel, self.key, self.slider, self.button, self.text])()
+        moves = [self.mouse] * 6 + [self.command] * 4 + [self.combo, self.button] * 3
+        rare = [self.wheel, self.key, self.slider, self.text, self.method, self.wait]
+        self.random.choice(moves + rare)()
         pump()
 
 
 def rest(app):
     """Tuning and a stalled solver may take minutes, so they are stopped as a user would."""
+    for button in app.window.findChildren(PlayButton):
+        button.pause()
+    for box in app.window.findChildren(NoteBox):
+        box.finish()
     app.window.panels["tuning"].close()
     app.window.workspace.reveal("regions")
     app.window.menus.actions["Run again"].trigger()
@@ -164,6 +209,23 @@ def check_picture(app):
         np.testing.assert_array_equal(canvas.points.xy[:, 0], app.scene.points.xy[:, 0])
 
 
+def check_script(app):
+    """Copy as Python predicts what the window does."""
+    scene = app.scene
+    if app.figure().picture.value is None or not len(scene.problem.training):
+        return
+    names = {}
+    with redirect_stdout(None):
+        exec(as_python(scene, app.document.shown.source), names)
+    rows = scene.problem.rows
+    expected = LoadedScene(Source(scene)).predict(rows)
+    if scene.method.task == "classification":
+        assert list(map(str, names["predict"](rows))) == list(map(str, expected))
+    else:
+        size = np.nanmax(np.abs(expected))
+        np.testing.assert_allclose(names["predict"](rows), expected, atol=1e-4 * size)
+
+
 def test_random_actions(app, request, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: app.errors.append(error))
     monkey = Monkey(app, request.config.getoption("--seed"))
@@ -176,6 +238,7 @@ def test_random_actions(app, request, tmp_path, monkeypatch):
         check_picture(app)
         if app.errors:
             raise app.errors[0]
+        check_script(app)
 
         start, reached = app.document.shown.source.scene, app.scene
         while app.document.shown.history.past:
@@ -239,8 +302,78 @@ def test_random_steering(open_app, request, tmp_path, monkeypatch, method):
         if app.errors:
             raise app.errors[0]
         check_picture(app)
+        check_script(app)
         save_scene(app.scene, tmp_path / "scene.kviz")
         assert load_scene(tmp_path / "scene.kviz").plane == app.scene.plane
+
+
+class Lecturer(Monkey):
+    """Takes lessons, presents and writes a lecture, and fiddles with whatever is on screen."""
+
+    def command(self):
+        texts = self.random.choice([COMMANDS, STAGE_COMMANDS])
+        self.app.window.menus.actions[self.random.choice(texts)].trigger()
+
+    def lesson(self):
+        taken = lesson(self.random.choice(list(LESSONS)))
+        self.app.window.stage.start(taken, self.random.randrange(len(taken.steps)))
+
+    def clicker(self):
+        self.app.window.activateWindow()
+        QTest.keyClick(self.app.window, getattr(Qt.Key, f"Key_{self.random.choice(CLICKER)}"))
+
+    def write(self):
+        dialog = self.app.window.lecturing.dialog
+        if dialog is None or not dialog.isVisible():
+            return
+        kinds = [QPushButton] * 3 + [QLineEdit, QPlainTextEdit, QComboBox, QListWidget]
+        widgets = dialog.findChildren(self.random.choice(kinds))
+        found = [w for w in widgets if w.isVisible() and w.isEnabled()]
+        found = [w for w in found if w.accessibleName() != "Export…"]  # a handout takes long
+        widget = self.random.choice(found or [None])
+        if isinstance(widget, QListWidget):
+            widget.setCurrentRow(self.random.randrange(widget.count() or 1))
+        elif isinstance(widget, QLineEdit | QPlainTextEdit):
+            widget.selectAll()
+            QTest.keyClicks(widget, self.random.choice(PROSE))
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+        else:
+            self.work(widget)
+
+    def act(self):
+        moves = [super().act] * 8 + [self.write] * 5 + [self.clicker] * 2
+        own = self.app.document.own
+        before, was_in_lesson = own.history.scene, self.app.document.in_lesson
+        self.random.choice([*moves, self.lesson])()
+        pump()
+        if was_in_lesson and self.app.document.in_lesson:
+            assert contents(own.history.scene) == contents(before), "a lesson changed own work"
+
+
+def test_random_lecturing(app, request, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: app.errors.append(error))
+    lecturer = Lecturer(app, request.config.getoption("--seed"))
+    monkeypatch.setattr(dialogs, "ask", lambda _, __, *answers: lecturer.random.choice(answers))
+    app.path_to_choose = tmp_path / "lecture.toml"
+    window = app.window
+    for _ in range(request.config.getoption("--actions") // 100):
+        for _ in range(50):
+            lecturer.act()
+        window.stage.leave()
+        if window.stage.is_presenting:
+            window.stage.toggle_presenting()
+        rest(app)
+        if app.errors:
+            raise app.errors[0]
+        assert window.menuBar().isVisible() and window.menus.toolbar.isVisible()
+        assert not window.panels["lesson"].is_seen
+        check_picture(app)
+        draft = window.lecturing.draft
+        if draft.lesson.path and not draft.is_modified:
+            saved = load_lesson(draft.lesson.path).steps
+            assert [dumps(s.scene()) for s in saved] == [
+                dumps(s.scene()) for s in draft.lesson.steps
+            ]
 
 
 def contents(scene):
