@@ -49,7 +49,7 @@ class Options:
     probabilities: bool = True  # shade by them and draw their contours, if the model has any
     bumps: bool = False
     residuals: bool = True
-    samples: Literal["none", "prior", "posterior"] = "posterior"
+    samples: Literal["none", "prior", "prior_with_fit", "posterior"] = "posterior"
     noise_band: bool = True  # the outer band, of a new observation
     sample_count: int = 4
     sample_seed: int = 0  # Draw again counts it up

@@ -2,11 +2,13 @@
 
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from kernelviz.analysis.curve import curve
 from kernelviz.analysis.fitting import fit
 from kernelviz.errors import InputError
 from kernelviz.files import scene_file
@@ -161,3 +163,14 @@ def test_what_could_not_be_opened_is_not_saved(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="over the limit"):
         save_scene(scene, tmp_path / "s.kviz")
     assert (tmp_path / "s.kviz").read_text() == "old"
+
+
+def test_version_1_keeps_its_fitted_curve_under_prior_samples_and_gains_no_marks(opened):
+    scene = opened(plain(VERSION_1) | {"method": "gp", "options": {"samples": "prior"}})
+
+    def drawn(**options):
+        return curve(fit(scene.problem), scene.view, 50, replace(scene.options, **options), None)
+
+    assert drawn().mean.tolist() == drawn(samples="none").mean.tolist()
+    assert np.array_equal(drawn().draws, drawn(samples="prior").draws)
+    assert not scene.options.noise_band and not scene.options.alpha_marks

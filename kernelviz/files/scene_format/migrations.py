@@ -15,7 +15,13 @@ from kernelviz.scene.scene import Scene
 
 Plain = dict[str, Any]
 # What version 1 showed where a file was silent, and today's defaults do not.
-VERSION_1_OPTIONS = {"bumps": True, "samples": "none", "component_grid": False}
+VERSION_1_OPTIONS = {
+    "bumps": True,
+    "samples": "none",
+    "component_grid": False,
+    "alpha_marks": False,
+    "noise_band": False,
+}
 
 
 def migrated(saved: Plain) -> Plain:
@@ -81,6 +87,8 @@ def _from_version_1(saved: Plain) -> Plain:
     scales = zip((x, y), old.scaling.centre, old.scaling.spread, strict=True)
     options = {k: v for k, v in saved.get("options", {}).items() if k not in vars(old.options)}
     options = VERSION_1_OPTIONS | options
+    if options["samples"] == "prior":  # which left the fitted curve in place
+        options["samples"] = "prior_with_fit"
     new = {
         **saved,
         "version": 2,
