@@ -8,15 +8,15 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QEvent
 
 import kernelviz as kv
 from benchmarks.timing import timed
-from benchmarks.window import bench
+from benchmarks.window import bench, wait
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.picture import PictureRequest
 from kernelviz.analysis.request import Notice
@@ -109,36 +109,29 @@ def sliders():
 
 
 def gesture(window, kind="drag"):
-    """One second at 60 events a second: pictures shown, wait for the exact one, longest stall."""
+    """One second at 60 events a second: the figures that GESTURE names."""
     plot = window.figure.canvas.plot
     scene = window.document.scene
-    start = np.array([plot.area.left(), plot.area.top()]) + 4
-    if kind == "drag":
-        start = plot.pixels(scene.points.xy[-1])
+
+    def slide(frame):
+        setting = knobs(scene.setting)[0].turned(scene.setting, 0.5 + frame / 20)
+        window.document.apply(Edit("", lambda s: edits.use(s, setting), kind))
+
+    def zoom(frame):
+        view = scene.view.zoomed(0.98**frame, 0, 0)
+        window.document.apply(Edit("", lambda s: replace(s, view=view)))
+
+    if kind in ("slide", "zoom"):
+        done = window.follow(slide if kind == "slide" else zoom, 1)
     elif kind == "steer":
-        start = window.figure.steerer.compass.tips(scene)[0]
-    window.reset()
-    window.mouse(QEvent.Type.MouseButtonPress, start)
-    began = perf_counter()
-    for step in range(1, 61):
-        last = perf_counter()
-        if kind == "slide":
-            setting = knobs(scene.setting)[0].turned(scene.setting, 0.5 + step / 20)
-            window.document.apply(Edit("", lambda s, setting=setting: edits.use(s, setting), kind))
-        elif kind == "zoom":
-            view = scene.view.zoomed(0.98**step, 0, 0)
-            window.document.apply(Edit("", lambda s, view=view: replace(s, view=view)))
-        else:
-            window.mouse(QEvent.Type.MouseMove, start + 4 + step)
-        window.wait(max(0, began + step / 60 - perf_counter()))
-    rate = len({(id(p[1]), p[3]) for p in window.paints}) / (perf_counter() - began)
-    if kind in ("drag", "pan", "steer"):
-        window.mouse(QEvent.Type.MouseButtonRelease, start)
-    window.settle(most=20)
-    return f"{rate:.0f}", f"{window.exact_since(last):,.0f}", f"{window.longest_stall:.0f}"
+        done = window.drag(window.figure.steerer.compass.tips(scene)[0], 1)
+    else:
+        corner = np.array([plot.area.left(), plot.area.top()]) + 4
+        done = window.drag(corner if kind == "pan" else window.last_point, 1)
+    return [f"{figure:,.0f}" for figure in done]
 
 
-GESTURE = ["pictures a second", "to exact, ms", "longest stall, ms"]
+GESTURE = ["pictures a second", "moves a second", "to exact, ms", "longest stall, ms"]
 
 
 def panels():
@@ -146,10 +139,7 @@ def panels():
         with bench(blobs(count, 2, "rbf", "ridge" if count <= 5000 else None)) as window:
             window.window.resize(1280, 720)
             for name in names:
-                window.window.panels[name].setFloating(True)
-                window.window.panels[name].show()
-                window.window.panels[name].resize(480, 480)
-            window.settle(most=5)
+                window.float_panel(name)
             return [title, count, *gesture(window)]
 
     others = [name for name in (*FIGURES, "points") if name not in ("regions", "model")]
@@ -164,7 +154,7 @@ def gestures():
             for count in SIZES:
                 with bench(blobs(count)) as window:
                     window.size_canvas(*size)
-                    shown = "×".join(map(str, window.figure.pixel_size(window.figure.canvas.plot)))
+                    shown = "×".join(map(str, window.canvas_size))
                     for kind in ("drag", "pan", "zoom", "slide"):
                         yield [shown, count, kind, *gesture(window, kind)]
 
@@ -212,16 +202,6 @@ def files():
                 main = window.window
                 main.filing._saving.ask_path = lambda title, stem, suffix: folder / f"out{suffix}"
 
-                def accept(main=main):
-                    next(
-                        d for d in main.children() if hasattr(d, "accept") and d.isVisible()
-                    ).accept()
-
-                def export(suffix, main=main, window=window):
-                    main.exporting._last = suffix, 300
-                    main.exporting.figure("regions")
-                    accept()
-
                 for name, action in (
                     ("read a table", lambda main=main: main.filing.open(folder / "points.csv")),
                     ("show it", lambda main=main: main.findChild(TableDialog).accept()),
@@ -231,7 +211,7 @@ def files():
                     ("save", main.filing.save),
                     ("open the scene", lambda main=main: main.filing.open(folder / "out.kviz")),
                     *(
-                        (f"export {s} at 300 dpi", lambda s=s: export(s))
+                        (f"export {s} at 300 dpi", partial(window.export, folder / f"out{s}"))
                         for s in (".png", ".svg", ".pdf")
                     ),
                     ("export points", main.exporting.points),
@@ -317,7 +297,7 @@ def memory():
                     ),
                 )
             )
-            window.wait(0.1)
+            wait(0.1)
             window.reset()
         gesture(window)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
