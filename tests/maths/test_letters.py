@@ -106,7 +106,9 @@ def test_editing_keeps_earlier_values_and_drops_spare_ones():
         ("a*linear where a=1e99", "too large", "a=1e99"),
         ("a*linear where a=b", "After where", "where a=b"),
         ("a*linear where a=1)(a=2", "After where", "where a=1)(a=2"),
-        ("rbf(gamma=g)", "must be a number", "g"),
+        ("poly(degree=n)", "must be a number", "n"),
+        ("rbf(gamma=g*x1)", "must be a number", "g*x1"),
+        ("rbf(gamma=g) where g=-1", "gamma must be from", "rbf(gamma=g)"),
         ("rbf(length=(1, -2))", "length must be from", "length=(1, -2)"),
         ("periodic(length=(1, 2))", "must be a number", "(1, 2)"),
     ],
@@ -158,3 +160,32 @@ def test_letters_climb_to_the_named_kernels_likelihood(text):
         for kernel in (text, "1*rbf(length=1)")
     )
     assert typed == pytest.approx(named, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "letter", "at_2"),
+    [
+        ("rbf(gamma=g)", "g", np.exp(-2 * R**2)),
+        ("rbf(gamma=1/(2*sigma^2))", "sigma", np.exp(-(R**2) / 8)),
+        ("rbf(length=s) + matern(nu=0.5, length=s)", "s", np.exp(-(R**2) / 8) + np.exp(-R / 2)),
+        ("poly(degree=3, c=a)", "a", (X @ X.T + 2) ** 3),
+    ],
+)
+def test_a_letter_may_stand_for_a_named_kernels_parameter(text, letter, at_2):
+    setting = Setting(as_kernel(text), as_method("centroid"))
+    (knob,) = knobs(setting)
+    assert knob.name == letter
+    turned = knob.turned(setting, 2)
+    assert kv.gram(str(turned.kernel), X) == pytest.approx(at_2)
+    assert all(knob.symbol in term for term in latex_terms(turned))
+
+
+@pytest.mark.parametrize(
+    ("kernel", "method", "labels"),
+    [
+        ("linear", "nu_svr", ["ν (nu_svr)", "C (nu_svr)"]),
+        ("rational_quadratic", "ridge_regression", ["α (rational)", "ℓ (rational)", "λ (ridge)"]),
+    ],
+)
+def test_a_knob_is_labelled_with_a_name_that_tells_its_owner(kernel, method, labels):
+    assert [knob.label for knob in knobs(Setting(as_kernel(kernel), as_method(method)))] == labels

@@ -183,7 +183,7 @@ def _translate(node: ast.expr, letters: Letters) -> Term:
 def _term(node: ast.expr, letters: Letters) -> Term:
     name = name_of(node)
     if name and name in KERNELS:
-        kernel = named_kernel(node)
+        kernel = named_kernel(node, lambda given: _value(_translate(given, letters)))
         return lambda X, Y: kernel.values(X, Y)[None]
     match node:
         case ast.Constant(value=int() | float() as value):

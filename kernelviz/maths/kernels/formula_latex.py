@@ -3,7 +3,7 @@
 import ast
 
 from kernelviz.maths.kernels.letters import is_letter, letter_latex
-from kernelviz.maths.kernels.named import KERNELS, named_kernel
+from kernelviz.maths.kernels.named import KERNELS, lettered, named_kernel
 from kernelviz.maths.syntax import name_of
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly each form holds together
@@ -30,7 +30,8 @@ def _form(node: ast.expr) -> tuple[str, int]:
     if name in KERNELS:
         kernel = named_kernel(node)  # it has no sliders here, so it shows its numbers
         numbers = {key: _number(kernel.value_of(key)) for key in kernel.sliders()}
-        return kernel.latex(numbers), PRODUCT
+        formulas = {key: f"{{{to_latex(value, ATOM)}}}" for key, value in lettered(node).items()}
+        return kernel.latex(numbers | formulas), PRODUCT
     upright = rf"\mathrm{{{name}}}"
     match node:
         case ast.BinOp(left=a, op=ast.Add(), right=b):

@@ -91,7 +91,7 @@ def _values(assignments: list[ast.keyword]) -> Letters:
 
 def _build(node: ast.expr, letters: Letters) -> Kernel:
     """Sums and products of named kernels keep their parts, and so their sliders."""
-    if name_of(node) in KERNELS:
+    if name_of(node) in KERNELS and not letters_in(node):
         return named_kernel(node)
     has_named_part = any(name_of(inner) in KERNELS for inner in ast.walk(node))
     match node:
