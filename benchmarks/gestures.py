@@ -48,7 +48,7 @@ def shown_and_expected(window, kernel="rbf(gamma=2)", method="centroid", every=s
     xs, ys = picture.box.pixel_centres(*window.canvas_size)
     P = pixels(xs[every], ys[every])
     if method == "svm":
-        expected = SVC(gamma=2, tol=1e-8, break_ties=True).fit(points.xy, points.labels).predict(P)
+        expected = SVC(gamma=2, break_ties=True).fit(points.xy, points.labels).predict(P)
     else:
         expected = plain_formula(KERNELS[kernel], points.xy, points.labels, method)(P) > 0
     return picture.labels[every, every], expected
