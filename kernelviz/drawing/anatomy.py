@@ -149,7 +149,7 @@ def machine_keys(
     if method.has_margins:
         yield Marker(DASHES, theme.ink), "margin"
         if scene.options.score_contours and not scene.options.kernel_layer:
-            has_two = len(np.unique(scene.problem.y)) == 2
+            has_two = len(np.unique(scene.records.labels[scene.problem.training])) == 2
             yield Marker(LEVEL, theme.ink), "f(x)" if has_two else "weakest score of the winner"
     if may_have_slack(method) and scene.options.slack:
         is_true = scene.frame.is_whole or scene.problem.is_regression
@@ -166,4 +166,4 @@ def machine_keys(
         return
     bound = "1" if method.task == "unsupervised" else "C"  # with no targets, nothing sets a cost
     yield heaviest, f"support vector, 0 < α < {bound}"
-    yield replace(heaviest, at_bound=True), f"or α = {bound}"
+    yield replace(heaviest, at_bound=True), f"α = {bound}"

@@ -6,15 +6,46 @@ from PySide6.QtCore import QRectF
 from kernelviz.analysis.picture import Picture
 from kernelviz.drawing.canvas import Canvas
 from kernelviz.drawing.compass import Compass
-from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.markers import draw_points
+from kernelviz.drawing.ink import Ink, bounded
+from kernelviz.drawing.labels import Label, Labels
+from kernelviz.drawing.markers import CROSS, Marker, draw_points
 from kernelviz.drawing.plot import within
 from kernelviz.maths.capabilities import Projection
+from kernelviz.maths.kernels import Linear
 from kernelviz.maths.notation import subscript
 from kernelviz.scene.scene import Scene
 
 INSET_SHARE = 0.34  # of the canvas's shorter side
+ARROW_SHARE = 0.3  # likewise
 INSET_POINTS = 1000
+
+
+def draw_direction(ink: Ink, canvas: Canvas, picture: Picture, scene: Scene) -> None:
+    """Under the linear kernel a component is a direction on the canvas, from the points' mean."""
+    fitted = picture.fit
+    problem = fitted.problem
+    is_plain = isinstance(problem.kernel, Linear) and problem.frame.is_whole
+    if not (is_plain and isinstance(fitted.model, Projection)):
+        return
+    component = scene.options.component % len(fitted.model.eigenvalues)
+    if not fitted.model.eigenvalues[component]:
+        return
+    plot = canvas.plot
+    mean = problem.points.xy[problem.training].mean(axis=0)
+    # z is 0 at the mean and linear, so its values a pixel right and a pixel up are its gradient.
+    rise = fitted.predict_at(mean + np.diag(plot.unit))[:, component] * (1, -1)
+    direction = rise / np.linalg.norm(rise)
+    foot = bounded(plot.pixels(mean))
+    tip = foot + direction * ARROW_SHARE * min(plot.area.width(), plot.area.height())
+    shade = ink.theme.third
+    with ink.clipped(plot.area):
+        ink.arrow(foot, tip, shade, 2.2)
+        Marker(CROSS, shade, 7).draw(ink, foot)
+        labels = Labels(ink)
+        labels.avoid([foot, tip])
+        labels.add(Label("c", shade, foot, -direction, gap=12, bold=True))
+        labels.add(Label(f"v{subscript(component + 1)}", shade, tip, direction, bold=True))
+        labels.draw()
 
 
 def draw_inset(
