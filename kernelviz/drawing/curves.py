@@ -166,7 +166,8 @@ def curve_keys(scene: Scene, method: Method, theme: Theme) -> Iterator[Entry]:
     if options.bumps and has_bumps(problem) and not is_prior:
         yield Marker(LINE, theme.second), "aₙ k(·, xₙ)"
     if method.is_bayesian and options.samples != "none":
-        yield Marker(LINE, theme.third), "prior samples" if is_prior else "posterior samples"
+        are_prior = is_prior or options.samples != "posterior"
+        yield Marker(LINE, theme.third), "prior samples" if are_prior else "posterior samples"
     if options.truth and true_function(scene):
         yield Marker(DASHES, theme.ink), "true function"
     if options.kernel_layer:

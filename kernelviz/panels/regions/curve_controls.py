@@ -9,7 +9,12 @@ from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Panel
 from kernelviz.workbench.widgets import row
 
-SAMPLES = [("none", "No samples"), ("prior", "Prior samples"), ("posterior", "Posterior samples")]
+SAMPLES = [
+    ("none", "No samples"),
+    ("prior", "Prior samples"),
+    ("prior_with_fit", "Prior samples and fit"),
+    ("posterior", "Posterior samples"),
+]
 SAMPLE_COUNTS = (1, 2, 3, 4, 5, 10, MAX_SAMPLES)
 
 
