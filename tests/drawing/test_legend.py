@@ -50,7 +50,7 @@ def test_the_support_vectors_swatch_is_as_large_as_on_the_canvas():
         weights = fitted.model.expansion.weight_sizes * (scene.points.labels == 0)
         x, y = figure.canvas.plot.pixels(scene.points.xy[weights.argmax()]).round().astype(int)
         on_canvas = widest_outline(pixels_of(figure)[y - 7 : y + 7, x - 7 : x + 7])
-        assert abs(widest_outline(swatch_of(figure, "or α = C")) - on_canvas) <= 1
+        assert abs(widest_outline(swatch_of(figure, "α = C")) - on_canvas) <= 1
 
 
 @pytest.mark.parametrize("panel", ["regions", "compare"])

@@ -141,7 +141,7 @@ def test_the_three_kinds_of_point_look_as_the_legend_says(render, scene):
         has_pip = any(np.hypot(*pip - pixel) < NEAR for pip in pips)
         return page.marker_at(pixel).body.stroke == LIGHT.ink, has_pip
 
-    names = ("α = 0", "support vector, 0 < α < C", "or α = C")
+    names = ("α = 0", "support vector, 0 < α < C", "α = C")
     keys = [looks(page.key(name).centre) for name in names]
     alpha = np.nanmax([duel.alpha[scene.training] for duel in duels(scene).values()], axis=0)
     kinds = np.digitize(alpha, [1e-9, C - 1e-9])
