@@ -12,7 +12,7 @@ from kernelviz.maths.methods.one_against_rest import one_against_rest
 from kernelviz.maths.models import KernelClassifier, KernelRegressor
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.leave_one_out import Estimates, LeaveOneOut
-from kernelviz.maths.numerics.ridge import solve_ridge
+from kernelviz.maths.numerics.ridge import fit_ridge
 from kernelviz.maths.numerics.ridge_contest import contests
 from kernelviz.maths.parameters import Parameter, parameter
 
@@ -40,7 +40,7 @@ class Ridge(Method):
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> KernelClassifier:
         classes, members = encode(y)
         T = one_against_rest(members)
-        solution = solve_ridge(kernel, X, T, self.lam)
+        solution = fit_ridge(kernel, X, T, self.lam)
         near, far = contests(solution, kernel, X, T, self.lam)
         return KernelClassifier(
             expansion=Expansion.of(kernel, X, solution.weights),
@@ -69,7 +69,7 @@ class RidgeRegression(Method):
         return self.lam
 
     def solve(self, kernel: Kernel, X: Floats, y: NDArray[Any]) -> KernelRegressor:
-        solution = solve_ridge(kernel, X, y[:, None], self.lam)
+        solution = fit_ridge(kernel, X, y[:, None], self.lam)
         return KernelRegressor(
             expansion=Expansion.of(kernel, X, solution.weights), rewritten=solution.scores
         )

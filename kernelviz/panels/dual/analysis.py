@@ -17,10 +17,10 @@ from kernelviz.maths.fourier import has_fourier_features
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.numerics.decision import largest
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.precision import TOLERANCE
 from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
+from kernelviz.maths.numerics.sums import evaluate
 from kernelviz.panels.dual.approximation import Approximation, approximate
 from kernelviz.scene.box import Box
 from kernelviz.scene.plane import Plane
