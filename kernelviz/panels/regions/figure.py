@@ -21,7 +21,7 @@ from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.parts import PartStrips
 from kernelviz.drawing.style import AXES, CANVAS
 from kernelviz.panels.regions.component_grid import ComponentGrid, shows_grid
-from kernelviz.panels.regions.components import draw_inset
+from kernelviz.panels.regions.components import draw_direction, draw_inset
 from kernelviz.panels.regions.marks import draw_centroids, draw_numbers
 from kernelviz.panels.regions.steerer import Steerer
 from kernelviz.scene.scene import Scene
@@ -146,6 +146,8 @@ class RegionsFigure(Editor):
         if self.grid.is_shown:
             self.grid.draw(ink)
         elif self.picture.result:
+            if self.canvas.result:
+                draw_direction(ink, self.canvas, *self.canvas.result)
             draw_inset(ink, self.canvas, self.steerer.compass, *self.picture.result)
         elif self.picture.notice:
             self.say(ink, area, self.picture.notice, top=len(self.current.points) > 0)
