@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from logging.handlers import RotatingFileHandler
 from typing import TYPE_CHECKING
@@ -122,10 +122,12 @@ def launch(source: Source, is_given: bool, owns_process: bool) -> Source:
     with (
         noting_interrupts(owns_process) as interrupted,
         sharing_with_workers(),
-        threadpool_limits(None if owns_process else 1),
+        nullcontext() if owns_process else threadpool_limits(1),
     ):
         window = open_window(source, is_given)
-        if not owns_process:
+        if owns_process:
+            gc.freeze()  # all this lives to the end, and to search it for garbage stalls the window
+        else:
             window.closing_remark = BACK_TO_PYTHON
         watch = QTimer(window, interval=100)
         watch.timeout.connect(lambda: window.interrupt() if interrupted.is_set() else None)
