@@ -61,10 +61,11 @@ class Appearance(QObject):
         self.scheme = scheme
         self._apply()
 
-    def magnify(self, scale: float) -> None:
+    def magnify(self, scale: float, with_controls: bool = True) -> None:
         self.scale = scale
         font = QFont(self._font)
-        font.setPointSizeF(self._font.pointSizeF() * (1 + (scale - 1) * TEXT_GROWTH))
+        if with_controls:
+            font.setPointSizeF(self._font.pointSizeF() * (1 + (scale - 1) * TEXT_GROWTH))
         self._app.setFont(font)
         self._apply()
 
