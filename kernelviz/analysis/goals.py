@@ -15,6 +15,12 @@ class Condition:
     measure: str
     wanted: tuple[float, float] | str  # the least and the most, or a name
 
+    @property
+    def size(self) -> float:
+        """That of its least bound other than 0, by which a gap counts as large or small."""
+        bounds = () if isinstance(self.wanted, str) else self.wanted
+        return min((abs(bound) for bound in bounds if bound), default=0)
+
     def gap(self, value: Value) -> float:
         """How far the value is from what is wanted: 0 if it is met, and infinite if unrelated."""
         if value is None or isinstance(value, str) or isinstance(self.wanted, str):
@@ -37,15 +43,19 @@ def nearness(goal: Goal, now: Values, start: Values) -> float:
     if is_met(goal, now):
         return 1
     shares = []
+    guarded = 1.0
     for condition in goal:
         gap = condition.gap(now[condition.measure])
         first_gap = condition.gap(start[condition.measure])
-        if gap == first_gap == 0:
-            continue  # it only guards against a wrong way to the goal
-        if gap == 0:
-            shares.append(1.0)
-        elif 0 < first_gap < math.inf:
-            shares.append(STARTING_NEARNESS ** (gap / first_gap))
-        else:
-            shares.append(STARTING_NEARNESS)
-    return min(NEAREST_MISS, sum(shares) / max(1, len(shares)))
+        if first_gap:
+            shares.append(_share(gap, first_gap))
+        else:  # it only guards against a wrong way to the goal, so it can only take away
+            guarded *= _share(gap, condition.size)
+    return min(NEAREST_MISS, guarded * sum(shares) / max(1, len(shares)))
+
+
+def _share(gap: float, usual_gap: float) -> float:
+    if gap == 0:
+        return 1
+    is_comparable = 0 < usual_gap < math.inf
+    return float(STARTING_NEARNESS ** (gap / usual_gap)) if is_comparable else STARTING_NEARNESS

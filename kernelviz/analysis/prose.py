@@ -125,6 +125,7 @@ def _marked(source: str, symbols: Symbols) -> Maths:
         del tokens[:length]
     # The typesetter would read < and > as the markup of MathML.
     latex = _joined(parts).replace("<", r"\lt ").replace(">", r"\gt ")
+    latex = latex.replace("(-", "({-}")  # or the minus would be spaced as if it subtracted
     return Maths(source, latex, tuple(used))
 
 

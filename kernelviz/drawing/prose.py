@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from kernelviz.analysis import typeset
@@ -120,6 +120,8 @@ class Setter:
             )
             if atom.symbol:
                 spots.append(Spot(rect, atom.symbol))
+            if atom.symbol and not ink.still and atom.content[0].isalpha():
+                _underline(ink, rect, baseline)
         return spots
 
     def _draw_maths(
@@ -136,6 +138,14 @@ class Setter:
                 spots.append(Spot(QRectF(corner, box.size() * self.maths_scale), symbol))
         replace(ink, svg_of=lambda _: coloured).formula(maths.latex, rect)
         return spots
+
+
+def _underline(ink: Ink, word: QRectF, baseline: float) -> None:
+    """Dotted, as for any term that explains itself under the mouse."""
+    y = (baseline + word.bottom()) / 2 + 1
+    pen = ink.pen(ink.theme.muted, 0.9)
+    pen.setStyle(Qt.PenStyle.DotLine)
+    ink.lines([np.array([(word.left(), y), (word.right(), y)])], pen)
 
 
 def width(line: Sequence[Atom]) -> float:

@@ -214,3 +214,40 @@ def test_the_first_lesson_is_offered_until_it_is_taken(app, open_app):
     later = open_app()
     later.window.welcome.offer()
     assert later.window.welcome.isHidden()
+
+
+def test_show_me_says_how_the_tick_is_earned_until_it_is(lecture):
+    assert "Reset" not in words(lecture)
+    lecture.press("Show me")
+    lecture.press("Next")
+    lecture.press("Back")
+    assert "Reset" in words(lecture) and lecture.window.stage.card.ticks == set()
+    lecture.press("Reset")
+    lecture.drag((1, 2), (-0.5, 1.5), "vectors")
+    assert "Reset" not in words(lecture) and lecture.window.stage.card.ticks == {0}
+
+
+def test_a_lesson_magnifies_its_figures_until_it_is_left(lecture):
+    usual = lecture.window.menuBar().font()
+    lecture.menu("Presentation mode")
+    lecture.menu("Presentation mode")
+    assert lecture.figure("vectors").theme.scale == 1.2
+    assert lecture.window.menuBar().font() == usual
+    lecture.press("Leave")
+    assert lecture.figure("vectors").theme.scale == 1
+
+
+def test_a_strip_leaves_out_what_a_room_could_not_read(app, tmp_path):
+    long = "Many words. " * 40
+    texts = ("Few words.", f"First.\\n\\n{long}", long)
+    steps = "".join(f'[[steps]]\ntitle = "Title"\ntext = "{text}"\n' for text in texts)
+    app.open(written(tmp_path, HEAD + steps))
+    app.menu("Presentation mode")
+    app.window.resize(1280, 720)
+    app.settle()
+    for shown in ("Title Few words.", "Title First. (T shows more)", "Title (T shows more)"):
+        assert words(app) == shown
+        press_key(app, "Right")
+    press_key(app, "T")
+    assert long.strip() in words(app)
+    press_key(app, "Escape")

@@ -5,6 +5,7 @@ from functools import partial
 from math import ceil
 
 from PySide6.QtCore import QEvent, QObject, QSizeF, Qt, Signal
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -27,6 +28,7 @@ LEAST_SIDE = 300
 STRIP_SHARE = 0.135  # of the window's height, which leaves the figures 85% of it
 ANY_SIZE = 2**24 - 1
 SLIDER_WIDTH = 17  # in heights of a line of text, when it has no card to fill
+CONTROL_TEXT = 15  # pixels, on a card beside the figures
 STRIP_GAP = 20  # pixels between its controls
 STACKED = 2  # small controls, one above the other in a strip
 
@@ -96,6 +98,10 @@ class CardPanel(FigurePanel):
         self.card = self.figure.card = card
         self.is_strip = is_strip
         self._footer.setVisible(card is not None and not is_strip)
+        font = QFont()
+        if not is_strip:
+            font.setPixelSize(CONTROL_TEXT)
+        self._body.setFont(font)
         if (shape := (tuple(controls), is_strip)) != self._shape:
             self._shape = shape
             self._show_controls(controls)

@@ -15,6 +15,7 @@ from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.panel import Panel
 
 GLOW = "#ffc400"  # a highlighter's yellow, which no object has
+RIM = "#7a5200"  # around a ring, which would otherwise vanish on an orange region
 FOLLOW_MS = 100  # objects move when results come, which nothing else would tell it
 FEW_SPOTS = 3  # which get larger rings
 
@@ -29,14 +30,16 @@ class Spotlight(QWidget):
         self._card = card
         self._appearance = appearance
         self.name = ""
+        self._only_handles = False
         self._drawn: object = None
         self._follow = QTimer(self, interval=FOLLOW_MS)
         self._follow.timeout.connect(self._refresh)
         self.hide()
 
-    def light(self, name: str) -> None:
-        """An empty name puts it out."""
+    def light(self, name: str, only_handles: bool = False) -> None:
+        """An empty name puts it out. With `only_handles`, an arrow glows only at its tip."""
         self.name = name
+        self._only_handles = only_handles
         self.setVisible(bool(name))
         if name:
             self.raise_()
@@ -54,7 +57,8 @@ class Spotlight(QWidget):
         results = [id(feed.result and feed.result.value) for f in figures for feed in f.feeds]
         widgets: list[QWidget] = [*figures, *self._card.named.values()]
         places = [self._rect_of(widget) for widget in widgets]
-        state = self.name, results, places, [id(figure.current) for figure in figures]
+        scenes = [id(figure.current) for figure in figures]
+        state = self.name, self._only_handles, results, places, scenes
         if state != self._drawn:
             self._drawn = state
             self.update()
@@ -77,9 +81,10 @@ class Spotlight(QWidget):
 
     def _draw(self, ink: Ink, shape: Shape, figure: QRectF) -> None:
         offset = np.array(figure.topLeft().toTuple())
-        radius = 17 if len(shape.spots) <= FEW_SPOTS else 10
+        radius = 17 if len(shape.spots) <= FEW_SPOTS else 11
         with ink.clipped(shape.plot.area.translated(figure.topLeft())):
-            for line in shape.lines:
+            for line in [] if self._only_handles and len(shape.spots) else shape.lines:
                 ink.line(shape.plot.pixels(line) + offset, GLOW, 9, 0.4)
             for at in shape.plot.pixels(shape.spots) + offset:
                 ink.disc(at, radius, GLOW, 0.2, GLOW, 2.5)
+                ink.disc(at, radius + 1.5, edge=RIM, width=0.7)

@@ -25,6 +25,7 @@ from kernelviz.workbench.panel import Context
 STEP_GLIDE_MS = 700
 SHOW_ME_MS = 1800
 RESTING_MS = 300  # a goal must stay met this long, so that dragging through it earns nothing
+LESSON_SCALE = 1.2  # a lesson's few points and labels stand beside large prose
 SCREEN_HEIGHT = 680  # pixels: when presenting, the screen is magnified until it holds so many
 LEAST_SCALE = 1.25
 GREATEST_SCALE = 2
@@ -82,8 +83,8 @@ class Stage(QObject):
     def start(self, lesson: Lesson, index: int = 0) -> None:
         self._tick()
         self._works = {}
+        self._was_shown = set()
         self._show(lesson, index)
-        self._was_shown = set()  # only now, since `_show` judges the step that is being left
 
     def go_on(self) -> None:
         """At the very end a lesson is left, but a presentation stays on its last step."""
@@ -120,6 +121,8 @@ class Stage(QObject):
             before = self._document.scene
             solved = self.card.step.solved()
             self._was_shown.add(self.card.index)
+            self.card = replace(self.card, was_shown=True)
+            self._display()
             self._document.apply(Edit("Show me", lambda _: solved))
             if self.has_motion:
                 self._glide.come_from(before, SHOW_ME_MS)
@@ -147,7 +150,9 @@ class Stage(QObject):
             self.progress.note(lesson, step, "seen", {})
         work = self._works[index]
         work.has_fixed_points = step.fixed_points
-        self.card = Card(lesson, index, work.source.scene, self.progress.ticks(lesson))
+        ticks = self.progress.ticks(lesson)
+        self.card = Card(lesson, index, work.source.scene, ticks, index in self._was_shown)
+        self._magnify()
         self._display()
         self._document.show_lesson(work)
         if self._document.focus.tool not in NOTE_TOOLS and not work.source.holds_table:
@@ -161,6 +166,7 @@ class Stage(QObject):
         if self.card and not self._document.in_lesson:
             self.card = None
             self._works = {}
+            self._magnify()
             self._undress()
             if self.is_presenting:
                 self._arrange(self._workspace.columns_to_present())
@@ -187,7 +193,7 @@ class Stage(QObject):
             self._resting.start()
             return
         outcome: Outcome = "done with the hint" if card.shows_hint else "done"
-        if card.index in self._was_shown:
+        if card.was_shown:
             outcome = "shown"
         self.progress.note(card.lesson, card.step, outcome, self.panel.figure.values or {})
         if (ticks := self.progress.ticks(card.lesson)) != card.ticks:
@@ -199,7 +205,10 @@ class Stage(QObject):
         history = self._document.shown.history
         is_untouched = self.card is not None and history.scene is self.card.start
         touch = self.card.step.touch if self.card and is_untouched else ""
-        self.spotlight.light(symbol.lights if symbol else "" if self.is_presenting else touch)
+        if symbol:
+            self.spotlight.light(symbol.lights)
+        else:
+            self.spotlight.light("" if self.is_presenting else touch, only_handles=True)
 
     # Presenting.
 
@@ -211,12 +220,11 @@ class Stage(QObject):
         if self.is_presenting:
             columns = self._workspace.columns_to_present()
             self._workspace.set_aside()
-            scale = window.screen().size().height() / SCREEN_HEIGHT
-            self._appearance.magnify(min(max(scale, LEAST_SCALE), GREATEST_SCALE))
+            self._magnify()
             window.setWindowState(window.windowState() | full_screen)
             self._arrange(self.card.step.panels if self.card else columns)
             return
-        self._appearance.magnify(1)
+        self._magnify()
         window.setWindowState(window.windowState() & ~full_screen)
         if self.card:
             self._arrange(self.card.step.panels)
@@ -240,6 +248,14 @@ class Stage(QObject):
         if self.is_on:
             self.panel.fit_to_window()
             self._workspace.fit_to_window()
+
+    def _magnify(self) -> None:
+        scale = LESSON_SCALE if self.card else 1
+        if self.is_presenting:
+            filling = self._window.screen().size().height() / SCREEN_HEIGHT
+            scale = min(max(filling, LEAST_SCALE), GREATEST_SCALE)
+        if scale != self._appearance.scale:
+            self._appearance.magnify(scale, with_controls=self.is_presenting)
 
     def _arrange(self, columns: tuple[str, ...]) -> None:
         self._workspace.set_aside()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor
 
 from kernelviz.analysis import goals
 from kernelviz.analysis.prose import Number, Symbol, spoken
@@ -22,6 +23,8 @@ HEADER_HEIGHT = 30
 MOST_DOTS = 12  # more steps than this are only counted
 HOVER_REACH = 4  # pixels around a symbol
 DEFINITION_WIDTH = 300
+METER_CELLS = 20  # a smooth bar would be taken for a slider
+PALEST_TEXT = 0.45  # a paler colour, such as a class's orange, is hard to read on white
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,18 @@ class Card:
     index: int
     start: Scene  # as the step began
     ticks: frozenset[int] = frozenset()  # the steps that are done
+    was_shown: bool = False  # its solution is on the screen
     shows_hint: bool = False
 
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.index]
+
+
+def _dark_enough(shade: str) -> str:
+    colour = QColor(shade)
+    brightness = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
+    return colour.darker(round(100 * max(1, brightness / PALEST_TEXT))).name()
 
 
 class LessonFigure(Figure):
@@ -130,7 +140,12 @@ class LessonFigure(Figure):
             glow = self._pointed.rect.adjusted(-3, -2, 3, 2)
             ink.box(glow, self._shade_of(self._pointed.symbol), 0.16, corner=4)
         is_met = self.is_met and not self.still
-        hidden = {"success": not is_met, "hint": is_met or not self.card.shows_hint}
+        is_owed = self.card.was_shown and self.card.index not in self.card.ticks
+        hidden = {
+            "success": not is_met,
+            "hint": is_met or not self.card.shows_hint,
+            "your turn": not is_owed,
+        }
         for block in self.placed.blocks:
             if not hidden.get(block.role):
                 self._draw_block(ink, self.placed, block)
@@ -161,11 +176,11 @@ class LessonFigure(Figure):
         if placed.meter.isEmpty():
             return
         track = placed.meter.adjusted(0, 0, -1.3 * placed.line, 0)
-        corner = track.height() / 2
-        ink.box(track, self.theme.rule, corner=corner)
-        filled = QRectF(track)
-        filled.setWidth(max(track.height(), self.nearness * track.width()))
-        ink.box(filled, shade, corner=corner)
+        pitch = track.width() / METER_CELLS
+        lit = round(self.nearness * METER_CELLS)
+        for index in range(METER_CELLS):
+            cell = QRectF(track.left() + index * pitch, track.top(), 0.8 * pitch, track.height())
+            ink.box(cell, shade if index < lit else self.theme.rule, corner=1.5)
         radius = 0.45 * placed.line
         x, y = placed.meter.right() - radius, track.center().y()
         ink.disc((x, y), radius / self.theme.scale, shade if self.is_met else self.theme.rule)
@@ -174,7 +189,8 @@ class LessonFigure(Figure):
 
     def _draw_block(self, ink: Ink, placed: Layout, block: Block) -> None:
         setter, lines = block.set_in_lines(replace(placed.setter, number_text=self._number_text))
-        shades = {"success": self.theme.good, "hint": self.theme.muted}
+        muted = self.theme.muted
+        shades = {"success": self.theme.good, "hint": muted, "your turn": muted, "aside": muted}
         ink = replace(ink, theme=replace(self.theme, ink=shades.get(block.role, self.theme.ink)))
 
         def shade_of(symbol: Symbol) -> str:
@@ -195,9 +211,9 @@ class LessonFigure(Figure):
     def _shade_of(self, symbol: Symbol) -> str:
         scene = self.current
         of_classes = dict(zip(class_names(scene), self.theme.colours(scene), strict=True))
-        return of_classes.get(symbol.colour) or getattr(
-            self.theme, COLOURS.get(symbol.colour, "ink")
-        )
+        if shade := of_classes.get(symbol.colour):
+            return shade if self.theme.is_dark else _dark_enough(shade)
+        return str(getattr(self.theme, COLOURS.get(symbol.colour, "ink")))
 
     def _draw_definition(self, ink: Ink, spot: Spot) -> None:
         """Above the symbol where there is room, since controls may lie below."""
