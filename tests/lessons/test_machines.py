@@ -10,6 +10,7 @@ from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.goals import is_met
 from kernelviz.analysis.measures import measured
 from kernelviz.analysis.tuning import TuningRequest
+from kernelviz.drawing.ink import Ink
 from kernelviz.files.lessons import lesson
 from kernelviz.files.sources import Source
 from kernelviz.scene import edits
@@ -224,7 +225,7 @@ def legend(app):
 
 @pytest.mark.parametrize(
     ("name", "switch", "key"),
-    [("slack", "α", "or α = C"), ("gp", "Outer band", "95% band of a new observation")],
+    [("slack", "α", "α = C"), ("gp", "Outer band", "95% band of a new observation")],
 )
 def test_a_first_step_holds_a_key_back_and_its_scene_can_have_it_again(app, name, switch, key):
     app.document.open(Source(lesson(name).steps[0].scene()))
@@ -250,3 +251,23 @@ def test_the_six_columns_open_from_the_menu_on_a_faithful_plane_and_give_way_aga
     app.menu("Moons")
     assert app.scene.frame.is_whole
     assert str(app.scene.kernel) == "rbf(gamma=2)"
+
+
+def test_the_first_components_arrow_runs_from_the_mean_along_the_most_spread(app, monkeypatch):
+    arrows = []
+    monkeypatch.setattr(Ink, "arrow", lambda ink, *ends_and_style: arrows.append(ends_and_style))
+    app.start_lesson("kernel-pca")
+    app.figure().grab()
+    foot, tip, *_ = arrows[-1]
+    xy = app.scene.points.xy
+    spread = np.linalg.eigh(np.cov(xy.T)).eigenvectors[:, -1]
+    along = (tip - foot) * (1, -1) / np.linalg.norm(tip - foot)
+    assert foot == pytest.approx(app.at(xy.mean(axis=0)))
+    assert abs(along @ spread) == pytest.approx(1, abs=1e-4)
+    assert app.picture.fit.predict_at(xy.mean(axis=0) + along[None])[0, 0] > 0
+
+
+def test_the_band_keeps_its_key_once_there_are_points(app):
+    app.start_lesson("gp", 2)
+    app.click((0, 1))
+    assert legend(app) == ["mean", "95% band of the function", "posterior samples"]
