@@ -49,7 +49,7 @@ def _marks_row(panel: FigurePanel, methods: Callable[[Scene], list[Method]]) -> 
         "truth",
     )
 
-    # Only a lesson's scene has these two at other than their defaults, so only it offers them.
+    # These two are offered only to a scene, such as a lesson's, that departs from their defaults.
     alpha = panel.option_toggle("α", "Tell the support vectors apart by their α", "alpha_marks")
     probe = panel.option_toggle("Probe", "Show the probe", "shows_probe")
 

@@ -11,6 +11,8 @@ OPTIONS = {
     "bumps": False,
     "residuals": False,
     "samples": "none",
+    "alpha_marks": True,
+    "noise_band": True,
     "component": 0,
     "gram_trio": False,
     "gram_by_class": True,

@@ -55,7 +55,7 @@ def _sample_controls(panel: Panel) -> QWidget:
     )
     drawing = panel.only_if(lambda scene: scene.options.samples != "none", row(count, again))
     outer = panel.option_toggle("Outer band", "Draw the band of a new observation", "noise_band")
-    # Only a lesson's scene lacks it, so only that offers it.
+    # It is offered only to a scene that lacks it, such as a lesson's.
     return row(kind, drawing, panel.only_if(lambda s: not s.options.noise_band, outer), None)
 
 
