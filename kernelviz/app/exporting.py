@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from kernelviz.analysis.faithfulness import PlaneRequest, is_waiting_for_plane, on_found_plane
@@ -21,7 +22,7 @@ from kernelviz.files.scene_file import has_text_form
 from kernelviz.files.script import as_python
 from kernelviz.files.sources import Source
 from kernelviz.maths.subspace import Subspace
-from kernelviz.panels.export import Answers, Export
+from kernelviz.panels.export import Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.panel import Context
@@ -113,11 +114,15 @@ class Exporting:
     def _copy_figure(self, panel: str, scene: Scene) -> None:
         export = Export(panel, scene, Page(FIGURES[panel].export_size, CLIPBOARD_DPI))
 
-        def copy(results: Answers) -> None:
-            QApplication.clipboard().setImage(export.recording(results).image())
+        def draw() -> QImage:
+            answers = self._on_gui(export.request).compute(self._scheduler.fits)
+            return self._on_gui(partial(export.recording, answers)).image()
+
+        def copy(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
             self._document.noted.emit(f"Copied the {FIGURES[panel].title} figure.")
 
-        self._copying.restart(export.request(), self._document.unless_refused(copy))
+        self._copying.restart(FileCall(draw), self._document.unless_refused(copy))
 
     def copy_python(self) -> None:
         def copy(script: str) -> None:

@@ -28,7 +28,7 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene, Setting
 
-MARKERS_ON_SCREEN = 4000  # more points than this become an image of dots
+MARKERS_ON_SCREEN = 5000  # more points than this become an image of dots
 MARKERS_IN_EXPORT = 20_000
 MANY_DOTS = 15_000  # from this many they are drawn smaller
 MAX_HALOS = 500  # more share one box

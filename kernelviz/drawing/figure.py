@@ -14,8 +14,9 @@ from kernelviz.analysis.request import BROKEN, Notice, Refusal, Request
 from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.formulas import Formulas
 from kernelviz.drawing.gestures import GestureView
-from kernelviz.drawing.ink import Ink, Placed
+from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.intents import Edit, Focus
+from kernelviz.drawing.layers import Layers
 from kernelviz.drawing.notes import Board, axes_of_canvas
 from kernelviz.drawing.pacing import Pacing
 from kernelviz.drawing.plot import Plot
@@ -211,11 +212,11 @@ class Figure(GestureView):
         axes = axes_of_canvas(self.current) if self.name == "regions" else (self.name,)
         return Board(self.name, self.content, self.theme.scale, plots[0], axes)
 
-    def paint(self, painter: QPainter, images: list[Placed] | None = None) -> None:
-        """An export passes `images`, to collect those that lie under what is painted."""
+    def paint(self, painter: QPainter, layers: Layers | None = None) -> None:
+        """An export passes the `layers` that the painter belongs to."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         whole = QRectF(self.rect())
-        ink = Ink(painter, self.theme, whole, self._formulas.svg_of, images)
+        ink = Ink(painter, self.theme, whole, self._formulas.svg_of, layers)
         rect = self.content
         room = rect.width()
         self._formulas.begin_paint()

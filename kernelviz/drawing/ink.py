@@ -17,10 +17,10 @@ from kernelviz.analysis import typeset
 from kernelviz.analysis.colouring import Pixels
 from kernelviz.drawing import text
 from kernelviz.drawing.axis import tick_text
+from kernelviz.drawing.layers import Layers
 from kernelviz.drawing.theme import TEXT_PIXELS, Theme, font
 
 FAR = 1e5  # pixels; Qt overflows, or dashes for ever, on coordinates much larger
-Placed = tuple[QRectF, Pixels]
 HATCH_STEP = 7
 PIECE = 64  # Qt's time for one anti-aliased line grows faster than its length
 
@@ -77,13 +77,13 @@ class Ink:
     theme: Theme
     bounds: QRectF  # what can be seen; text is kept inside
     svg_of: Callable[[str], str | None]  # None while a formula is being typeset
-    images: list[Placed] | None = None  # an export's, which are painted before all else
+    layers: Layers | None = None  # an export's, to which the painter belongs
     written: list[QRectF] = field(default_factory=list)  # where there is text so far
 
     @property
     def still(self) -> bool:
         """Whether this is an export, which has nothing that belongs to the mouse."""
-        return self.images is not None
+        return self.layers is not None
 
     def pen(
         self, shade: str | None, width: float, opacity: float = 1, dashed: bool = False
@@ -285,10 +285,10 @@ class Ink:
 
     def image(self, pixels: Pixels, rect: QRectF) -> None:
         pixels = np.ascontiguousarray(pixels)
-        if self.images is None:
+        if self.layers is None:
             self.painter.drawImage(rect, as_image(pixels))
         else:
-            self.images.append((QRectF(rect), pixels))
+            self.layers.images.append((QRectF(rect), pixels))
 
     @contextmanager
     def clipped(self, rect: QRectF) -> Iterator[None]:
@@ -296,9 +296,12 @@ class Ink:
         self.painter.setClipRect(rect)
         outer = self.bounds
         self.bounds = outer & rect
+        clips = self.layers.clips if self.layers else []
+        clips.append(QRectF(rect))
         try:
             yield
         finally:
+            clips.pop()
             self.bounds = outer
             self.painter.restore()
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPen, QPicture, QPixmap
 from shiboken6 import Shiboken
 
 from kernelviz.analysis.outcomes import outcomes
@@ -227,12 +227,18 @@ def draw_points(
                 opacity=shade / OPACITY_STEPS,
             )
         )
-    if ink.still:
-        for kind, centre in zip(kinds.tolist(), at, strict=True):
-            markers[kind].draw(ink, centre)
-        return
-    if markers:
+    if ink.layers:
+        ink.layers.stamp([_picture(marker, ink.theme) for marker in markers], kinds, bounded(at))
+    elif markers:
         _stamp(ink, tuple(markers), kinds, at)
+
+
+def _picture(marker: Marker, theme: Theme) -> QPicture:
+    picture = QPicture()
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        marker.paint(painter, theme)
+    return picture
 
 
 def _stamp(ink: Ink, markers: tuple[Marker, ...], kinds: Ints, at: Floats) -> None:

@@ -16,7 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from kernelviz.drawing.ink import Placed, as_image
+from kernelviz.drawing.ink import as_image
+from kernelviz.drawing.layers import Layers, Placed
 from kernelviz.drawing.page import LAYOUT_DPI, Page
 from kernelviz.files.atomic import replacing
 
@@ -30,8 +31,8 @@ class Recording:
     """It needs no widget, so any thread can turn it into a file."""
 
     page: Page
-    images: list[Placed]  # kept out of the QPicture, which would compress them on the GUI thread
-    vectors: QPicture  # these lie over the images
+    images: list[Placed]
+    vectors: QPicture | Layers  # these lie over the images
     text_dpi: int  # Qt lays text out for the screen, so each device claims this while it is painted
     title: str
     description: str

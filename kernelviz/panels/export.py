@@ -7,11 +7,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import (
-    QGuiApplication,
-    QPainter,
-    QPicture,
-)
+from PySide6.QtGui import QGuiApplication
 
 from kernelviz.analysis.faithfulness import with_plane_found
 from kernelviz.analysis.fitting import FitCache
@@ -19,8 +15,9 @@ from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.analysis.typeset import typeset
 from kernelviz.drawing.figure import CAPTION_SIZE, Figure
 from kernelviz.drawing.gauge import GAUGE_HEIGHT, Gauge
-from kernelviz.drawing.ink import Ink, Placed
+from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.intents import Focus
+from kernelviz.drawing.layers import Layers
 from kernelviz.drawing.page import LAYOUT_DPI, Page
 from kernelviz.drawing.recording import Recording
 from kernelviz.drawing.style import AXES
@@ -134,16 +131,16 @@ class Export:
         with self._figure() as figure:
             for feed, answer in zip(figure.requests(), answers, strict=True):
                 figure.accept(feed, self.scene, answer)
-            vectors = QPicture()
-            images: list[Placed] = []
-            with QPainter(vectors) as painter:
-                figure.paint(painter, images)
+            with Layers() as layers:
+                figure.paint(layers.painter, layers)
                 if self.gauge:
                     strip = QRectF(0, figure.height(), figure.width(), GAUGE_HEIGHT)
-                    self.gauge.draw(Ink(painter, figure.theme, strip, typeset, images), strip)
+                    ink = Ink(layers.painter, figure.theme, strip, typeset, layers)
+                    self.gauge.draw(ink, strip)
             text_dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
             title = self.page.title or figure.title
-            return Recording(self.page, images, vectors, text_dpi, title, self.description(figure))
+            description = self.description(figure)
+            return Recording(self.page, layers.images, layers, text_dpi, title, description)
 
     def drawn(self, fits: FitCache, on_gui: OnGui) -> Recording:
         """From start to end. To have no picture is an error."""
