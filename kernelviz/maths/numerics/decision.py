@@ -5,7 +5,7 @@ A duel is the score of one class against another.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import NamedTuple, Protocol
 
@@ -39,13 +39,16 @@ def class_pairs(classes: int) -> list[tuple[int, int]]:
 def count_votes(duels: Floats, classes: int) -> Floats:
     """How many of its duels each class wins."""
     earlier, later = _membership(classes)
-    return np.asarray(earlier @ (duels < 0) + later @ (duels > 0))
+    lost, won = (wins.astype(np.float32) for wins in (duels < 0, duels > 0))
+    return np.asarray(earlier @ lost + later @ won, duels.dtype)
 
 
+@cache
 def _membership(classes: int) -> tuple[Floats, Floats]:
     """Two (classes, pairs) matrices of 0 and 1: who is the earlier in a pair, and who the later."""
     earlier, later = np.triu_indices(classes, 1)
-    return np.eye(classes)[earlier].T, np.eye(classes)[later].T
+    identity = np.eye(classes, dtype=np.float32)  # so that it keeps the precision of the scores
+    return identity[earlier].T, identity[later].T
 
 
 def leads(scores: Floats, winners: Ints, classes: int, pairwise: bool) -> Floats:
@@ -85,7 +88,9 @@ def most_votes(duels: Floats, classes: int) -> Verdict:
     for index in range(1, classes):
         winner[weakest[index] > 0] = index
     if (split := margin <= 0).any():
-        winner[split], margin[split] = _by_votes_and_sums(duels[:, split], classes)
+        winner[split], margin[split] = _by_votes_and_sums(
+            duels.reshape(len(duels), -1).compress(split.ravel(), axis=1), classes
+        )
     return Verdict(winner, margin)
 
 
@@ -94,8 +99,12 @@ def _by_votes_and_sums(duels: Floats, classes: int) -> Verdict:
     earlier, later = _membership(classes)
     votes = count_votes(duels, classes)
     totals = (later - earlier) @ duels
-    winner, lead = largest(np.where(votes == votes.max(axis=0), totals, -1e300))
-    closest = np.where(duels != 0, np.abs(duels), np.inf).min(axis=0)
+    totals[votes < votes.max(axis=0)] = -np.finfo(totals.dtype).max / 4
+    winner, lead = largest(totals)
+    closest = np.abs(duels).min(axis=0)
+    if (has_draw := closest == 0).any():
+        drawn = duels[:, has_draw]
+        closest[has_draw] = np.where(drawn != 0, np.abs(drawn), np.inf).min(axis=0)
     return Verdict(winner, np.minimum(lead / classes, closest))
 
 

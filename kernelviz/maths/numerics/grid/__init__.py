@@ -19,7 +19,7 @@ MANY_SCORES = 64
 FEW_PIXELS = 20_000  # about what tracing a screenful evaluates
 FEW_DRAFT_PIXELS = 2000
 FEW_POINTS = 100  # fewer are quicker to evaluate than to interpolate
-WORTH_TILING = 200  # open pixels
+WORTH_TILING = 200  # open pixels for each score
 THOROUGH_WORK = 10**7  # kernel values worth spending so that a smooth kernel needs no tracing
 GAUSSIAN_BUDGET = 1000  # samples; past this, tiles drop enough centres to be quicker
 
@@ -68,7 +68,8 @@ class FastDecision:
                 self._interpolate(grid, GAUSSIAN_BUDGET if kernel.is_gaussian else few)
                 if not grid.open.any():
                     return grid
-                if kernel.separable and np.count_nonzero(grid.open) > WORTH_TILING:
+                worth_tiling = min(WORTH_TILING * self._expansion.count, few)
+                if kernel.separable and np.count_nonzero(grid.open) > worth_tiling:
                     fill_tiles(grid, self._decision)
             if points is not None and kernel.is_smooth:
                 few = max(few, THOROUGH_WORK // (centres + 10))  # a pixel costs 10 more besides
@@ -120,8 +121,14 @@ def _fill_from(field: Interpolant, grid: PixelGrid, decision: Decision) -> None:
         single = across.astype(np.float32)
         for band in chunks(height, count * width, numbers):
             fill(band, single, field.error + rounding)
-    if count > 1 and np.count_nonzero(grid.open) < min(20 * (count - 1), height):
-        return  # so few are quicker to settle one by one than to do their rows again
     doubtful = np.flatnonzero(grid.open.any(axis=1))
+    remaining = np.count_nonzero(grid.open)
+    kernel_values = remaining * len(decision.expansion.centres)
+    if (
+        count > 1
+        and remaining <= FEW_DRAFT_PIXELS
+        and kernel_values < len(doubtful) * width * count
+    ):
+        return  # so few are quicker to settle one by one than to do their rows again
     for some in chunks(len(doubtful), count * width, numbers):
         fill(doubtful[some], across, field.error)
