@@ -1,6 +1,7 @@
 """How coarse a first picture must be to come in time, judged by how long the last ones took."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import ceil, inf, log2, sqrt
 from time import perf_counter, thread_time
 from typing import TypeVar
@@ -26,6 +27,8 @@ class Pace:
         self._step = 1.0  # at which a picture would just keep to its budget
         self._exact_seconds = 0.0
         self._drawn_at = -inf
+        self._counted: object = None
+        self.has_quick_numbers = True  # such as the errors; if so, they come with each draft
 
     def first(self, draw: Callable[[float], T], pixels: int, asked_at: float) -> T:
         """`draw(step)` for the finest step that is quick enough. At 1 it is the exact picture.
@@ -46,6 +49,7 @@ class Pace:
                 break
             except Overdue:
                 self._exact_seconds = inf
+                self.has_quick_numbers = False
                 self._step = step = min(RETREAT * step, coarsest)
         fitting = step * sqrt((thread_time() - started) / budget)  # time goes by area
         self._step += (SMOOTHING if is_dragging else 1) * (min(fitting, coarsest) - self._step)
@@ -57,6 +61,15 @@ class Pace:
         picture = draw(1)
         self._exact_seconds = perf_counter() - started
         return picture
+
+    @contextmanager
+    def counting(self, fit: object) -> Iterator[None]:
+        """Around the work on a fit's numbers. Only the first time counts: it keeps them."""
+        started = thread_time()
+        yield
+        if fit is not self._counted:
+            self._counted = fit
+            self.has_quick_numbers = thread_time() - started < DRAG_BUDGET
 
 
 def _rounded(step: float) -> float:

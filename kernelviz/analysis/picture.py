@@ -21,7 +21,7 @@ from kernelviz.analysis.progress import Progress, progress
 from kernelviz.analysis.request import Request
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.capabilities import Iterative, MaximumMargin, Probabilistic
-from kernelviz.maths.models import Classifier, Expanded, expanded, terms
+from kernelviz.maths.models import Classifier, Expanded, expanded
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.pixels import PixelGrid
 from kernelviz.scene.box import Box
@@ -30,8 +30,6 @@ from kernelviz.scene.scene import Options, Position, Problem, Scene, Setting
 
 # A change of any other option needs no new picture.
 PICTURE_OPTIONS = ("component", "probabilities", "score_contours", *ANATOMY_OPTIONS, *CURVE_OPTIONS)
-QUICK_COUNT = 10**6  # kernel values; if the errors take no more, they come with each draft
-SLOW_COUNT = 2e8  # and those that take about a second
 FIELD_ROUNDING = 1e-8  # of its peak; interpolation can take a positive field this far below 0
 SHADING_POINTS = 32  # enough to judge a typical margin by
 FULL_SHADE = 1.3  # colour is full at this multiple of the margin that a tenth of the points exceed
@@ -97,18 +95,17 @@ class PictureRequest(Request[Picture]):
             return
         asked_at = perf_counter()
         fitted = fits.fit(self.problem, self.slot)
-        counting = len(self.problem.points) * terms(fitted.model)  # the work of the numbers
         pace = fits.paces[self.slot]
 
         def draw(step: float) -> Picture:
             size = ceil(self.size[0] / step), ceil(self.size[1] / step)
             picture = replace(self, size=size, is_draft=step > 1)._picture(fitted)
             picture = replace(picture, is_exact=step == 1)
-            # Real rows of many columns cannot be read off a grid, so they may take far longer.
-            is_slow = counting > SLOW_COUNT and not self.problem.frame.is_whole
-            if counting < QUICK_COUNT or (picture.is_exact and not is_slow):
+            return with_numbers(picture) if pace.has_quick_numbers else picture
+
+        def with_numbers(picture: Picture) -> Picture:
+            with pace.counting(fitted):
                 return self._with_numbers(picture)
-            return picture
 
         picture = pace.first(draw, prod(self.size), asked_at)
         if not picture.is_exact:
@@ -116,7 +113,7 @@ class PictureRequest(Request[Picture]):
             picture = pace.exact(draw)
         if picture.statistics is None:
             yield replace(picture, is_exact=False)
-            picture = self._with_numbers(picture)
+            picture = with_numbers(picture)
         yield picture
 
     def compute(self, fits: FitCache) -> Picture:
