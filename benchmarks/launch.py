@@ -24,15 +24,21 @@ app.exec()
 """
 OURS = """
 import os, time
+from kernelviz.app import launch
 from kernelviz.cli import main
-from kernelviz.panels.regions.figure import RegionsFigure
-paint = RegionsFigure.paintEvent
-def paint_and_note(self, event):
-    paint(self, event)
-    if self.canvas.picture:
-        print(time.time(), flush=True)
-        os._exit(0)
-RegionsFigure.paintEvent = paint_and_note
+open_window = launch.open_window
+def open_and_watch(*arguments):
+    window = open_window(*arguments)
+    figure = window.panels["regions"].figure
+    paint = figure.paintEvent
+    def paint_and_note(event):
+        paint(event)
+        if figure.canvas.picture:
+            print(time.time(), flush=True)
+            os._exit(0)
+    figure.paintEvent = paint_and_note
+    return window
+launch.open_window = open_and_watch
 main([])
 """
 

@@ -4,12 +4,13 @@ import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from math import inf
 from time import perf_counter
 from typing import Any
 
 from PySide6.QtCore import QThread, Signal
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import BROKEN, Lane, Notice, Request
@@ -75,7 +76,7 @@ class Worker(QThread):
         self._is_stopping = False
         self._is_closing = False
         self._priority_done_at = 0.0
-        self._limited_libraries = 0
+        self._limited: ThreadpoolController | None = None
 
     def submit(self, job: Job) -> None:
         with self._change:
@@ -169,8 +170,14 @@ class Worker(QThread):
                 raise Interrupted
 
     def _use_one_blas_thread(self) -> None:
-        """Threads that share cores with the window make products slower. scipy brings its own."""
-        libraries = 2 if "scipy.linalg" in sys.modules else 1
-        if libraries != self._limited_libraries:
-            self._limited_libraries = libraries
-            threadpool_limits(1, user_api="blas")
+        """Threads that share cores with the window make products slower."""
+        libraries = _libraries(has_scipy="scipy.linalg" in sys.modules)
+        if libraries is not self._limited:
+            self._limited = libraries
+            libraries.limit(limits=1, user_api="blas")
+
+
+@cache
+def _libraries(has_scipy: bool) -> ThreadpoolController:
+    """They are slow to find, so they are sought again only once scipy has brought its own BLAS."""
+    return ThreadpoolController()
