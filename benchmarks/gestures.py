@@ -24,7 +24,7 @@ from kernelviz.drawing.theme import application
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene.box import Box
 
-PAUSE = 0.05  # seconds before each click, for both sides: an idle machine is slower to answer
+PAUSE = 0.05  # seconds for which the button is down, and for which the peer rests before each run
 DRAG_SECONDS = 1.5
 SMALL = 1024, 768
 LAPTOP = 2400, 1600

@@ -22,6 +22,7 @@ from kernelviz.scene.own_method import OwnMethod
 from kernelviz.scene.scene import Problem
 
 NO_POINTS = "No points yet. Click on the canvas to place some."
+REPLACED = "replaced"  # the slot that keeps the fit before, for an undo or a click that was none
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +163,8 @@ class FitCache:
     def fit(self, problem: Problem, slot: object = None) -> Fit:
         known = (outcome for other, outcome in list(self._latest.values()) if other == problem)
         outcome = next(known, None) or self._fit_afresh(problem, slot)
+        if slot in self._latest and self._latest[slot][0] != problem:
+            self._latest[REPLACED] = self._latest[slot]
         if isinstance(outcome, Fit) and outcome.problem.plane != problem.plane:
             outcome = Fit(problem, outcome.model, outcome.original or outcome)
         self._latest[slot] = problem, outcome
@@ -171,6 +174,7 @@ class FitCache:
 
     def clear(self) -> None:
         self._latest.clear()
+        self.paces.clear()
 
     def _fit_afresh(self, problem: Problem, slot: object) -> Fit | str:
         _, last = self._latest.get(slot, (None, None))

@@ -1,5 +1,6 @@
 """Editing points on a canvas, by mouse and by keyboard."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from kernelviz.drawing.plot import Plot, within
 from kernelviz.drawing.pointer import BRUSH_RADIUS, Pointer
 from kernelviz.drawing.style import CANVAS
 from kernelviz.drawing.turn import Turn
+from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
@@ -26,6 +28,7 @@ from kernelviz.scene.scene import Scene
 PROBE_GRIP = 12  # pixels
 ARROW_STEP = 10  # pixels; with Shift, one
 PAN_STEPS = 4  # arrow steps to one pan by the keyboard
+ADD = "Add a point"
 KEY_ZOOM = 0.8
 Key = Qt.Key
 Modifier = Qt.KeyboardModifier
@@ -126,7 +129,20 @@ class Editor(Figure):
             return self._grab(canvas, at, hit, extend=shifted)
         if tool == "select":
             return self._select_box(canvas, at, extend=shifted)
-        return self._pan(canvas, at)._replace(click=lambda _: self._add(canvas, at, shifted))
+        return self._pan(canvas, at)._replace(click=self._foreseen_click(canvas, at, shifted))
+
+    def _foreseen_click(
+        self, canvas: Canvas, at: QPointF, other: bool
+    ) -> Callable[[QPointF], None]:
+        """One that adds a point. Its scene is made now, so that work on its picture can begin."""
+        before = self.current
+        add = self._adding(canvas, at, other)
+        try:
+            after = add(before)
+        except InputError:  # which the click itself will report
+            return lambda _: self.edit(ADD, add)
+        self.foreseen.emit(after)
+        return lambda _: self.edit(ADD, lambda scene: after if scene is before else add(scene))
 
     def hover(self, at: QPointF | None) -> None:
         if at != self.pointer.at:
@@ -230,7 +246,7 @@ class Editor(Figure):
             pixels = np.array(ARROWS[key]) * (1 if shifted else ARROW_STEP)
             self._arrow(canvas, at, pixels, event.modifiers())
         elif key in (Key.Key_Return, Key.Key_Enter, Key.Key_Space):
-            self._add(canvas, at, shifted)
+            self.edit(ADD, self._adding(canvas, at, shifted))
         elif key in (Key.Key_PageDown, Key.Key_PageUp) and len(self.current.points):
             self._select_neighbour(1 if key == Key.Key_PageDown else -1)
         elif key in (Key.Key_Plus, Key.Key_Equal, Key.Key_Minus):
@@ -276,8 +292,8 @@ class Editor(Figure):
             return (self.focus.label + 1) % max(2, len(self.current.classes))
         return self.focus.label
 
-    def _add(self, canvas: Canvas, at: QPointF, other: bool) -> None:
-        self.edit("Add a point", lambda s: edits.add(s, canvas.plot.data(at), self._label(other)))
+    def _adding(self, canvas: Canvas, at: QPointF, other: bool) -> Callable[[Scene], Scene]:
+        return lambda scene: edits.add(scene, canvas.plot.data(at), self._label(other))
 
     def _delete(self, indexes: Ints) -> None:
         self.edit("Delete", lambda scene: edits.delete(scene, indexes))

@@ -45,6 +45,7 @@ class Figure(GestureView):
     styled: ClassVar[frozenset[str]] = frozenset()  # the choices of a Style that it follows
 
     edited = Signal(object)  # an Edit
+    foreseen = Signal(object)  # the scene that a press will make, if it turns out to be a click
     selected = Signal(object)  # the ids of points
     marked = Signal(object)  # the ids of points
     outdated = Signal()  # the requests may have changed, though the scene has not

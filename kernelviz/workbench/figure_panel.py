@@ -1,12 +1,12 @@
 """A panel with a figure: it runs the figure's requests, and hands it the answers."""
 
 from functools import partial
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from kernelviz.analysis.request import Lane, Notice
+from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.drawing.feed import Feed
 from kernelviz.drawing.figure import LEAST_HEIGHT, Figure
 from kernelviz.scene.scene import Scene
@@ -72,10 +72,12 @@ class FigurePanel(Panel):
         figure = self.figure_type(self.appearance.theme)
         self.figure = figure
         self.tasks = {feed: Task(self.scheduler) for feed in figure.feeds}
+        self._ahead: dict[Feed[Any], list[Any]] = {}  # the answers so far, for a foreseen scene
         figure.setMinimumSize(LEAST_WIDTH, LEAST_HEIGHT)
         if self.takes_notes:
             Noting(figure, self.document)
         figure.edited.connect(self.document.apply)
+        figure.foreseen.connect(self._ask_ahead)
         figure.selected.connect(lambda ids: self.document.change_focus(selection=ids))
         figure.marked.connect(lambda ids: self.document.change_focus(marked=ids))
         figure.outdated.connect(self.ask, Qt.ConnectionType.QueuedConnection)
@@ -96,13 +98,38 @@ class FigurePanel(Panel):
             return
         scene = self.figure.current
         for feed, task in self.tasks.items():
-            if (request := feed.request_for(scene)) is not None:
+            request = feed.request_for(scene)
+            self._settle_ahead(feed, request)
+            if request is not None:
                 task.place.paint_seconds = self.figure.pacing.paint_seconds
                 task.submit(request, partial(self.receive, feed, scene), self.figure.is_dragging)
             elif task.request is not None:
                 task.cancel()
                 feed.clear()
                 self.figure.refresh()
+
+    def _ask_ahead(self, scene: Scene) -> None:
+        """Use the time for which the button is down. The answers wait until the click is made."""
+        for feed, task in self.tasks.items():
+            request = feed.request_for(scene)
+            if request and request.has_priority and not task.is_busy:
+                self._ahead[feed] = []
+                task.submit(request, partial(self._receive_ahead, feed, scene))
+
+    def _receive_ahead(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
+        if feed in self._ahead:
+            self._ahead[feed].append((scene, answer))
+        else:
+            self.receive(feed, scene, answer)
+
+    def _settle_ahead(self, feed: Feed[T], request: Request[T] | None) -> None:
+        """Take what was worked out ahead if it is what is now wanted, and otherwise stop it."""
+        if (answers := self._ahead.pop(feed, None)) is None:
+            return
+        if request != self.tasks[feed].request:
+            self.tasks[feed].cancel()
+        elif answers:
+            self.receive(feed, *answers[-1])
 
     def receive(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
         self.figure.waiting = ""
@@ -111,6 +138,7 @@ class FigurePanel(Panel):
 
     def forget(self) -> None:
         """Drop the results and the unfinished work, so that no stale picture is ever shown."""
+        self._ahead.clear()
         for feed, task in self.tasks.items():
             task.cancel()
             feed.clear()

@@ -3,6 +3,7 @@ import threading
 from dataclasses import dataclass, field
 
 import numpy as np
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QComboBox
 
 from kernelviz.analysis.request import Request
@@ -12,6 +13,7 @@ from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
 from kernelviz.workbench.scheduler import FileCall, Task
+from tests.driver import LEFT, NONE, send_mouse
 from tests.scenes import scene_with
 from tests.seen.screen import look
 
@@ -120,3 +122,25 @@ def test_file_calls_run_in_the_order_they_were_asked_for(app):
             tasks[name].restart(FileCall(lambda name=name: order.append(name)), lambda result: None)
         app.until(lambda: not app.window.scheduler.is_busy())
     assert order == ["write", "write", "open"]
+
+
+def pressed_until_idle(app, xy):
+    send_mouse(app.figure(), QEvent.Type.MouseButtonPress, app.at(xy), LEFT, LEFT)
+    app.settle()
+
+
+def test_a_click_is_worked_out_while_the_button_is_down_and_shown_at_its_release(app):
+    pressed_until_idle(app, (3, 3))
+    assert len(app.picture.fit.model.points) == len(app.scene.points) == 40
+    send_mouse(app.figure(), QEvent.Type.MouseButtonRelease, app.at((3, 3)), LEFT, NONE)
+    assert app.picture.is_exact and app.picture.fit.problem == app.scene.problem
+    assert len(app.scene.points) == 41
+
+
+def test_a_press_that_becomes_a_pan_keeps_the_fit(app):
+    model = app.picture.fit.model
+    pressed_until_idle(app, (3, 3))
+    send_mouse(app.figure(), QEvent.Type.MouseMove, app.at((2, 2)), NONE, LEFT)
+    app.settle()
+    assert app.picture.fit.model is model
+    assert app.picture.box == app.figure().canvas.plot.box
