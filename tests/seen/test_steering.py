@@ -301,9 +301,9 @@ def test_compare_states_each_models_faithfulness(wine):
     assert list(map(float, shares)) == approx(expected, abs=0.1)
 
 
-def test_dots_turn_with_the_plane_and_fade(wine):
+def test_dots_turn_with_the_plane_and_fade(wine, monkeypatch):
     canvas = wine.figure().canvas
-    canvas.marker_limit = 10
+    monkeypatch.setattr("kernelviz.panels.regions.component_grid.MARKERS_ON_SCREEN", 10)
     wine.choose("regions", "Plane", "Principal")
     corner = canvas.plot.area.topLeft().toTuple()
     x, y = (wine.at(shadows_of(wine.scene)) - corner).astype(int).T
