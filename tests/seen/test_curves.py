@@ -10,6 +10,7 @@ from kernelviz.panels.export import Export
 from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from tests.seen import checks
+from tests.seen.options import WithOptions
 from tests.seen.page import Page, Plot
 from tests.seen.scenes import WAVE, Scene
 from tests.seen.truth import fitted
@@ -56,7 +57,7 @@ def test_with_every_option_off_there_is_only_the_curve(render):
 
 @pytest.mark.parametrize("samples", ["none", "prior"])
 def test_the_two_bands_of_a_gaussian_process(render, samples):
-    page, model = render(WAVE.showing(samples=samples)), fitted(WAVE)
+    page, model = render(WithOptions(WAVE, {"samples": samples, "noise_band": True})), fitted(WAVE)
     if samples == "prior":
         mean, std = np.full(len(X), WAVE.centre[1]), WAVE.spread[1]
     else:

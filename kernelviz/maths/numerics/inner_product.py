@@ -11,10 +11,15 @@ CHECKED_POINTS = 500  # their eigenvalues take about a frame
 ROUNDING = 1e-10  # of the largest eigenvalue: a negative one this small may be a true 0
 
 
-def require_inner_product(kernel: Kernel, X: Floats, consequence: str) -> None:
+def is_inner_product(kernel: Kernel, X: Floats) -> bool:
+    """As far as some of these points tell."""
     if kernel.is_mercer:
-        return
+        return True
     K = kernel.gram(X[:: 1 + (len(X) - 1) // CHECKED_POINTS])
     eigenvalues = np.linalg.eigvalsh(K)
-    if not is_symmetric(K) or eigenvalues[0] < -ROUNDING * np.abs(eigenvalues).max():
+    return is_symmetric(K) and bool(eigenvalues[0] >= -ROUNDING * np.abs(eigenvalues).max())
+
+
+def require_inner_product(kernel: Kernel, X: Floats, consequence: str) -> None:
+    if not is_inner_product(kernel, X):
         raise InputError(f"{kernel} is not an inner product on these points, so {consequence}.")
