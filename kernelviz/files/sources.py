@@ -268,6 +268,16 @@ def from_table(
     )
 
 
+def usual_step(lesson: Lesson) -> int:
+    """The number of the step that stands for a lesson: the first that has something to fit."""
+    for number, step in enumerate(lesson.steps, 1):
+        problem = step.scene().problem
+        least = 2 if problem.method.task == "classification" else 1
+        if len(set(problem.y.tolist())) >= least:
+            return number
+    return 1
+
+
 def _ready_made(name: str) -> Source:
     kind, _, key = name.partition(":")
     if kind == "example":
@@ -275,6 +285,6 @@ def _ready_made(name: str) -> Source:
     path = Path(name)
     if kind == "lesson" or path.suffix.lower() == lessons.SUFFIX:
         lesson = lessons.lesson(key) if kind == "lesson" else lessons.load_lesson(path)
-        return Source(lesson.steps[0].scene(), lesson.title, lesson=lesson)
+        return Source(lesson.steps[usual_step(lesson) - 1].scene(), lesson.title, lesson=lesson)
     digest = digest_of(path)  # first, so that a change during the read counts as one
     return Source(load_scene(path), path.name, path.absolute(), digest=digest)
