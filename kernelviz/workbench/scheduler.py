@@ -51,8 +51,9 @@ class Task:
         return self.request.lane if self.request else None
 
     def seconds_waited(self) -> float:
-        """How long the next result has been awaited, or 0 if none is."""
-        return perf_counter() - self._waiting_since if self.is_busy else 0
+        """How long the next result has been awaited, or 0 if none is. A rest does not count."""
+        since = max(self._waiting_since, self.place.rests_until if self.place.is_in_drag else 0)
+        return max(0, perf_counter() - since) if self.is_busy else 0
 
     def submit(self, request: Request[T], receiver: Receiver[T], is_urgent: bool = False) -> None:
         """Ask for `request`, unless it is what was last asked for."""

@@ -20,6 +20,7 @@ from kernelviz.maths.interrupt import Interrupted, watcher
 PATIENCE = 0.5  # seconds after which a first result is too slow to be worth finishing in a drag
 QUIET = 0.04  # seconds without a new request, after which the mouse is taken to be at rest
 LEAST_COST = 0.002  # seconds that even the quickest result takes from the window
+LONGEST_REST = 1  # seconds, so that no panel is left far behind
 SIDE_SHARE = 1 / 6  # of a drag's time, for all the jobs that do not have priority
 STACK_BYTES = 8 * 2**20  # as on Linux. macOS would give 512 KB, which OpenBLAS can overflow
 STOPPED = "Stopped before it finished. Change a setting, or choose Model ▸ Run again."
@@ -156,7 +157,7 @@ class Worker(QThread):
             cost = now - started + job.place.paint_seconds + LEAST_COST
             others = sum(not other.has_priority for other in list(self._pending.values()))
             turns = max(1, others) / SIDE_SHARE if job.gives_way else 2
-            job.place.rests_until = started + turns * cost
+            job.place.rests_until = min(started + turns * cost, now + LONGEST_REST)
 
     def _watch(self, job: Job, started: float) -> None:
         """Called at each checkpoint of the computation, which it ends by raising."""
