@@ -4,7 +4,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Final
+from typing import Any, cast
 
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.drawing.axis import axis_kinds
@@ -25,7 +25,6 @@ from kernelviz.workbench.number_text import read_number
 
 Job = Export | SweepExport | Handout
 
-LIMITS: Final = ("xlim", "ylim")
 HANDOUT_FORMATS = (".pdf", ".html")
 NO_VIDEO = "MP4 needs the PyAV library: install kernelviz[video], or export a GIF."
 # Named and not imported, since each has a library of its own.
@@ -52,13 +51,12 @@ def planned(source: Source, options: RenderOptions, suffix: str) -> Job:
 
 
 def _with_limits_as_numbers(scene: Scene, options: RenderOptions) -> RenderOptions:
-    kinds = ("numbers", "numbers") if options.get("panel") == "vectors" else axis_kinds(scene)
-    numbers = options.copy()
-    for name, kind in zip(LIMITS, kinds, strict=True):
+    numbers: Any = options.copy()
+    for name, kind in zip(("xlim", "ylim"), axis_kinds(scene), strict=True):
         if name in options:
-            low, high = options[name]
-            numbers[name] = _limit(str(low), kind), _limit(str(high), kind)
-    return numbers
+            kind = "numbers" if options.get("panel") == "vectors" else kind
+            numbers[name] = tuple(_limit(str(end), kind) for end in numbers[name])
+    return cast(RenderOptions, numbers)
 
 
 def _limit(text: str, kind: Kind) -> float:

@@ -47,7 +47,7 @@ def value_text(value: float, kind: Kind) -> str:
     return number_text(value)
 
 
-def as_written(values: Floats, kind: Kind) -> NDArray[Any]:
+def as_written(values: NDArray[Any], kind: Kind) -> NDArray[Any]:
     """For a CSV file: dates and clock times as text, and numbers as they are."""
     if kind == "numbers":
         return values
