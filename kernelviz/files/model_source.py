@@ -54,7 +54,7 @@ def with_model(source: Source, model: Any, frame: Any, plane: str | None) -> Sou
 
 def _answer_index(table: Table, options: OpenOptions) -> int | None:
     name = options.label or options.target
-    header = Header(table.name, tuple(column.name for column in table.columns))
+    header = Header(table.name, table.names)
     return None if name is None else header.find(name)
 
 
@@ -92,7 +92,7 @@ def _with_answer(
                 "name the column with label=."
             )
         return table, replace(options, label=fitting[0])
-    name = unique_names([*(column.name for column in table.columns), "class"])[-1]
+    name = unique_names([*table.names, "class"])[-1]
     unlabelled = Column(name, np.full(table.rows, "points", StringDType()))
     return replace(table, columns=(*table.columns, unlabelled)), replace(options, label=name)
 

@@ -15,6 +15,7 @@ from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.memory import usual_names
 from kernelviz.files.sources import Source
+from kernelviz.files.tables.cells import listed
 from kernelviz.files.tables.choice import Header
 from kernelviz.files.tables.converting import as_numbers
 from kernelviz.maths.arrays import Floats
@@ -133,7 +134,7 @@ def input_rows(source: Source, table: tables.Table, has_names: bool = True) -> F
     """The scene's inputs in another table, with NaN where one is missing."""
     inputs = source.scene.problem.inputs
     table = table.including(inputs)
-    header = Header(table.name, tuple(column.name for column in table.columns))
+    header = Header(table.name, table.names)
     are_both_named = not (_lacks_header(header.names) or _lacks_names(source))
     if has_names and (are_both_named or set(inputs) <= set(header.names)):
         indexes = [header.find_name(name) for name in inputs]
@@ -170,7 +171,7 @@ def _positions(source: Source, header: Header) -> list[int]:
             return [layout.index(name) for name in inputs]
     raise InputError(
         f"{header.file} has {counted(len(header.names), 'column')} where the model has "
-        f"{counted(len(inputs), 'input')}: {Header('', inputs).listed}."
+        f"{counted(len(inputs), 'input')}: {listed(inputs)}."
     )
 
 

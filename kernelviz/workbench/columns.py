@@ -46,7 +46,11 @@ def skipped_text(source: Source, classes: int = 0) -> str:
             f" Left out {counted(source.dropped_columns, 'unused column')}, "
             f"to stay within {MAX_CELLS:,} cells."
         )
-    return " ".join([text, *(_FLAG_ADVICE.sub(".", note) for note in source.notes)])
+    return " ".join([text, *map(_for_the_window, source.notes)])
+
+
+def _for_the_window(note: str) -> str:
+    return _FLAG_ADVICE.sub(".", note.replace("name it with --label", "choose it as the label"))
 
 
 @dataclass(frozen=True)

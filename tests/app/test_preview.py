@@ -70,3 +70,23 @@ def test_dates_are_shown_and_typed_as_dates(open_app, tmp_path):
     assert model.data(model.index(0, 0)).strip() == "2023-03-04 09:30"
     model.setData(model.index(0, 0), "2 Jul 2024")
     assert app.scene.points.xy[0, 0] == 2024.5
+
+
+def test_a_file_that_fails_at_first_can_be_read_another_way(app, tmp_path):
+    # In Shift JIS, the second byte of ポ is that of a bar.
+    text = csv(u=U, v=V, kind=["ポンプ", "弁"] * 6).replace(",", "|")
+    dialog = previewed(app, saved(tmp_path, text.encode("cp932")))
+    assert "Cannot read" in dialog.remark.text() and dialog.reading.source is None
+    assert dialog.preview.item(0, 0).text() == "u|v|kind"
+    assert offered(dialog) == ["Encoding", "Separator", "Header"]
+    choose(app, dialog.format.encoding, "Shift JIS")
+    dialog.accept()
+    assert app.scene.points.xy.tolist() == POINTS
+
+
+def test_a_label_that_comes_first_is_pointed_to(app, tmp_path):
+    dialog = previewed(app, saved(tmp_path, csv(kind=NAMES, u=U, v=V, w=V[::-1])))
+    assert dialog.remark.text() == (
+        "12 points. Fitted only a curve of 'v' against 'u'. "
+        "Took no label, though 'kind' could be one; to classify, choose it as the label."
+    )

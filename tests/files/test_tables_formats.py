@@ -54,6 +54,10 @@ SAME_POINTS = {
     "mat with a cell array of classes": mat(meas=X, species=Y.astype(str).astype(object)),
     "mat of one matrix": mat(data=np.column_stack([X, Y])),
     "mat of vectors": mat(x=U, y=V, label=Y),
+    "mat of version 4": written(scipy.io.savemat, {"X": X, "y": Y}, format="4"),
+    "sparse mat of version 4": written(
+        scipy.io.savemat, {"X": scipy.sparse.csc_array(X), "y": Y}, format="4"
+    ),
     "npy": written(np.save, np.column_stack([X, Y])),
     "npy in rows": written(np.save, np.array([U, V, Y], ">f4")),
     "npy with fields": written(np.save, np.rec.fromarrays([U, V, Y], names="u,v,kind")),
@@ -87,7 +91,9 @@ def test_same_points(tmp_path, form):
     assert_is_the_sample(opened(saved(tmp_path, SAME_POINTS[form])), CODES)
 
 
-@pytest.mark.parametrize("form", ["mat", "compressed mat", "npy", "npz", "gzip", "bzip2", "xz"])
+@pytest.mark.parametrize(
+    "form", ["mat", "compressed mat", "mat of version 4", "npy", "npz", "gzip", "bzip2", "xz"]
+)
 def test_a_file_cut_short_is_called_damaged(tmp_path, form):
     with pytest.raises(InputError, match="damaged"):
         read_table(saved(tmp_path, SAME_POINTS[form][:-20]))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kernelviz.cli import main
 from tests.small_tables import CODES, NAMES, U, V, csv, lines, saved
 
 SEX = ["f", "f", "m"] * 4
@@ -146,3 +147,19 @@ def test_orange_with_a_blank_row_of_flags(fit, tmp_path):
 def test_units_are_not_taken_for_the_types_of_orange(fit, tmp_path):
     found = fit(saved(tmp_path, "delay\tage\ns\td\n" + tabs(U, V)))
     assert found["columns"] == {"x": "delay", "y": "age", "label": None}
+
+
+def test_a_label_that_comes_first_is_pointed_to(fit, qapp, capsys, tmp_path):
+    path = saved(tmp_path, csv(kind=NAMES, u=U, v=V, w=V[::-1]))
+    said = [
+        "Fitted only a curve of 'v' against 'u'; --target fits every column.",
+        "Took no label, though 'kind' could be one; to classify, name it with --label.",
+    ]
+    assert fit(path)["notes"] == said
+    assert main(["render", str(path), "-o", str(tmp_path / "f.png"), "--size", "300x240"]) == 0
+    assert capsys.readouterr().out.splitlines() == said
+
+
+def test_a_method_with_no_label_says_which_two_columns_it_took(fit, tmp_path):
+    (note,) = fit(saved(tmp_path, csv(u=U, v=V, w=V[::-1])), "--method", "pca")["notes"]
+    assert note == "Fitted only 'u' and 'v'; --columns all fits every column."

@@ -47,6 +47,8 @@ def read(reader: Reader, overrides: Overrides, start: Scene) -> Reading:
             table = reader(overrides._replace(sheet=sheets[0]))
         sheets = sheets or table.sheets
         choice = tables.choose_columns(table)
+    except tables.Unreadable as error:
+        return Reading(error.lines, None, None, str(error), sheets)
     except InputError as error:
         if overrides == Overrides() and table is None and not sheets:
             raise

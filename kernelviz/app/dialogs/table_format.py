@@ -75,7 +75,8 @@ class FormatChooser(QWidget):
         self._offer(self.separator, SEPARATORS, table.separator)
         line, offered = table.headings or (None, {})
         headers = {n: f"{table.line_word} {n}: {text}" for n, text in offered.items()}
-        self._offer(self.header, {0: "none"} | headers, line)
+        unknown = {None: "automatic"} if table.headings and line is None else {}
+        self._offer(self.header, {**unknown, 0: "none", **headers}, line)
 
     def _offer_sheets(self, current: str | None) -> None:
         self._offer(self.sheet, {sheet: sheet for sheet in self._sheets}, current)

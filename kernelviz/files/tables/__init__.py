@@ -5,7 +5,7 @@ from kernelviz.files.tables.choosing import choose_columns
 from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.reading import parse_table, read_table
 from kernelviz.files.tables.sheets import SheetNeeded
-from kernelviz.files.tables.table import Column, Table
+from kernelviz.files.tables.table import Column, Table, Unreadable
 from kernelviz.files.tables.typed import table_of
 from kernelviz.files.tables.writing import write_csv
 
@@ -15,6 +15,7 @@ __all__ = [
     "SheetNeeded",
     "Table",
     "TooManyPoints",
+    "Unreadable",
     "choose_columns",
     "extract",
     "parse_table",

@@ -4,17 +4,17 @@ import bz2
 import gzip
 import lzma
 import re
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from kernelviz.errors import InputError
+from kernelviz.maths.interrupt import Interrupted
 from kernelviz.scene.limits import MAX_TABLE_BYTES, MEGABYTE
 
 ZIP = b"PK\x03\x04"
-_DAMAGED = "it is a damaged workbook or archive"
 _COMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,
@@ -59,19 +59,33 @@ def require_unpacked_size(size: int) -> None:
         raise InputError(f"it unpacks to more than the limit of {MAX_TABLE_BYTES // MEGABYTE} MB")
 
 
+@contextmanager
+def naming_damage(what: str) -> Iterator[None]:
+    """Libraries raise a dozen kinds of error on a damaged file."""
+    try:
+        yield
+    except (InputError, Interrupted, MemoryError):
+        raise
+    except NotImplementedError:
+        raise InputError(f"its kind of compression is not read; {_UNPACK}") from None
+    except Exception as error:
+        raise InputError(f"it is a damaged {what}") from error
+
+
 def decompressed(data: bytes) -> bytes | None:
     """What a gzip, bzip2 or xz file holds. None for any other."""
     for signature, opener in _COMPRESSORS.items():
         if re.match(signature, data):
-            return _unpack(lambda: opener(BytesIO(data)))  # noqa: B023
+            with naming_damage("archive"):
+                unpacked: bytes = opener(BytesIO(data)).read(MAX_TABLE_BYTES + 1)
+            require_unpacked_size(len(unpacked))
+            return unpacked
     return None
 
 
 def open_zip(data: bytes) -> ZipFile:
-    try:
+    with naming_damage("workbook or archive"):
         archive = ZipFile(BytesIO(data))
-    except (BadZipFile, ValueError, NotImplementedError) as error:
-        raise InputError(_DAMAGED) from error
     for member in _NOT_READ_IN_ZIP.keys() & archive.namelist():
         raise InputError(f"it is {_NOT_READ_IN_ZIP[member]}")
     return archive
@@ -88,16 +102,5 @@ def unzipped(archive: ZipFile, name: str) -> bytes:
     if member.flag_bits & 1:
         raise InputError("the archive is protected by a password")
     require_unpacked_size(member.file_size)
-    return _unpack(lambda: archive.open(member))
-
-
-def _unpack(opened: Callable[[], IO[bytes]]) -> bytes:
-    try:
-        with opened() as file:
-            data = file.read(MAX_TABLE_BYTES + 1)
-    except NotImplementedError:
-        raise InputError(f"its kind of compression is not read; {_UNPACK}") from None
-    except (OSError, EOFError, ValueError, BadZipFile, zlib.error, lzma.LZMAError) as error:
-        raise InputError(_DAMAGED) from error
-    require_unpacked_size(len(data))
-    return data
+    with naming_damage("archive"), archive.open(member) as file:
+        return file.read(member.file_size)  # with no size, it would unpack 1 GB at a time

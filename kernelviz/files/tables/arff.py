@@ -10,6 +10,7 @@ import numpy as np
 from numpy.dtypes import StringDType
 
 from kernelviz.errors import InputError
+from kernelviz.files.tables.bulk import Lines, in_bulk
 from kernelviz.files.tables.cells import as_name, escape, lacks_class, quoted
 from kernelviz.files.tables.converting import class_name
 from kernelviz.files.tables.delimited import split_lines
@@ -21,6 +22,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(\{{|[a-zA-Z]*)(.*)")
 _SPECIAL = re.compile("""['"%{]""")
+_UNUSUAL = ('"', "%", "{", "\\", "'?'")  # in rows that NumPy would not split rightly
 _SPARSE_ROW = re.compile(r"^[ \t]*\{", re.MULTILINE)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _MISSING = ("?", "", "<null>")
@@ -33,8 +35,6 @@ _TYPES: dict[str, Declared] = {
 _DATE_CODES = {"yyyy": "%Y", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d", "DDD": "%j", "HH": "%H"}
 _DATE_CODES |= {"H": "%H", "mm": "%M", "ss": "%S", "SSS": "%f"}
 _DATE_PART = re.compile(r"'([^']*)'|([a-zA-Z])\2*")
-
-Lines = Iterator[tuple[int, str]]
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,11 @@ def read_arff(text: str, name: str) -> Table:
     require_size(sum(1 for _ in _SPARSE_ROW.finditer(text)), len(attributes), MAX_TEXTS)
     weights: set[str] = set()
     omitted = [attribute.omitted for attribute in attributes]
-    rows = (Row(number, _cells(number, line, omitted, weights)) for number, line in lines)
+
+    def one_by_one(lines: Lines) -> Iterator[Row]:
+        return (Row(number, _cells(number, line, omitted, weights)) for number, line in lines)
+
+    rows = in_bulk(lines, one_by_one, ",", "'", _UNUSUAL, len(attributes))
     names = [attribute.name for attribute in attributes]
     table = gather(name, within_limit(rows), Layout(names, 0, list(range(len(names)))))
     columns = tuple(
@@ -193,7 +197,7 @@ def _as_declared(table: Table, column: Column, attribute: Attribute) -> Column:
     cells = column.cells
     if attribute.declared == "classes":
         classes = {class_name(value, ".") for value in attribute.values}
-        for cell in set(column).difference(_MISSING):
+        for cell in set(column.distinct[0]).difference(_MISSING):
             if class_name(cell, ".") not in classes and not lacks_class(cell):
                 line = table.lines[np.argmax(cells == cell)]
                 raise InputError(

@@ -1,11 +1,11 @@
 """The arrays in MATLAB's .mat and NumPy's .npy and .npz. Pickles are never loaded."""
 
 import faulthandler
+import re
 import struct
 import warnings
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
@@ -13,27 +13,34 @@ from zipfile import ZipFile
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.archives import members, require_unpacked_size, unzipped
-from kernelviz.maths.interrupt import Interrupted
+from kernelviz.files.tables.archives import members, naming_damage, require_unpacked_size, unzipped
 from kernelviz.maths.numerics.child_process import call_in_child_process
 
 NPY = b"\x93NUMPY"
-MAT = b"MATLAB 5.0 MAT"  # also what -v6 and -v7 write
+_MAT = b"MATLAB 5.0 MAT"  # also what -v6 and -v7 write
+# Version 4 starts with a matrix: its type, its shape, whether it is complex, and its name.
+_MAT_4 = re.compile(
+    rb"[\0-4]\0\0\0.{8}[\0\1]\0\0\0[\2-@]\0\0\0[a-zA-Z]"
+    rb"|\0\0[\3\4].{9}\0\0\0[\0\1]\0\0\0[\2-@][a-zA-Z]",  # big-endian
+    re.DOTALL,
+)
 _MAT_HEADER = 128  # bytes, of which the last two give the byte order
 _COMPRESSED = 15  # the type of a compressed variable
 _PIECE = 2**12  # compressed bytes, which unpack to about 4 MB at most
 
 
+def is_mat(data: bytes) -> bool:
+    return data.startswith(_MAT) or bool(_MAT_4.match(data))
+
+
 def load_npy(data: bytes) -> Any:
-    try:
+    if b"'|O'" in data[: data.find(b"\n", 10)]:  # the header's line, past its two bytes of length
+        raise InputError(
+            "it holds pickled Python objects, which can run code when read; "
+            "save arrays of numbers or strings, as astype(float) and astype(str) give"
+        )
+    with naming_damage("NumPy file"):
         return np.load(BytesIO(data), allow_pickle=False)
-    except Exception as error:  # the header is parsed as Python, and can fail in many ways
-        if "allow_pickle" in str(error):
-            raise InputError(
-                "it holds pickled Python objects, which can run code when read; "
-                "save arrays of numbers or strings, as astype(float) and astype(str) give"
-            ) from None
-        raise InputError("it is a damaged NumPy file") from error
 
 
 def load_npz(archive: ZipFile) -> dict[str, Any]:
@@ -45,27 +52,19 @@ def load_npz(archive: ZipFile) -> dict[str, Any]:
 
 def load_mat(data: bytes) -> dict[str, Any]:
     """The variables by name. The field X of a struct s is named s.X."""
-    with _naming_damage(struct.error, zlib.error):
-        _require_small(data)
-    with _naming_damage(Exception):  # SciPy raises a dozen kinds
-        # One wrong byte can crash SciPy's reader, which must not take the user's work with it.
-        variables = call_in_child_process(_variables, data)
+    with naming_damage("MATLAB file"):
+        if data.startswith(_MAT):
+            _require_small(data)
+        try:  # One wrong byte can crash SciPy's reader, which must not take the user's work too.
+            variables = call_in_child_process(_variables, data)
+        except InputError as crash:
+            raise RuntimeError from crash
     if any(value is None for value in variables.values()):
         raise InputError(
             "it holds a MATLAB object, such as a table or a categorical array; "
             "save plain matrices and cell arrays, or use writetable"
         )
     return variables
-
-
-@contextmanager
-def _naming_damage(*kinds: type[Exception]) -> Iterator[None]:
-    try:
-        yield
-    except Interrupted:
-        raise
-    except kinds as error:
-        raise InputError("it is a damaged MATLAB file") from error
 
 
 def _require_small(data: bytes) -> None:
@@ -100,7 +99,7 @@ def _flattened(variables: dict[str, Any], prefix: str) -> Iterator[tuple[str, An
     from scipy.sparse import issparse
 
     for name, value in variables.items():
-        if issparse(value):
+        if issparse(value) and value.format == "csc":
             value.check_format(full_check=True)  # an index out of range would crash toarray()
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{name}.")

@@ -1,11 +1,10 @@
 """What the text of one cell is: missing, a value or a name."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 
 from kernelviz.files.tables.dates import is_date, is_time
-from kernelviz.files.tables.numbers import is_number
+from kernelviz.files.tables.numbers import PLAIN_NUMBER, is_number
 from kernelviz.maths.parameters import number_text
 
 MOST_LISTED = 20  # names in a message
@@ -19,7 +18,6 @@ _NO_VALUE = (
     | {"none", "missing", "nat", "n.a.", "-nan", "'na"}
     | {"-", "--", "–", "—", ".", "..", "~"}
 )
-_PLAIN_VALUE = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-\d+:\d\d(:[\d.]+)?")
 # A spreadsheet starts a formula with the first six, and a reader starts a comment with the rest.
 _SPECIAL_STARTS = ("=", "+", "-", "@", "\t", "\r", "#", "%", "//")
 
@@ -73,7 +71,7 @@ def listed(names: Sequence[str]) -> str:
 
 
 def _needs_escape(text: str) -> bool:
-    if not text or _PLAIN_VALUE.fullmatch(text):
+    if not text or PLAIN_NUMBER.fullmatch(text) or is_time(text):
         return False
     if len(text) > 1 and text[0] == text[-1] == "'":  # or they would be taken for quotes
         return True

@@ -51,7 +51,9 @@ class Header:
             return self.names.index(name)
         alike = [i for i, other in enumerate(self.names) if other.casefold() == name.casefold()]
         if len(alike) != 1:
-            raise InputError(f"{self.file} has no column {quoted(name)}; {advice} {self.listed}.")
+            raise InputError(
+                f"{self.file} has no column {quoted(name)}; {advice} {listed(self.names)}."
+            )
         return alike[0]
 
     def find_each(self, wanted: str) -> tuple[int, ...]:
@@ -62,10 +64,6 @@ class Header:
         if len(set(indexes)) < len(indexes):
             raise InputError("--columns names a column twice.")
         return indexes
-
-    @property
-    def listed(self) -> str:
-        return listed(self.names)
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,14 @@ def as_numbers(table: Table, column: Column) -> Numbers:
     return table.converted[column]
 
 
+def numbers_if_any(table: Table, column: Column) -> Numbers | str:
+    """Its numbers, or else why not: the fault, which is empty for a column of text."""
+    try:
+        return as_numbers(table, column) if column.plottable else ""
+    except InputError as error:
+        return str(error)
+
+
 def _numbers(table: Table, column: Column) -> Numbers:
     if column.kind == "dates":
         return Numbers(column.name, decimal_years(_moments(table, column)), kind="dates")
@@ -62,17 +70,19 @@ def _moments(table: Table, column: Column) -> NDArray[Any]:
 
 
 def _plain_numbers(table: Table, column: Column) -> Floats | None:
-    """The quick way, for a column whose numbers are all written as Python writes floats."""
-    if table.common_mark == "," and table.mark_of(column) == ",":  # 1.250 is then 1250
-        return None
+    """The quick way, for a column whose numbers are written with digits, a sign and a mark."""
+    has_commas = table.common_mark == "," and table.mark_of(column) == ","
+    misleading = "_." if has_commas else "_"  # float() reads 1_0 as 10, and 1.250 may be 1250
     values = np.empty(table.rows)
     for some in chunks(table.rows, 1, BLOCK_CELLS):
         cells = column.cells[some]
-        if cells.dtype != float and np.strings.count(cells, "_").any():  # float() reads 1_0 as 10
+        if cells.dtype != float and any(np.strings.find(cells, c).max() >= 0 for c in misleading):
             return None
         try:
             with np.errstate(over="ignore"):
-                values[some] = _as_floats(cells)
+                values[some] = _as_floats(
+                    np.strings.replace(cells, ",", ".") if has_commas else cells
+                )
         except ValueError:
             return None
     return None if (np.abs(values) > MAX_COORDINATE).any() else values
@@ -108,23 +118,20 @@ def _each(table: Table, column: Column, read: Callable[[str], object]) -> Iterat
 def as_label(table: Table, column: Column) -> Classes:
     """Classes that are all numbers remember them, so that the column can still be an axis."""
     label = as_classes(table, column)
-    if column.plottable:
-        try:
-            numbers = as_numbers(table, column)
-        except InputError as error:
-            return replace(label, not_numbers=str(error))
-        first_rows = (np.argmax(label.values == code) for code in range(len(label.classes)))
-        values = tuple(float(numbers.values[row]) for row in first_rows)
-        return replace(label, numbers=values, kind=numbers.kind)
-    return label
+    numbers = numbers_if_any(table, column)
+    if isinstance(numbers, str):
+        return replace(label, not_numbers=numbers)
+    first_rows = [np.argmax(label.values == code) for code in range(len(label.classes))]
+    return replace(label, numbers=tuple(numbers.values[first_rows].tolist()), kind=numbers.kind)
 
 
 def as_classes(table: Table, column: Column) -> Classes:
     """The classes are in the order of their names."""
     mark = table.mark_of(column)
+    cells, of_rows = column.distinct
     name_of: dict[str, str] = {}
     counts: Counter[str] = Counter()
-    for cell, count in Counter(column).items():
+    for cell, count in zip(cells, np.bincount(of_rows).tolist(), strict=True):
         if not lacks_class(cell):
             name_of[cell] = class_name(cell, mark)
             counts[name_of[cell]] += count
@@ -135,7 +142,7 @@ def as_classes(table: Table, column: Column) -> Classes:
     except ArithmeticError:
         names = sorted(counts)
     code_of = {cell: names.index(name) for cell, name in name_of.items()}
-    codes = np.fromiter((code_of.get(cell, NO_CLASS) for cell in column), np.int16, table.rows)
+    codes = np.array([code_of.get(cell, NO_CLASS) for cell in cells], np.int16)[of_rows]
     if slip := _find_slip(counts):
         raise InputError(
             f"{table.place(int(np.argmax(codes == names.index(slip[0]))))}: the class "

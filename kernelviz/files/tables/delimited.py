@@ -5,13 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
+import numpy as np
+from numpy.dtypes import StringDType
+
 from kernelviz.errors import InputError
+from kernelviz.files.tables.bulk import in_bulk
 from kernelviz.files.tables.cells import escape, is_value
-from kernelviz.files.tables.grid import find_table
+from kernelviz.files.tables.grid import OFFERED_HEADERS, find_table
 from kernelviz.files.tables.layout import COMMENT_MARKS, ENOUGH_ROWS, LONGEST_PREAMBLE, Row
-from kernelviz.files.tables.table import Table
+from kernelviz.files.tables.table import Column, Headings, Table, Unreadable
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")  # the first three are seldom part of a cell
 _LONGEST_LINE = 10_000_000  # refused before it is split, which takes ten times its size
@@ -34,13 +39,35 @@ def split_lines(text: str) -> Iterator[str]:
 
 def read_delimited(text: str, name: str, separator: str | None, header_line: int | None) -> Table:
     """`separator` and `header_line` are the user's choices, if any."""
-    separator = separator or _find_separator(text)
+    try:
+        separator = separator or _find_separator(text)
+        return _read(text, name, separator, header_line)
+    except InputError as error:
+        raise Unreadable(
+            str(error), _first_lines(text, name, separator or ",", header_line)
+        ) from None
+
+
+def _first_lines(text: str, name: str, separator: str, header_line: int | None) -> Table:
+    lines = [line[:1000] for line in islice(split_lines(text), ENOUGH_ROWS)]
+    numbers = np.arange(len(lines)) + 1
+    offered = {n: line for n, line in enumerate(lines[:OFFERED_HEADERS], 1) if line.strip()}
+    column = Column(name, np.array(lines, StringDType()))
+    headings = Headings(header_line, offered)
+    return Table(name, (column,), numbers, separator=separator, headings=headings)
+
+
+def _read(text: str, name: str, separator: str, header_line: int | None) -> Table:
     lines = split_lines(text)
     if separator == "\t" and _is_aligned_by_tabs(text):
         lines = (_TABS.sub("\t", line.strip()) for line in lines)
     if '"NA"' in text:
         lines = (_with_na_as_a_name(line, separator) for line in lines)
-    table = find_table(name, split_rows(lines, separator, _quote(text, separator)), header_line)
+    numbered = enumerate(lines, 1)
+    quote = _quote(text, separator)
+    one_by_one = partial(_split_rows, separator=separator, quote=quote)
+    rest = partial(in_bulk, numbered, one_by_one, separator, quote, ("---", "==="))
+    table = find_table(name, one_by_one(numbered), header_line, rest=rest)
     # Spreadsheets turn to semicolons where the comma is taken as the decimal mark.
     plain_points = separator != ";" or "," not in text
     return replace(table, separator=separator, usual_mark=None if plain_points else ",")
@@ -78,36 +105,38 @@ def _quote(text: str, separator: str) -> str:
     return "'" if 0 < len(closed) == len(opened) else '"'
 
 
-def split_rows(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[Row]:
+def _split_rows(lines: Iterable[tuple[int, str]], separator: str, quote: str) -> Iterator[Row]:
     """The rows that are not blank. A space as the separator stands for any run of white space."""
-    start = 1
+    numbers: list[int] = []  # of the lines of the row that is being read
 
     def prepared() -> Iterator[str]:
-        for number, line in enumerate(lines, 1):
+        for number, line in lines:
             if len(line) > _LONGEST_LINE:
                 raise InputError(f"line {number} has more than {_LONGEST_LINE:,} characters")
             if separator == " ":
                 line = line.replace("\t", " ").strip()
-            if number == start and line[:1] in "#%/-=+|`":
+            if not numbers and line[:1] in "#%/-=+|`":
                 if _RULE.fullmatch(line):
                     line = ""
                 elif line.startswith(COMMENT_MARKS) and line.count(quote) % 2:
                     line = line.replace(quote, "")  # or it would swallow the lines below
+            numbers.append(number)
             yield line + "\n"
-        if number >= start:
-            raise InputError(f"the quote opened on line {start} is never closed")
+        if numbers:
+            raise InputError(f"the quote opened on line {numbers[0]} is never closed")
 
-    reader = csv.reader(prepared(), delimiter=separator, quotechar=quote, skipinitialspace=True)
     try:
-        for raw in reader:
+        for raw in csv.reader(
+            prepared(), delimiter=separator, quotechar=quote, skipinitialspace=True
+        ):
             cells = list(map(str.strip, raw))
-            if reader.line_num > start:
-                _check_quotes(cells, separator, start)
+            if len(numbers) > 1:
+                _check_quotes(cells, separator, numbers[0])
             if any(cells):
-                yield Row(start, cells)
-            start = reader.line_num + 1
+                yield Row(numbers[0], cells)
+            numbers.clear()
     except csv.Error as error:
-        raise InputError(f"line {start} has an unclosed quote or an overlong cell") from error
+        raise InputError(f"line {numbers[0]} has an unclosed quote or an overlong cell") from error
 
 
 def _check_quotes(cells: list[str], separator: str, line: int) -> None:
@@ -140,6 +169,6 @@ def _find_separator(text: str) -> str:
 
 def _values(line: str, separator: str) -> list[str]:
     with suppress(InputError):
-        for row in split_rows([line], separator, _quote(line, separator)):
+        for row in _split_rows([(1, line)], separator, _quote(line, separator)):
             return list(filter(is_value, row.cells)) if len(row.cells) > 1 else []
     return []

@@ -9,7 +9,7 @@ from numpy.dtypes import StringDType
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import quoted
 from kernelviz.files.tables.choice import Choice
-from kernelviz.files.tables.converting import as_classes, as_label, as_numbers
+from kernelviz.files.tables.converting import as_classes, as_label, as_numbers, numbers_if_any
 from kernelviz.files.tables.table import Column, Table
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.interrupt import checkpoint
@@ -83,7 +83,7 @@ def _read_chosen(table: Table, choice: Choice) -> tuple[dict[int, Numbers | Clas
         is_point &= ~np.isnan(numbers.values)
     if not is_point.any():
         indexes = [index for index in (*choice.inputs, choice.label) if index is not None]
-        names = " and ".join(quoted(table.columns[index].name) for index in indexes)
+        names = " and ".join(quoted(table.names[index]) for index in indexes)
         if len(indexes) > 3:
             names = f"the {len(indexes):,} chosen columns"
         raise InputError(f"No row of {table.name} has a value in each of {names}.")
@@ -92,16 +92,12 @@ def _read_chosen(table: Table, choice: Choice) -> tuple[dict[int, Numbers | Clas
 
 def _read_other(table: Table, column: Column, rows: Ints) -> Numbers | Classes | Text:
     """Numbers if it can be read so, or else classes, or else text that knows why it is neither."""
-    read: Numbers | Classes | Text | None = None
-    not_numbers = ""
-    if column.plottable:
-        try:
-            read = as_numbers(table, column)
-        except InputError as error:
-            not_numbers = str(error)
-    if read is None:
-        try:
-            read = as_classes(table, column)
-        except InputError as error:
-            read = Text(column.name, np.asarray(column.cells, StringDType()), str(error))
-    return replace(read, values=read.values[rows], not_numbers=not_numbers)
+    numbers = numbers_if_any(table, column)
+    if isinstance(numbers, Numbers):
+        return replace(numbers, values=numbers.values[rows])
+    try:
+        classes = as_classes(table, column)
+    except InputError as error:
+        cells = np.asarray(column.cells[rows], StringDType())
+        return Text(column.name, cells, str(error), not_numbers=numbers)
+    return replace(classes, values=classes.values[rows], not_numbers=numbers)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables import archives, array_files, workbooks
+from kernelviz.files.tables import archives, array_files
 from kernelviz.files.tables.arff import is_arff, read_arff
 from kernelviz.files.tables.cells import quoted
 from kernelviz.files.tables.choice import Choice
@@ -16,10 +16,11 @@ from kernelviz.files.tables.extracting import TooManyPoints, extract
 from kernelviz.files.tables.json_tables import is_json, read_json
 from kernelviz.files.tables.libsvm import is_libsvm, read_libsvm
 from kernelviz.files.tables.sheets import SheetNeeded, choose_sheet, is_about_the_data, passed_over
-from kernelviz.files.tables.table import Table
+from kernelviz.files.tables.table import Table, Unreadable
 from kernelviz.files.tables.variables import table_of_variables
 from kernelviz.scene.limits import MAX_POINTS
 
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
 _BINARY = re.compile(r"[\x01-\x08]|\x00\x00")
 _FIRST_LINES = MAX_POINTS * 5 // 4  # with room for rows that lack a value
 _MOST_LAYERS = 2  # of archives, as for a table.csv.gz in a zip
@@ -45,16 +46,20 @@ class Reader:
             return replace(self, layers=self.layers + 1).read(unpacked)
         if data.startswith(archives.ZIP):
             return self._read_zip(data)
-        if data.startswith(workbooks.COMPOUND_FILE):
-            return workbooks.read_workbook(data, self.name, self.sheet, self.header_line)
-        if data.startswith(array_files.MAT):
+        if data.startswith(_COMPOUND_FILE):
+            return self._read_workbook(data)
+        if array_files.is_mat(data):
             return table_of_variables(self.name, array_files.load_mat(data), self.sheet)
         if data.startswith(array_files.NPY):
             return table_of_variables(self.name, {"": array_files.load_npy(data)}, None)
         text, encoding = decode(data, self.encoding)
         if self.choose and text.count("\n") > 2 * _FIRST_LINES:
             self._refuse_from_first_lines(text, self.choose)
-        table = replace(self.read_text(text), encoding=encoding)
+        try:
+            table = replace(self.read_text(text), encoding=encoding)
+        except Unreadable as error:
+            error.lines = replace(error.lines, encoding=encoding)
+            raise
         if encoding and not self.encoding:
             return table.noting(f"Assumed the encoding {encoding}; --encoding names another.")
         return table
@@ -74,13 +79,18 @@ class Reader:
             return read_libsvm(text, self.name)
         return read_delimited(text, self.name, self.separator, self.header_line)
 
+    def _read_workbook(self, data: bytes) -> Table:
+        from kernelviz.files.tables.workbooks import read_workbook  # text need not wait for it
+
+        return read_workbook(data, self.name, self.sheet, self.header_line)
+
     def _read_zip(self, data: bytes) -> Table:
         archive = archives.open_zip(data)
         members = archives.members(archive)
         if not members:
             raise InputError("the archive is empty")
-        if workbooks.is_workbook(members):
-            return workbooks.read_workbook(data, self.name, self.sheet, self.header_line)
+        if any(name.lower() in ("content.xml", "xl/workbook.xml") for name in members):
+            return self._read_workbook(data)
         if all(member.endswith(".npy") for member in members):
             return table_of_variables(self.name, array_files.load_npz(archive), self.sheet)
         inner = replace(self, layers=self.layers + 1)

@@ -1,9 +1,10 @@
 """Gathering rows of text into a table."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.dtypes import StringDType
@@ -15,6 +16,7 @@ from kernelviz.files.tables.layout import (
     COMMENT_MARKS,
     ENOUGH_ROWS,
     LONGEST_PREAMBLE,
+    Block,
     Layout,
     NoNumbers,
     Row,
@@ -35,17 +37,24 @@ from kernelviz.files.tables.table import (
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 _FOOTER_ROWS = 20
-_OFFERED_HEADERS = 8  # lines that the user can choose among, and cells shown of each
+OFFERED_HEADERS = 8  # lines that the user can choose among, and cells shown of each
 _MOST_RUNS = 4  # of skipped lines, in a note
 ENOUGH_WIDE_ROWS = 5  # to judge the layout by, when each row is slow to look at
 
+Part = TypeVar("Part", bound=Row | Block)
+
 
 def find_table(
-    name: str, rows: Iterator[Row], header_line: int | None = None, line_word: str = "line"
+    name: str,
+    rows: Iterator[Row],
+    header_line: int | None = None,
+    line_word: str = "line",
+    rest: Callable[[int], Iterator[Row | Block]] | None = None,
 ) -> Table:
     """The table in rows that may also hold titles, a header, comments and footnotes.
 
-    `header_line` is the user's choice, with 0 for no header.
+    `header_line` is the user's choice, with 0 for no header. Given the table's width, `rest` is a
+    quicker way to the rows that are not yet read.
     """
     head = _head(rows)
     if declared := orange.find_header(head):
@@ -57,7 +66,8 @@ def find_table(
         layout = find_layout(head, header_line)
         top = [row for row in head if row.line < layout.first_line]
     skipped = [row.line for row in top if row.line != layout.header_line]
-    data = (row for row in chain(head, rows) if row.line >= layout.first_line)
+    first = [row for row in head if row.line >= layout.first_line]
+    data = chain(first, rest(len(layout.names)) if rest else rows)
     table = replace(gather(name, _only_data(data, layout, skipped), layout), line_word=line_word)
     table = table.noting(_skipped_text(sorted(skipped), line_word))
     if declared:
@@ -69,10 +79,10 @@ def find_table(
         )
     offered = [
         row
-        for row in head[: len(top) + 1][-_OFFERED_HEADERS:]
+        for row in head[: len(top) + 1][-OFFERED_HEADERS:]
         if len(row.cells) >= len(layout.names) - 1 and sum(map(bool, row.cells)) > 1
     ]
-    texts = {row.line: ", ".join(row.cells[:_OFFERED_HEADERS]) for row in offered}
+    texts = {row.line: ", ".join(row.cells[:OFFERED_HEADERS]) for row in offered}
     return replace(table, headings=Headings(layout.header_line, texts))
 
 
@@ -86,36 +96,42 @@ def _skipped_text(lines: list[int], line_word: str) -> str:
     return f"Skipped {line_word}{plural} {', '.join(places)}{more} as not data."
 
 
-def gather(name: str, rows: Iterator[Row], layout: Layout) -> Table:
+def gather(name: str, rows: Iterable[Row | Block], layout: Layout) -> Table:
     """The table made of rows that are all data."""
     width = len(layout.names)
     require_width(width)
-    blocks = []
-    lines = []
-    while block := list(islice(rows, BLOCK_CELLS // width + 1)):
-        cells = [row.cells if len(row.cells) == width else _fit(row, layout) for row in block]
-        blocks.append(np.array(cells, dtype=StringDType()))
-        lines.append(np.array([row.line for row in block]))
+    blocks = list(_as_blocks(rows, layout))
     if not blocks:
         raise NoNumbers
-    grid = np.empty((sum(map(len, blocks)), width), StringDType())
+    lines = np.concatenate([block.lines for block in blocks])
+    grid = np.empty((len(lines), width), StringDType())
     end = len(grid)
     while blocks:  # each is freed once copied, where concatenating would hold everything twice
-        last = blocks.pop()
+        last = blocks.pop().cells
         grid[end - len(last) : end] = last
         end -= len(last)
     # Margins and trailing separators leave columns with neither a name nor a cell.
     used = [i for i in range(width) if layout.names[i] or grid[0, i] or (grid[:, i] != "").any()]
     columns = named_columns([layout.names[i] for i in used], [grid[:, i] for i in used])
-    return Table(name, columns, np.concatenate(lines))
+    return Table(name, columns, lines)
 
 
-def within_limit(rows: Iterable[Row]) -> Iterator[Row]:
-    """For a format whose rows can be far longer than what the file spells out."""
+def _as_blocks(rows: Iterable[Any], layout: Layout) -> Iterator[Block]:
+    for kind, run in groupby(rows, type):
+        if kind is Block:
+            yield from run
+        while some := list(islice(run, BLOCK_CELLS // len(layout.names) + 1)):
+            cells = np.array([_fit(row, layout) for row in some], StringDType())
+            yield Block(np.array([row.line for row in some]), cells)
+
+
+def within_limit(rows: Iterable[Part]) -> Iterator[Part]:
+    """For a format whose rows can be far longer than what the file spells out, as no block is."""
     characters = 0
     for row in rows:
-        characters += sum(map(len, row.cells))
-        require_characters(characters)
+        if isinstance(row, Row):
+            characters += sum(map(len, row.cells))
+            require_characters(characters)
         yield row
 
 
@@ -142,6 +158,8 @@ def _head(rows: Iterator[Row]) -> list[Row]:
 def _fit(row: Row, layout: Layout) -> list[str]:
     """Even out a row, unless that could put a value under the wrong name."""
     width = len(layout.names)
+    if len(row.cells) == width:
+        return row.cells
     if len(row.cells) <= max(layout.value_columns, default=0) or filled_width(row.cells) > width:
         raise InputError(
             f"line {row.line}, which starts with {quoted(row.cells[0])}, has {len(row.cells)} "
@@ -150,12 +168,18 @@ def _fit(row: Row, layout: Layout) -> list[str]:
     return row.cells[:width] + [""] * (width - len(row.cells))
 
 
-def _only_data(rows: Iterable[Row], layout: Layout, skipped: list[int]) -> Iterator[Row]:
+def _only_data(
+    rows: Iterable[Row | Block], layout: Layout, skipped: list[int]
+) -> Iterator[Row | Block]:
     """The lines of comments, and of notes and totals under the data, are added to `skipped`."""
     width = len(layout.names)
     held: list[Row] = []
     for row in rows:
-        if is_comment(row.cells, width, layout.value_columns):
+        if isinstance(row, Block):
+            yield from held
+            yield Block(*(part[:-_FOOTER_ROWS] for part in row))
+            held = list(map(Row, *(part[-_FOOTER_ROWS:].tolist() for part in row)))
+        elif is_comment(row.cells, width, layout.value_columns):
             skipped.append(row.line)
         else:
             held.append(row)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import is_word, lacks_class
-from kernelviz.files.tables.converting import as_numbers
+from kernelviz.files.tables.cells import is_word
+from kernelviz.files.tables.converting import numbers_if_any
 from kernelviz.files.tables.table import Column, Table, has_header
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.interrupt import checkpoint
@@ -51,7 +51,7 @@ def survey_table(table: Table) -> Survey:
     for column in table.columns:
         checkpoint()
         numbers = table.converted.get(column)
-        is_missing = np.isnan(numbers.values) if numbers else list(map(lacks_class, column))
+        is_missing = np.isnan(numbers.values) if numbers else ~column.has_class
         gaps.append(np.flatnonzero(is_missing))
     return Survey(left_out, gaps)
 
@@ -110,14 +110,12 @@ def reason_in_table(table: Table, column: Column) -> str:
         words = {cell.casefold() for cell in column.sample(100)}
         is_flag = _FLAG_NAME.fullmatch(column.name.casefold()) and len(words) <= 2
         return FLAG if is_flag or (words and words <= _PARTS) else TEXT
-    try:
-        numbers = as_numbers(table, column)
-    except InputError:
-        # A stray word is a fault to refuse. Many words make it a column of text.
-        cells = column.sample(500)
-        is_text = sum(map(is_word, cells)) > MOST_EMPTY * len(cells)
-        return TEXT if is_text or is_index_name(column.name) else ""
-    return _reason(numbers, table.has_header)
+    if isinstance(numbers := numbers_if_any(table, column), Numbers):
+        return _reason(numbers, has_header(table.names))
+    # A stray word is a fault to refuse. Many words make it a column of text.
+    cells = column.sample(500)
+    is_text = sum(map(is_word, cells)) > MOST_EMPTY * len(cells)
+    return TEXT if is_text or is_index_name(column.name) else ""
 
 
 def _reason(column: Numbers, is_headed: bool) -> str:

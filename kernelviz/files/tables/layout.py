@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import is_value, is_word, lacks_value
+from kernelviz.maths.arrays import Ints
 
 COMMENT_MARKS = ("#", "%", "//")
 LONGEST_PREAMBLE = 5000  # lines searched for the start of the data
@@ -27,6 +30,13 @@ class NoNumbers(InputError):
 class Row(NamedTuple):
     line: int
     cells: list[str]  # stripped; at least one is not empty
+
+
+class Block(NamedTuple):
+    """Many rows at once, all as wide as the table."""
+
+    lines: Ints
+    cells: NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -93,7 +103,7 @@ def find_layout(head: Sequence[Row], header_line: int | None = None) -> Layout:
         return Layout(_fit_names(header, body), first, value_columns, header.line)
 
     if header_line:
-        return under(next(row for row in head if row.line == header_line), header_line)
+        return under(next((row for row in head if row.line == header_line), None), header_line)
     usual = median_low(map(count_values, body))
     full = next((n for n, row in enumerate(rows) if count_values(row.cells) >= usual), None)
     if full is None:

@@ -2,13 +2,13 @@
 
 import io
 import re
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from kernelviz.errors import InputError
+from kernelviz.files.tables.bulk import Lines
 from kernelviz.files.tables.cells import quoted
 from kernelviz.files.tables.delimited import split_lines
 from kernelviz.files.tables.table import MAX_NUMBERS, Table, named_columns, require_size
@@ -52,7 +52,7 @@ def read_libsvm(text: str, name: str) -> Table:
     )
 
 
-def _rows(text: str) -> Iterator[tuple[int, str]]:
+def _rows(text: str) -> Lines:
     for number, line in enumerate(split_lines(text), 1):
         if content := line.partition("#")[0].strip():
             yield number, content

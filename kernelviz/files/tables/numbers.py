@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 
+PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+_ENOUGH_PROOFS = 25  # of a column's decimal mark
 _LONGEST = 400  # the largest float written out in full
 _ORNAMENTS = str.maketrans({"−": "-", "–": "-", "’": "'"} | dict.fromkeys("$€£¥%"))
 _NEGATIVE = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
@@ -24,15 +27,14 @@ _COMMA_TO_PLAIN = str.maketrans(",", ".", ".' ")
 def is_number(cell: str) -> bool:
     if len(cell) > _LONGEST:
         return False
-    text = _tidy(cell)
-    return bool(_WITH_POINT.fullmatch(text) or _WITH_COMMA.fullmatch(text))
+    return bool(PLAIN_NUMBER.fullmatch(cell)) or any(_fits(_tidy(cell)))
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that most cells prove to be the decimal one: 12,5 is proof, and 1,250 is not."""
-    votes = 0
-    for text in map(_tidy, cells):
-        votes += bool(_WITH_POINT.fullmatch(text)) - bool(_WITH_COMMA.fullmatch(text))
+    fits = (_fits(_tidy(cell)) for cell in cells if not cell.isdigit())
+    proofs = (with_point - with_comma for with_point, with_comma in fits)
+    votes = sum(islice(filter(None, proofs), _ENOUGH_PROOFS))
     return "." if votes > 0 else "," if votes < 0 else None
 
 
@@ -44,8 +46,7 @@ def to_number(cell: str, mark: str | None) -> float:
         except ValueError:
             pass
     text = _tidy(cell)
-    with_point = _WITH_POINT.fullmatch(text)
-    with_comma = _WITH_COMMA.fullmatch(text)
+    with_point, with_comma = _fits(text)
     if not (with_point or with_comma):
         raise ValueError("is not a number")
     if with_point and with_comma and ("." if mark == "," else ",") in text and mark != ".":
@@ -55,6 +56,11 @@ def to_number(cell: str, mark: str | None) -> float:
     if with_point and mark != ",":
         return float(text.translate(_POINT_TO_PLAIN))
     raise ValueError("has a different decimal mark from the other numbers")
+
+
+def _fits(text: str) -> tuple[bool, bool]:
+    """Whether it is a number with a decimal point, and whether with a decimal comma."""
+    return bool(_WITH_POINT.fullmatch(text)), bool(_WITH_COMMA.fullmatch(text))
 
 
 def _tidy(cell: str) -> str:

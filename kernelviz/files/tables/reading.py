@@ -66,7 +66,8 @@ def _reading(name: str) -> Iterator[None]:
     except (SheetNeeded, TooManyPoints):
         raise
     except InputError as error:
-        raise InputError(f"Cannot read {name}: {error}.") from error
+        error.args = (f"Cannot read {name}: {error}.",)  # it keeps its class and what it carries
+        raise
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from error
     except MemoryError:

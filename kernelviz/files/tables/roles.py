@@ -1,17 +1,17 @@
 """The rule that finds the label, and what a column's name tells of its part."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import numpy as np
 
-from kernelviz.errors import InputError
 from kernelviz.files.tables.cells import lacks_class
-from kernelviz.files.tables.converting import as_numbers
+from kernelviz.files.tables.converting import numbers_if_any
 from kernelviz.files.tables.inputs import is_bookkeeping, reason_in_table
-from kernelviz.files.tables.table import Column, Table
+from kernelviz.files.tables.table import Column, Table, has_header
 from kernelviz.maths.arrays import Floats
+from kernelviz.scene.columns import Numbers
 from kernelviz.scene.limits import MAX_CLASSES
 
 # The most telling first. A target's name fits classes and quantities alike.
@@ -40,7 +40,7 @@ def find_label(table: Table, free: Sequence[int], spare: Sequence[int]) -> int |
     if named_target(table, free, ("class", "label", *_TARGET_NAMES)) is not None:
         return None
     # With no header, no name can tell that the label comes first.
-    for order in [spare[::-1]] if table.has_header else [spare[::-1], spare]:
+    for order in [spare[::-1]] if has_header(table.names) else [spare[::-1], spare]:
         end = next((index for index in order if _counts_as_end(table, index)), None)
         if end is not None and can_be_classes(table, end):
             return end
@@ -64,19 +64,20 @@ def _counts_as_end(table: Table, index: int) -> bool:
 
 def any_label(table: Table, free: Sequence[int]) -> int | None:
     """For a classifier that was asked for: the likeliest column that has few enough values."""
-    free = [index for index in free if _is_data(table, index)]
-    ordered = sorted(free, key=lambda index: (index != table.target, -index))
-    for index in ordered:
-        if can_be_classes(table, index):
-            return index
-    return next((index for index in ordered if _has_few_values(table, table.columns[index])), None)
+    free = [index for index in reversed(free) if _is_data(table, index)]
+    free.sort(key=lambda index: index != table.target)
+    for suits in (can_be_classes, _has_few_values):
+        for index in free:
+            if suits(table, index):
+                return index
+    return None
 
 
 def named(table: Table, among: Sequence[int], names: Sequence[str]) -> list[int]:
     """The columns that have one of these names or its plural, in the order of the names."""
     ranks = {name: rank for rank, name in enumerate(names)}
     ranks |= {name + end: ranks[name] for name in names if len(name) > 1 for end in ("s", "es")}
-    found = [(ranks.get(table.columns[index].name.casefold()), -index) for index in among]
+    found = [(ranks.get(table.names[index].casefold()), -index) for index in among]
     return [-index for _, index in sorted(pair for pair in found if pair[0] is not None)]
 
 
@@ -132,21 +133,15 @@ def _is_numbering(values: Floats) -> bool:
     return bool(values[0] in (-1, 0, 1) and values[-1] - values[0] == len(values) - 1)
 
 
-def _has_few_values(table: Table, column: Column) -> bool:
-    values, count = _distinct(table, column)
+def _has_few_values(table: Table, index: int) -> bool:
+    values, count = _distinct(table, table.columns[index])
     is_discrete = isinstance(values, set) or bool((values == values.round()).all())
     return is_discrete and 0 < len(values) <= min(MAX_CLASSES, count - 1)
 
 
 def _distinct(table: Table, column: Column) -> tuple[Floats | set[str], int]:
     """The different numbers in order, or else names, and how many cells hold any."""
-    if column.plottable:
-        try:
-            values = as_numbers(table, column).values
-        except InputError:
-            pass
-        else:
-            known = values[~np.isnan(values)]
-            return np.unique(known), len(known)
-    counts = {cell: count for cell, count in Counter(column).items() if not lacks_class(cell)}
-    return set(counts), sum(counts.values())
+    if isinstance(numbers := numbers_if_any(table, column), Numbers):
+        known = numbers.values[~np.isnan(numbers.values)]
+        return np.unique(known), len(known)
+    return set(filterfalse(lacks_class, column.distinct[0])), int(column.has_class.sum())

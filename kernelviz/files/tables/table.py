@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -11,9 +12,11 @@ from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.cells import as_name, lacks_value
+from kernelviz.files.tables.cells import as_name, lacks_class, lacks_value
 from kernelviz.files.tables.dates import is_date, is_time
 from kernelviz.files.tables.numbers import decimal_mark, is_number
+from kernelviz.maths.arrays import Bools, Ints
+from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.parameters import number_text
 from kernelviz.scene.columns import Numbers, unique_names
 from kernelviz.scene.times import Kind
@@ -31,7 +34,7 @@ Declared = Literal["", "quantity", "classes", "text"]
 class Headings(NamedTuple):
     """The line that names the columns, or 0 for none, and the lines that could instead."""
 
-    line: int
+    line: int | None  # None if the table could not be read
     offered: dict[int, str]
 
 
@@ -66,29 +69,41 @@ class Column:
 
     @cached_property
     def decimal_mark(self) -> str | None:
-        return decimal_mark(self.sample(500))
+        return "." if self.cells.dtype == float else decimal_mark(self.sample(500))
+
+    @cached_property
+    def distinct(self) -> tuple[list[str], Ints]:
+        """The different cells, and which of them each row has."""
+        if self.cells.dtype == float:
+            values, codes = np.unique(self.cells, return_inverse=True)
+            return _as_text(values), codes
+        code_of = {cell: code for code, cell in enumerate(dict.fromkeys(self))}
+        return list(code_of), np.fromiter(map(code_of.get, self), np.intp, len(self.cells))
+
+    @property
+    def has_class(self) -> Bools:
+        """For each row."""
+        cells, codes = self.distinct
+        return np.array([not lacks_class(cell) for cell in cells])[codes]
 
     def preview(self, count: int) -> list[str]:
         return _as_text(self.cells[:count])
 
     def sample(self, count: int) -> list[str]:
         """The cells that hold something, among up to `count` from all over the column."""
-        cells = self.cells
-        if len(cells) > count:
-            # At random, since a fixed stride can fall in step with classes that take turns.
-            cells = cells[np.sort(np.random.default_rng(0).choice(len(cells), count, False))]
+        cells = self.cells[_sampled_rows(len(self.cells), count)]
         return [cell for cell in _as_text(cells) if not lacks_value(cell)]
 
     def __iter__(self) -> Iterator[str]:
-        for start in range(0, len(self.cells), BLOCK_CELLS):
-            yield from _as_text(self.cells[start : start + BLOCK_CELLS])
+        blocks = chunks(len(self.cells), 1, BLOCK_CELLS)
+        return chain.from_iterable(_as_text(self.cells[some]) for some in blocks)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     columns: tuple[Column, ...]
-    lines: NDArray[np.int64] = field(repr=False)  # where each row is in the file, from 1
+    lines: Ints = field(repr=False)  # where each row is in the file, from 1
     line_word: str = "line"  # what a message calls those places
     target: int | None = None  # the column that the format itself marks as the one to predict
     usual_mark: str | None = None  # the decimal mark that the format implies
@@ -107,9 +122,9 @@ class Table:
     def rows(self) -> int:
         return len(self.lines)
 
-    @property
-    def has_header(self) -> bool:
-        return has_header([column.name for column in self.columns[:2]])
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
 
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *filter(None, notes)))
@@ -118,14 +133,14 @@ class Table:
         """With a column of zeros for each of these features that a LIBSVM file omits."""
         if not self.omits_zeros:
             return self
-        own = {column.name for column in self.columns}
+        own = set(self.names)
         zeros = np.zeros(self.rows)
         omitted = (name for name in names if name not in own and name.startswith("feature "))
         return replace(self, columns=(*self.columns, *(Column(name, zeros) for name in omitted)))
 
     def mark_of(self, column: Column) -> str | None:
         """A column's decimal mark: what its cells prove, or else what its neighbours' do."""
-        return "." if column.cells.dtype == float else column.decimal_mark or self.common_mark
+        return column.decimal_mark or self.common_mark
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.line_word} {self.lines[row]}"
@@ -135,6 +150,14 @@ class Table:
         marks = {column.decimal_mark for column in self.columns[:50] if column.kind == "numbers"}
         marks.discard(None)
         return self.usual_mark if not marks else marks.pop() if len(marks) == 1 else None
+
+
+class Unreadable(InputError):
+    """Text that gave no table. Its first `lines` help the user to say how it should be read."""
+
+    def __init__(self, cause: str, lines: Table) -> None:
+        super().__init__(cause)
+        self.lines = lines
 
 
 def has_header(names: Sequence[str]) -> bool:
@@ -165,6 +188,12 @@ def require_size(rows: int, width: int, most_cells: int) -> None:
 def require_characters(count: int) -> None:
     if count > MAX_CHARACTERS:
         raise InputError(f"its cells hold more than the limit of {MAX_CHARACTERS:,} characters")
+
+
+@lru_cache(16)
+def _sampled_rows(rows: int, count: int) -> Ints:
+    """At random, since a fixed stride can fall in step with classes that take turns."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, count), replace=False))
 
 
 def _as_text(cells: NDArray[Any]) -> list[str]:

@@ -21,7 +21,7 @@ def with_timestamps(table: Table) -> Table:
     """With one more column where, as loggers write, the day is followed by the time of day."""
     table = table.noting(*map(_serial_dates_note, table.columns[:_SEARCHED_COLUMNS]))
     # In a table of two columns the time is what was measured, and an export's columns are settled.
-    if len(table.columns) < 3 or SOURCE_ROW in (column.name for column in table.columns[-2:]):
+    if len(table.columns) < 3 or SOURCE_ROW in table.names[-2:]:
         return table
     for day, time in pairwise(table.columns[:_SEARCHED_COLUMNS]):
         if (day.kind, time.kind) == ("dates", "times") and _is_time_of_day(day, time):
@@ -38,8 +38,7 @@ def _serial_dates_note(column: Column) -> str:
 
 
 def _joined(table: Table, day: Column, time: Column) -> Table:
-    names = [column.name for column in table.columns]
-    name = unique_names([*names, f"{day.name} {time.name}"])[-1]
+    name = unique_names([*table.names, f"{day.name} {time.name}"])[-1]
     cells = [
         "" if lacks_value(date) or lacks_value(clock) else f"{date} {clock}"
         for date, clock in zip(day, time, strict=True)

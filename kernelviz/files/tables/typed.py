@@ -1,6 +1,7 @@
 """A table from columns whose values have types: those of arrays, DataFrames and JSON."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,4 +46,6 @@ def _cells(name: str, array: NDArray[Any]) -> NDArray[Any]:
         case "c" | "V":
             holder = quoted(name) if name else "it"
             raise InputError(f"{holder} holds {array.dtype.name} values, not real numbers")
-    return np.array(list(map(as_cell, array.tolist())), StringDType())
+    values = array.tolist()
+    convert = cache(as_cell) if set(map(type, values)) == {str} else as_cell  # classes repeat
+    return np.array(list(map(convert, values)), StringDType())

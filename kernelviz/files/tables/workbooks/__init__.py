@@ -1,38 +1,32 @@
 """Excel and OpenDocument workbooks. Only a sheet that may be the data is laid out as a grid."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from itertools import filterfalse, islice
 from zipfile import ZipFile
 
 from kernelviz.errors import InputError
+from kernelviz.files.tables.archives import ZIP, naming_damage
 from kernelviz.files.tables.grid import find_table, within_limit
 from kernelviz.files.tables.layout import NoNumbers
 from kernelviz.files.tables.sheets import choose_sheet, is_about_the_data, passed_over
 from kernelviz.files.tables.table import Table
-from kernelviz.files.tables.workbooks.base import LOCKED, Workbook
-from kernelviz.maths.interrupt import Interrupted
-
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls, or an xlsx with a password
-
-
-def is_workbook(members: Sequence[str]) -> bool:
-    return any(name.lower() in ("content.xml", "xl/workbook.xml") for name in members)
+from kernelviz.files.tables.workbooks import ods, xls, xlsx
+from kernelviz.files.tables.workbooks.base import LOCKED
 
 
 def read_workbook(data: bytes, name: str, sheet: str | None, header_line: int | None) -> Table:
-    with _naming_damage():
+    with naming_damage("workbook"):
         book = _open(data)
-        titles = tuple(book.filled_sheets())
+    titles = tuple(book.titles)
     if not titles:
         raise InputError("the workbook is empty")
     tables: dict[str, Table] = {}
 
     def read(title: str) -> Table:
         if title not in tables:
-            with _naming_damage():
+            with naming_damage("workbook"):
                 rows = book.rows(title)
             tables[title] = find_table(name, within_limit(rows), header_line, "row")
         return tables[title]
@@ -55,21 +49,8 @@ def read_workbook(data: bytes, name: str, sheet: str | None, header_line: int | 
     return replace(table, sheets=titles, sheet=title)
 
 
-@contextmanager
-def _naming_damage() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, Interrupted, MemoryError):
-        raise
-    except Exception as error:  # zipfile, expat, calamine and xlrd raise a dozen kinds on damage
-        raise InputError("it is a damaged workbook") from error
-
-
-def _open(data: bytes) -> Workbook:
-    # Imported here to keep them out of the launch.
-    from kernelviz.files.tables.workbooks import ods, xls, xlsx
-
-    if data.startswith(COMPOUND_FILE):
+def _open(data: bytes) -> xls.Xls | xlsx.Xlsx | ods.Ods:
+    if not data.startswith(ZIP):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise InputError(LOCKED)
         return xls.Xls(data)

@@ -1,14 +1,16 @@
-"""What the workbook formats share."""
+"""What the workbook formats share.
+
+Each has a class with `titles`, of the sheets that hold a value, `hidden`, of those that a
+spreadsheet does not show, and `rows(title)`, which raises any fault before it gives the first.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from string import ascii_uppercase
-from typing import Protocol
 from zipfile import ZipFile
 
 from kernelviz.errors import InputError
-from kernelviz.files.tables.layout import Row
 from kernelviz.files.tables.table import MAX_TEXTS
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.parameters import number_text
@@ -20,16 +22,6 @@ CHEAP_CELLS = 2_000_000  # a grid this small is read however empty it is
 MAX_SPARSENESS = 10  # cells in a larger grid, for each that the file stores
 MAX_UNPACKED = 2**30  # bytes; about what MAX_TEXTS take as XML
 PIECE = 2**16
-
-
-class Workbook(Protocol):
-    hidden: set[str]  # the titles of the sheets that a spreadsheet does not show
-
-    def filled_sheets(self) -> list[str]:
-        """The titles of the sheets that hold a value."""
-
-    def rows(self, title: str) -> Iterator[Row]:
-        """The sheet's rows that hold a value. A fault in the file is raised before the first."""
 
 
 @dataclass
@@ -82,6 +74,8 @@ def pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, float):
+        return number_text(value)
     if isinstance(value, timedelta):
         return clock_text(value / timedelta(hours=1))
-    return number_text(value) if isinstance(value, float) else str(value).strip()
+    return str(value).strip()

@@ -21,15 +21,12 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _NOT_DISPLAYED = f"{_STYLE}table-properties[@{_TABLE}display='false']"
+_VALUE = f"{_OFFICE}value"
+_ROW_REPEATS = f"{_TABLE}number-rows-repeated"
+_CELL_REPEATS = f"{_TABLE}number-columns-repeated"
 _DURATION = re.compile(r"PT(\d+)H(\d+)M([\d.]+)S")
 
-
-class _Run(NamedTuple):
-    """Like cells side by side."""
-
-    start: int
-    stop: int
-    text: str
+_Run = tuple[int, int, str]  # like cells side by side: their start, their stop and their text
 
 
 class _Band(NamedTuple):
@@ -48,15 +45,13 @@ class Ods:
             if b"encryption-data" in archive.read(_MANIFEST):
                 raise InputError(LOCKED)
         self._sheets, self.hidden = _filled_sheets(archive)
-
-    def filled_sheets(self) -> list[str]:
-        return list(self._sheets)
+        self.titles = list(self._sheets)
 
     def rows(self, title: str) -> Iterator[Row]:
         bands = self._sheets[title]
         extent = Extent()
         for start, stop, runs in bands:
-            extent.include(start, runs[0].start, runs[-1].stop - 1, len(runs))
+            extent.include(start, runs[0][0], runs[-1][1] - 1, len(runs))
             extent.bottom = stop - 1
         extent.require_affordable()
 
@@ -84,7 +79,7 @@ def _filled_sheets(archive: ZipFile) -> tuple[dict[str, list[_Band]], set[str]]:
         parser.feed(piece)
         for _, element in parser.read_events():
             if element.tag == row_tag:
-                stop = start + _repeats(element, "rows")
+                stop = start + max(1, int(element.get(_ROW_REPEATS, 1)))
                 if runs := _runs(element):
                     bands.append(_Band(start, stop, runs))
                 start = stop
@@ -103,25 +98,21 @@ def _filled_sheets(archive: ZipFile) -> tuple[dict[str, list[_Band]], set[str]]:
     return sheets, hidden
 
 
-def _repeats(element: Element, what: str) -> int:
-    return max(1, int(element.get(f"{_TABLE}number-{what}-repeated", "1")))
-
-
 def _runs(row: Element) -> list[_Run]:
     runs = []
     start = 0
     for cell in row:
-        stop = start + _repeats(cell, "columns")
+        stop = start + max(1, int(cell.get(_CELL_REPEATS, 1)))
         if text := _cell_text(cell):
-            runs.append(_Run(start, stop, text))
+            runs.append((start, stop, text))
         start = stop
     return runs
 
 
 def _cell_text(cell: Element) -> str:
     """The value behind a cell, not the form in which it is shown."""
-    if (number := cell.get(f"{_OFFICE}value")) is not None:
-        return as_text(float(number))
+    if number := cell.get(_VALUE):
+        return number
     if date := cell.get(f"{_OFFICE}date-value"):
         return date.replace("T", " ")
     if time := _DURATION.fullmatch(cell.get(f"{_OFFICE}time-value", "")):

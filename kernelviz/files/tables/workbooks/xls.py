@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import time
 from io import StringIO
+from typing import Any
 
 import xlrd
 
@@ -23,46 +24,41 @@ class Xls:
                 raise InputError(LOCKED) from error
             raise
         self.hidden: set[str] = set()
-
-    def filled_sheets(self) -> list[str]:
-        titles = []
+        self.titles: list[str] = []
         for title in self._book.sheet_names():
             checkpoint()
             sheet = self._book.sheet_by_name(title)
             if sheet.nrows:
-                titles.append(title)
+                self.titles.append(title)
             if sheet.visibility:
                 self.hidden.add(title)
-            if titles != [title]:  # the first is the likeliest to be read
+            if self.titles != [title]:  # the first is the likeliest to be read
                 self._book.unload_sheet(title)
-        return titles
 
     def rows(self, title: str) -> Iterator[Row]:
         sheet = self._book.sheet_by_name(title)
         extent = Extent()
         filled = [row for row in range(sheet.nrows) if sheet.row_len(row)]
         for row in filled:
-            kinds = sheet.row_types(row)
-            columns = [column for column, kind in enumerate(kinds) if kind != xlrd.XL_CELL_EMPTY]
-            extent.include(row, columns[0], columns[-1], len(columns))
+            kinds = bytes(sheet.row_types(row))  # 0 for an empty cell
+            left = len(kinds) - len(kinds.lstrip(b"\0"))
+            extent.include(row, left, len(kinds) - 1, len(kinds) - kinds.count(0))
         extent.require_affordable()
 
         def texts(row: int) -> list[str]:
-            cells = [self._text(cell) for cell in sheet.row_slice(row, extent.left)]
+            parts = sheet.row_types(row, extent.left), sheet.row_values(row, extent.left)
+            cells = list(map(self._text, *parts))
             return cells + [""] * (extent.width - len(cells))
 
         rows = (Row(row + 1, texts(row)) for row in filled)
         return (row for row in rows if any(row.cells))
 
-    def _text(self, cell: "xlrd.sheet.Cell") -> str:
-        match cell.ctype:
-            case xlrd.XL_CELL_ERROR:
-                return ""
-            case xlrd.XL_CELL_BOOLEAN:
-                return str(bool(cell.value))
-            case xlrd.XL_CELL_DATE:
-                return self._date_text(cell.value)
-        return as_text(cell.value)
+    def _text(self, kind: int, value: Any) -> str:
+        if kind == xlrd.XL_CELL_DATE:
+            return self._date_text(value)
+        if kind == xlrd.XL_CELL_BOOLEAN:
+            return str(bool(value))
+        return "" if kind == xlrd.XL_CELL_ERROR else as_text(value)
 
     def _date_text(self, days: float) -> str:
         try:

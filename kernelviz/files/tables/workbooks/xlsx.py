@@ -35,9 +35,7 @@ class Xlsx:
         self._archive = archive
         self._data = data
         self._parts, self.hidden = _sheet_parts(archive)
-
-    def filled_sheets(self) -> list[str]:
-        return [title for title, part in self._parts.items() if self._is_filled(part)]
+        self.titles = [title for title, part in self._parts.items() if self._is_filled(part)]
 
     def rows(self, title: str) -> Iterator[Row]:
         others = set(self._parts.values()) - {self._parts[title]}
