@@ -15,7 +15,7 @@ from kernelviz.exports.sweep_film import SweepExport
 from kernelviz.files.atomic import replacing
 from kernelviz.files.lessons import Lesson
 from kernelviz.files.render_options import FILM_FORMATS, STILL_FORMATS, RenderOptions
-from kernelviz.files.sources import Source
+from kernelviz.files.sources import Source, usual_step
 from kernelviz.files.tables.dates import is_date
 from kernelviz.maths.notation import counted
 from kernelviz.panels.export import Export, OnGui, directly
@@ -85,7 +85,7 @@ def _of_lesson(lesson: Lesson, scene: Scene, options: RenderOptions, suffix: str
     """`scene` is what is drawn if no step is asked for."""
     count = len(lesson.steps)
     is_web_page = suffix == ".html" and "sweep" not in options
-    step = options.get("step", "all" if is_web_page else 1)
+    step = options.get("step", "all" if is_web_page else usual_step(lesson))
     if step == "all":
         if suffix not in HANDOUT_FORMATS or "sweep" in options:
             raise InputError("All the steps of a lesson are written as PDF or HTML, with no sweep.")
