@@ -15,8 +15,8 @@ from kernelviz.maths.capabilities import Iterative, MaximumMargin, Projection
 from kernelviz.maths.models import Classifier, Model
 from kernelviz.maths.numerics.centring import centred
 from kernelviz.maths.numerics.components import centred_gram, leading
-from kernelviz.maths.numerics.grid.chebyshev import evaluate
 from kernelviz.maths.numerics.primal import FeatureMap
+from kernelviz.maths.numerics.sums import evaluate
 from kernelviz.scene.box import Box
 from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Problem
