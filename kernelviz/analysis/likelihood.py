@@ -13,9 +13,11 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats, Ints
 from kernelviz.maths.capabilities import HasLikelihood
 from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods import Method
 from kernelviz.maths.models import GAVE_UP
 from kernelviz.maths.numerics.evidence import GaussianEvidence, Spectrum
+from kernelviz.maths.parallel import once
 from kernelviz.maths.progress import announce
 from kernelviz.scene.knobs import Knob, knobs_of
 from kernelviz.scene.scene import Problem, Scene, Setting
@@ -55,7 +57,6 @@ class Likelihoods:
     def __init__(self, X: Floats, y: Floats | Ints) -> None:
         self.X = X
         self.y = y
-        self._spectrum: Spectrum | None = None
 
     def by_fitting(self, setting: Setting) -> Terms:
         model = setting.method.fit(setting.kernel, self.X, self.y)
@@ -64,13 +65,16 @@ class Likelihoods:
             raise InputError(GAVE_UP)
         return Terms(model.log_marginal_likelihood, model.data_fit, model.complexity)
 
-    def by_spectrum(self, setting: Setting) -> Terms:
-        """Slower than a fit for a new kernel, and then all but free for each noise."""
-        if self._spectrum is None or self._spectrum.kernel != setting.kernel:
-            self._spectrum = Spectrum(setting.kernel, self.X, np.asarray(self.y, float))
-        if (terms := self._spectrum.terms(_noise_variance(setting))) is None:
-            return self.by_fitting(setting)
-        return Terms(sum(terms) - len(self.X) * np.log(2 * np.pi) / 2, *terms)
+    def by_spectrum(self, kernel: Kernel) -> Callable[[Setting], Terms]:
+        """For this kernel's settings: the first is slower than a fit, and the rest all but free."""
+        spectrum = once(lambda: Spectrum(kernel, self.X, np.asarray(self.y, float)))
+
+        def terms_of(setting: Setting) -> Terms:
+            if (terms := spectrum().terms(_noise_variance(setting))) is None:
+                return self.by_fitting(setting)
+            return Terms(sum(terms) - len(self.X) * np.log(2 * np.pi) / 2, *terms)
+
+        return terms_of
 
 
 def is_gaussian(method: Method) -> bool:

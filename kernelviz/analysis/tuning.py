@@ -1,6 +1,8 @@
 """The search over a grid of parameters, and a scene's best setting."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from time import perf_counter
 from typing import NamedTuple
@@ -14,9 +16,11 @@ from kernelviz.analysis.request import Lane, Request, sample
 from kernelviz.analysis.validation import MAX_POINTS, SETTLING_SECONDS, validation_data
 from kernelviz.errors import InputError
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.interrupt import checkpoint, linger
+from kernelviz.maths.interrupt import linger
+from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.parallel import THREADS, in_parallel
 from kernelviz.maths.progress import counting
-from kernelviz.maths.validation import Validator
+from kernelviz.maths.validation import WORTH_THREADS, Validator
 from kernelviz.scene.choices import tuned_indexes
 from kernelviz.scene.knobs import Knob, knobs_of
 from kernelviz.scene.scene import Problem, Scene, Setting
@@ -28,6 +32,7 @@ FEW_POINTS = 600  # up to here, one likelihood takes milliseconds
 VERY_FEW_POINTS = 200
 FINE_CURVE_POINTS = 97
 LIKELIHOOD_GRID_SIDES = (9, 17, 33, 65)
+ABREAST = min(THREADS, 4)  # kernels in hand at once; each may hold 150 MB of matrices
 PROGRESS_SECONDS = 0.05
 NO_ERRORS = "No setting could be cross-validated: is the kernel symmetric?"
 NO_LIKELIHOODS = "No setting has a likelihood: is the kernel a covariance?"
@@ -64,12 +69,15 @@ class Landscape:
         return int(i), int(j)
 
 
+Cell = tuple[int, int]
+Judge = Callable[[Setting], tuple[float, float, float]]  # gives the error, and any two terms
+
+
 class Search(NamedTuple):
-    judge: Callable[[Setting], tuple[float, float, float]]  # the error, and any two terms
+    judge_for: Callable[[Kernel], Judge]  # one judge shares its work among the settings of a kernel
     points: int  # how many it uses
     side: int  # how many values of each knob to try
     digits: int  # of those values
-    shares_work: bool  # among settings that have the same kernel
 
 
 def tuned_knobs(scene: Scene) -> tuple[Knob, ...]:
@@ -116,22 +124,20 @@ class TuningRequest(Request[Landscape]):
         blank = landscape(0)
         yield blank
         linger(SETTLING_SECONDS)
-        rows = sorted(range(shape[0]), key=lambda row: abs(row - shape[0] // 2))
-        cells = [(row, column) for row in rows for column in range(shape[1])]
-        if not search.shares_work:  # a large C is slow, so it goes last
-            cells.sort(key=lambda cell: cell[1])
         start = Setting(self.problem.kernel, self.problem.method)
+        cells = _in_order(*shape)
         shown_at = 0.0
         refusals: set[str] = set()
-        for done, cell in enumerate(counting(cells, len(cells), "Trying setting"), 1):
-            checkpoint()
-            try:
-                found[cell] = search.judge(blank.setting_at(cell, start))
-            except InputError as error:
-                refusals.add(str(error))
-            if perf_counter() - shown_at > PROGRESS_SECONDS:
-                yield landscape(done)
-                shown_at = perf_counter()
+        settings = [blank.setting_at(cell, start) for cell in cells]
+        with closing(_outcomes(search, settings)) as outcomes:
+            for done, cell in enumerate(counting(cells, len(cells), "Trying setting"), 1):
+                if isinstance(outcome := next(outcomes), str):
+                    refusals.add(outcome)
+                else:
+                    found[cell] = outcome
+                if perf_counter() - shown_at > PROGRESS_SECONDS:
+                    yield landscape(done)
+                    shown_at = perf_counter()
         if np.isnan(found[..., 0]).all():
             if self.by_likelihood and len(refusals) == 1:  # it has nothing to do with the values
                 raise InputError(refusals.pop())
@@ -142,17 +148,13 @@ class TuningRequest(Request[Landscape]):
         problem = self.problem
         X, y = validation_data(problem)
         unit = problem.target_scale.spread if problem.is_regression else 1
-        validator = Validator(problem.kernel, X, y)
 
-        def judge(setting: Setting) -> tuple[float, float, float]:
-            nonlocal validator
-            if setting.kernel != validator.kernel:
-                validator = Validator(setting.kernel, X, y)
-            return unit * validator.error(setting.method), np.nan, np.nan
+        def judge_for(kernel: Kernel) -> Judge:
+            validator = Validator(kernel, X, y)
+            return lambda setting: (unit * validator.error(setting.method), np.nan, np.nan)
 
-        shares_work = problem.method.has_closed_form
-        side = QUICK_GRID_SIDE if shares_work else SLOW_GRID_SIDE
-        return Search(judge, len(X), CURVE_POINTS if len(self.knobs) == 1 else side, 2, shares_work)
+        side = QUICK_GRID_SIDE if problem.method.has_closed_form else SLOW_GRID_SIDE
+        return Search(judge_for, len(X), CURVE_POINTS if len(self.knobs) == 1 else side, 2)
 
     def _likelihood_search(self) -> Search:
         """Its grid is as fine as is quick, and hardly rounded, so that contours are smooth."""
@@ -161,11 +163,15 @@ class TuningRequest(Request[Landscape]):
         likelihoods = Likelihoods(problem.X[rows], problem.y[rows])
         varies_noise = self.knobs[-1].part is None and is_gaussian(problem.method)
         shares_work = varies_noise and problem.kernel.is_mercer
-        terms_of = likelihoods.by_spectrum if shares_work else likelihoods.by_fitting
 
-        def judge(setting: Setting) -> tuple[float, float, float]:
-            total, data_fit, complexity = terms_of(setting)
-            return -total, data_fit, complexity
+        def judge_for(kernel: Kernel) -> Judge:
+            terms_of = likelihoods.by_spectrum(kernel) if shares_work else likelihoods.by_fitting
+
+            def judge(setting: Setting) -> tuple[float, float, float]:
+                total, data_fit, complexity = terms_of(setting)
+                return -total, data_fit, complexity
+
+            return judge
 
         is_few = len(rows) <= FEW_POINTS
         if len(self.knobs) == 1:
@@ -173,7 +179,7 @@ class TuningRequest(Request[Landscape]):
         else:
             is_instant = shares_work and len(rows) <= VERY_FEW_POINTS
             side = LIKELIHOOD_GRID_SIDES[is_few + shares_work + is_instant]
-        return Search(judge, len(rows), side, 3, shares_work)
+        return Search(judge_for, len(rows), side, 3)
 
     def _require_tunable(self) -> None:
         method = self.problem.method
@@ -183,6 +189,40 @@ class TuningRequest(Request[Landscape]):
             raise InputError(f"{method.title} predicts no label, so it has no error to tune.")
         if not self.knobs:
             raise InputError("This kernel and method have no parameter to tune.")
+
+
+def _in_order(rows: int, columns: int) -> list[Cell]:
+    """From the middle rows outwards, a few rows abreast so that each thread has its own kernel."""
+    outwards = sorted(range(rows), key=lambda row: abs(row - rows // 2))
+    return [
+        (row, column)
+        for first in range(0, rows, ABREAST)
+        for column in range(columns)
+        for row in outwards[first : first + ABREAST]
+    ]
+
+
+def _outcomes(
+    search: Search, settings: list[Setting]
+) -> Generator[tuple[float, float, float] | str, None, None]:
+    """What each setting is judged to be, or why it is refused."""
+    recent: deque[tuple[Kernel, Judge]] = deque(maxlen=ABREAST)
+
+    def with_judge(setting: Setting) -> tuple[Judge, Setting]:
+        judge = next((judge for kernel, judge in recent if kernel == setting.kernel), None)
+        if judge is None:
+            judge = search.judge_for(setting.kernel)
+            recent.append((setting.kernel, judge))
+        return judge, setting
+
+    def outcome(case: tuple[Judge, Setting]) -> tuple[float, float, float] | str:
+        judge, setting = case
+        try:
+            return judge(setting)
+        except InputError as refusal:
+            return str(refusal)
+
+    yield from in_parallel(outcome, map(with_judge, settings), search.points >= WORTH_THREADS)
 
 
 def best_setting(scene: Scene) -> Setting:

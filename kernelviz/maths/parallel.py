@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
+from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -38,6 +39,21 @@ def in_parallel(
             yield from _on_threads(function, items)
     finally:
         _cores.release()
+
+
+def once(work: Callable[[], R]) -> Callable[[], R]:
+    """`work`, done by the first thread to ask while the others wait for its result.
+
+    Python 3.11's cached_property would make the threads of every other instance wait too.
+    """
+    lock = threading.Lock()
+    remembered = cache(work)
+
+    def result() -> R:
+        with lock:
+            return remembered()
+
+    return result
 
 
 def _on_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

@@ -7,10 +7,13 @@ from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods import Method
 from kernelviz.maths.models import Classifier
+from kernelviz.maths.numerics.folds import Fold
 from kernelviz.maths.numerics.leave_one_out import LeaveOneOut
 from kernelviz.maths.numerics.precision import OutOfReach
+from kernelviz.maths.parallel import in_parallel, once
 
 FOLDS = 5
+WORTH_THREADS = 400  # points; a fit to fewer is mostly Python, which threads do not speed up
 MOST_REFITTING = 2e8  # refits × points², which take a few seconds
 RMSE_TOLERANCE = 1e-4  # of the targets' size; an error is shown to three digits
 
@@ -27,6 +30,14 @@ def balanced_error(predicted: Floats, y: Floats | Ints) -> float:
     return float(np.mean([np.mean(predicted[y == label] != label) for label in np.unique(y)]))
 
 
+def folds(y: Floats | Ints, are_classes: bool) -> list[Ints]:
+    """The points that each fold leaves out."""
+    order = np.random.default_rng(0).permutation(len(y))
+    if are_classes:  # dealt class by class, so each fold has its share
+        order = order[np.argsort(y[order], kind="stable")]
+    return [order[fold::FOLDS] for fold in range(min(FOLDS, len(order)))]
+
+
 class Validator:
     """The error of any method with one kernel on one data set. The methods share its work.
 
@@ -38,6 +49,8 @@ class Validator:
         self.X = X
         self.y = y
         self._work = LeaveOneOut(kernel, X)
+        self._gram = once(lambda: kernel.gram(X))
+        self._folds: dict[bytes, Fold] = {}  # by the points that each leaves out
 
     def error(self, method: Method) -> float:
         """The error that the method tries to make small."""
@@ -67,13 +80,22 @@ class Validator:
         return predicted
 
     def _by_folds(self, method: Method) -> Floats:
-        order = np.random.default_rng(0).permutation(len(self.y))
-        if method.task == "classification":  # dealt class by class, so each fold has its share
-            order = order[np.argsort(self.y[order], kind="stable")]
-        predicted = np.empty(len(order))
-        for fold in range(min(FOLDS, len(order))):
-            predicted[order[fold::FOLDS]] = self._predict_unseen(method, order[fold::FOLDS])
+        parts = folds(self.y, are_classes=method.task == "classification")
+
+        def predict(unseen: Ints) -> Floats | Ints:
+            with self._fold_without(unseen).offered():
+                return self._predict_unseen(method, unseen)
+
+        predicted = np.empty(len(self.y))
+        answers = in_parallel(predict, parts, len(self.y) >= WORTH_THREADS)
+        predicted[np.concatenate(parts)] = np.concatenate(list(answers))
         return predicted
+
+    def _fold_without(self, unseen: Ints) -> Fold:
+        seen = np.delete(np.arange(len(self.X)), unseen)
+        whole = self._gram
+        fold = Fold(self.kernel, self.X[seen], once(lambda: whole()[seen].take(seen, axis=1)))
+        return self._folds.setdefault(unseen.tobytes(), fold)
 
     def _predict_unseen(self, method: Method, unseen: Ints) -> Floats | Ints:
         checkpoint()

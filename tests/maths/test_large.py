@@ -8,11 +8,14 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 import kernelviz as kv
+from kernelviz.analysis import tuning
 from kernelviz.maths.interrupt import Interrupted, checkpoint, watcher
 from kernelviz.maths.kernels import as_kernel
-from kernelviz.maths.numerics import linear_system
+from kernelviz.maths.numerics import linear_system, working_set
 from kernelviz.maths.numerics.centroid_norms import SquaredNorm
 from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.folds import Fold
+from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.sums import estimate
 from kernelviz.maths.parallel import in_parallel
@@ -128,3 +131,29 @@ def test_parallel_pieces_are_called_off_and_leave_no_thread():
     finally:
         watcher.reset(token)
     assert threading.active_count() == threads
+
+
+@pytest.mark.parametrize(
+    ("method", "classes"),
+    [("svm(C=10000)", 2), ("svm(C=10000, balanced=1)", 3), ("svr(C=3000, epsilon=0.3)", 0)],
+)
+def test_a_fold_at_a_large_cost_reaches_the_optimum(method, classes, monkeypatch):
+    """Against the primal problem, solved in the kernel's eigenvectors."""
+    X, y = cloud(240, 2)
+    y = np.where(X[:, 0] > 1.2, classes - 1, y) if classes else np.sin(2 * X[:, 0]) + y
+    kernel, K = as_kernel("rbf(gamma=0.3)"), gaussian(0.3)(X, X)
+    monkeypatch.setattr(working_set, "FIRST_STEPS", 2000)
+    with Fold(kernel, X, lambda: K).offered():
+        model = kv.fit(X, y, kernel, method)
+    eigenvalues, U = np.linalg.eigh(K)
+    Phi = (U * np.sqrt(np.abs(eigenvalues)))[:, eigenvalues > 1e-13]
+    for problem, f in zip(model.problems, model.scores(X).T, strict=True):
+        w, b, _ = solve_primal(problem, Phi)
+        np.testing.assert_allclose(f[problem.points], (Phi @ w + b)[problem.points], atol=0.01)
+
+
+def test_threads_leave_a_search_as_it_is(monkeypatch):
+    scene = kv.load(*cloud(60, 2), method="ridge").source.scene
+    alone = tuning.TuningRequest.of(scene).final().errors
+    monkeypatch.setattr(tuning, "WORTH_THREADS", 0)
+    np.testing.assert_array_equal(tuning.TuningRequest.of(scene).final().errors, alone)

@@ -14,6 +14,7 @@ from kernelviz.maths.numerics.linear_system import is_symmetric
 from kernelviz.maths.numerics.places import Places
 from kernelviz.maths.numerics.primal import has_design
 from kernelviz.maths.numerics.ridge import is_dual_safe, weighted_primal
+from kernelviz.maths.parallel import once
 
 FAINTEST = -200  # rows of kernel values are scaled up to e to this power, which keeps their signs
 
@@ -41,12 +42,23 @@ class _Unseen(NamedTuple):
     variance_error: Floats
 
 
+def _spectrum_of(kernel: Kernel, places: Places) -> tuple[Floats, Floats, Floats]:
+    """G = (K + λ/counts)⁻¹ is V diag(1/(eigenvalues + λ)) Vᵀ. Also gives V²."""
+    K = kernel.gram(places.X)
+    root = np.sqrt(places.counts)
+    if not is_symmetric(K):
+        raise InputError("Cross-validation needs a symmetric kernel.")
+    eigenvalues, U = np.linalg.eigh(root * K * root.T)
+    return eigenvalues, root * U, (root * U) ** 2
+
+
 class LeaveOneOut:
     """The work on one kernel and one set of points, which every λ shares."""
 
     def __init__(self, kernel: Kernel, X: Floats) -> None:
         self.kernel = kernel
         self.X = X
+        self._spectrum = once(lambda: _spectrum_of(kernel, Places.of(X)))
 
     def centroid(self, members: Ints) -> Estimates:
         """Leaving a point out takes its row and column from its own class's sums."""
@@ -130,26 +142,16 @@ class LeaveOneOut:
         variance_error = 10 * np.abs(variance - twin_variance) + lost * (variance + lam)
         return _Unseen(mean, mean_error, variance, variance_error)
 
-    @cached_property
-    def _spectrum(self) -> tuple[Floats, Floats, Floats]:
-        """G = (K + λ/counts)⁻¹ is V diag(1/(eigenvalues + λ)) Vᵀ. Also gives V²."""
-        K = self.kernel.gram(self._places.X)
-        root = np.sqrt(self._places.counts)
-        if not is_symmetric(K):
-            raise InputError("Cross-validation needs a symmetric kernel.")
-        eigenvalues, U = np.linalg.eigh(root * K * root.T)
-        return eigenvalues, root * U, (root * U) ** 2
-
     def _inverse(self, lam: float) -> tuple[Floats, float]:
         """The eigenvalues of G, and the rounding of those of K: infinite if it swamps any."""
-        eigenvalues = self._spectrum[0]
+        eigenvalues = self._spectrum()[0]
         rounding = 4 * EPSILON * (np.abs(eigenvalues).max() + lam)
         is_swamped = np.abs(eigenvalues + lam).min() <= 10 * rounding
         return 1 / (eigenvalues + lam), np.inf if is_swamped else rounding
 
     def _in_dual(self, means: Floats, lam: float) -> _Unseen:
         """Leaving place n out moves its prediction to tₙ − aₙ/Gₙₙ."""
-        (_, V, squares) = self._spectrum
+        (_, V, squares) = self._spectrum()
         (inverse, rounding) = self._inverse(lam)
         a = V @ (inverse[:, None] * (V.T @ means))
         G_nn = (squares @ inverse)[:, None]
@@ -164,7 +166,7 @@ class LeaveOneOut:
         tₙ − aₙ/Gₙₙ cancels when the kernel is narrow. This sum does not.
         """
         places = self._places
-        (_, V, _) = self._spectrum
+        (_, V, _) = self._spectrum()
         (inverse, rounding) = self._inverse(lam)
         a = V @ (inverse[:, None] * (V.T @ (places.sums(T) / places.counts)))
         own = (np.arange(len(left_out)), left_out)

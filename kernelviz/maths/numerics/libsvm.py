@@ -4,6 +4,9 @@ LIBSVM cannot be interrupted. So when someone is watching, it first gets a fract
 here, and a fit that needs more starts again in a process of its own, which can be killed.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +19,7 @@ from kernelviz.maths.kernels.base import MANY_COLUMNS
 from kernelviz.maths.numerics.child_process import call_in_child_process
 from kernelviz.maths.numerics.decision import class_pairs
 from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.folds import offered_gram
 from kernelviz.maths.numerics.linear_system import dense_gram
 from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
 from kernelviz.maths.numerics.primal import FeatureMap
@@ -26,6 +30,19 @@ QUICK_WORK = 5e7  # iterations × points that take a fraction of a second
 QUICK_POINTS = 6000  # with more, even the first iterations take too long to wait for
 CRUMB = 1e-14  # of Σα: what rounding leaves over when νN is shared out
 FARTHEST = 1e8  # γ‖x‖², up to which expanding the square costs no more than single precision does
+
+_most_steps: ContextVar[int | None] = ContextVar("most_steps", default=None)
+
+
+@contextmanager
+def stopping_after(steps: int) -> Iterator[None]:
+    """In the block each machine is left as so many steps leave it, which must be few enough to wait
+    for."""
+    token = _most_steps.set(steps)
+    try:
+        yield
+    finally:
+        _most_steps.reset(token)
 
 
 def svc(kernel: Kernel, X: Floats, members: Ints, C: float, emphasis: Floats) -> Machines:
@@ -104,6 +121,8 @@ class _Solution(NamedTuple):
 def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: Any) -> _Solution:
     """Fit the class of that name in sklearn.svm."""
     arguments = (estimator, kernel, X, y, settings)
+    if (steps := _most_steps.get()) is not None:
+        return _run(*arguments, steps)
     if watcher.get() is None:
         return _run(*arguments, MAX_ITERATIONS)
     if len(X) <= QUICK_POINTS:
@@ -116,19 +135,20 @@ def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: Any) -
 def _run(
     estimator: str, kernel: Kernel, X: Floats, y: Any, settings: dict[str, Any], iterations: int
 ) -> _Solution:
-    from sklearn import svm
+    from sklearn import config_context, svm
 
     data, kernel_settings = _as_libsvm_takes_it(kernel, X)
     size = 1.0
     if estimator == "OneClassSVM" and kernel_settings["kernel"] == "precomputed":
         # Its weights do not depend on the size of K, but LIBSVM crawls if that is tiny.
         size = float(np.abs(data).max()) or 1
-        data /= size
+        data = data / size
         settings = {**settings, "tol": settings["tol"] / size}
     checkpoint()
     solver = getattr(svm, estimator)(**kernel_settings, **settings, max_iter=iterations)
     try:
-        with QUIET:  # a solution carries the warnings' news anyway
+        # A solution carries the warnings' news anyway, and the checks take as long as a small fit.
+        with QUIET, config_context(assume_finite=True, skip_parameter_validation=True):
             solver.fit(data, y)
     except ValueError as error:
         if estimator == "NuSVC":  # it has divided by a margin of exactly 0
@@ -140,6 +160,8 @@ def _run(
 
 def _as_libsvm_takes_it(kernel: Kernel, X: Floats) -> tuple[Floats, dict[str, Any]]:
     """LIBSVM's own kernels need no Gram matrix in memory, but are slow with many columns."""
+    if (K := offered_gram(kernel, X)) is not None:
+        return K, {"kernel": "precomputed"}
     if X.shape[1] > MANY_COLUMNS and len(X) <= QUICK_POINTS:
         return dense_gram(kernel, X), {"kernel": "precomputed"}
     match kernel:

@@ -9,12 +9,14 @@ from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.active_set import with_gaps_closed
 from kernelviz.maths.numerics.centring import centred, centred_features, without_constant
 from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.folds import offered_gram
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.margin_problem import SOLVER_TOLERANCE, Machines, MarginProblem
 from kernelviz.maths.numerics.precision import TOLERANCE, sample_of
 from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, primal_expansion
 from kernelviz.maths.numerics.sums import evaluate
+from kernelviz.maths.numerics.working_set import solve_with_gram
 
 SINGLE = np.finfo(np.float32)  # how LIBSVM holds each kernel value
 HOPELESS = 10  # with this many times more noise than is allowed, LIBSVM is not worth trying first
@@ -43,6 +45,10 @@ def solve_machines(
     rounding = max(float(SINGLE.eps) / 2 * largest, float(SINGLE.tiny))
     at_bound = max(problem.budget / C or len(X) for problem in problems)  # at the very most
     noise = rounding * C * np.sqrt(at_bound)  # in f
+    is_ordinary = kernel.is_mercer and noise < first.unit and not (first.budget or first.total)
+    K = offered_gram(stable, X) if is_ordinary else None
+    if K is not None and (solved := solve_with_gram(K, problems, lambda: by_libsvm(stable))):
+        return Machines(solved[0], Expansion.of(stable, X, *solved), True)
     if kernel.is_mercer and noise < first.tolerance / 10:
         machines = by_libsvm(stable)  # whose own test of its answer then holds
         if machines.converged or not first.budget:
