@@ -44,7 +44,9 @@ def test_a_worked_example():
     )
 
 
-@pytest.mark.parametrize("kernel", ["linear", "rbf(gamma=2)", "poly(3)", "matern"])
+@pytest.mark.parametrize(
+    "kernel", ["linear", "rbf(gamma=2)", "poly(3)", "matern", "exp(-2*norm(x-y)^2)"]
+)
 @pytest.mark.parametrize(
     "method", ["svm(C=0.01)", "svm(C=3, balanced=1)", "svm(C=10000)", "nu_svm(nu=0.5)"]
 )

@@ -5,12 +5,15 @@ optimum. Which points lie on the margin is nearly known by then, and one linear 
 exactly there.
 """
 
+from functools import cache
+
 import numpy as np
 
 from kernelviz.maths.arrays import EPSILON, Bools, Floats
 from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.expansion import Expansion
+from kernelviz.maths.numerics.inner_product import is_inner_product
 from kernelviz.maths.numerics.margin_problem import Machines, MarginProblem
 from kernelviz.maths.numerics.primal import is_primal
 from kernelviz.maths.numerics.sums import evaluate
@@ -26,11 +29,12 @@ def with_gaps_closed(machines: Machines, X: Floats, problems: list[MarginProblem
     kernel = machines.scores.kernel
     if not machines.converged or is_primal(machines.scores) or problems[0].total:
         return machines
+    is_convex = cache(lambda: is_inner_product(kernel, X))  # if not, the objectives need not meet
     weights = machines.weights.copy("K")
     biases = np.array(machines.scores.bias.plain())
     for index, problem in enumerate(problems):
         alpha = problem.multipliers(weights[:, index])
-        if _may_have_a_gap(problem, alpha):
+        if _may_have_a_gap(problem, alpha) and is_convex():
             alpha, biases[index] = _closed(problem, kernel, X[problem.points], alpha, biases[index])
             weights[:, index] = np.bincount(problem.points, problem.signs * alpha, len(X))
     return Machines(weights, Expansion.of(kernel, X, weights, biases), True)

@@ -63,9 +63,7 @@ def solve_machines(
         attempts.reverse()
     for attempt in attempts:
         if found := attempt():
-            if kernel.is_mercer:
-                found = with_gaps_closed(found, X, problems)
-            machines = _checked(found, X, problems)
+            machines = _checked(with_gaps_closed(found, X, problems), X, problems)
             if machines.converged or crawls:
                 break
     return machines
