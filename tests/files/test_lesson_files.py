@@ -121,6 +121,14 @@ def test_the_meter_rises_towards_the_goal_and_only_success_fills_it():
     assert not is_met(goal, {"errors": None, "kernel": "rbf"})
 
 
+def test_the_meter_falls_the_further_a_slider_overshoots():
+    goal = (Condition("height", (0, 2)), Condition("miss", (0, 0.5)))
+    start = {"height": 8, "miss": 0.1}
+    readings = [nearness(goal, {"height": 1, "miss": miss}, start) for miss in (0.5, 0.75, 1.5)]
+    assert readings == pytest.approx([1, 1 / 2, 1 / 16])
+    assert nearness(goal, {"height": 8, "miss": 0.6}, start) < nearness(goal, start, start)
+
+
 def test_the_manual_has_a_sound_example_and_names_the_whole_vocabulary(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
     example = page.split("```toml\n")[1].split("```")[0]

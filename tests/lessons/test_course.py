@@ -17,3 +17,9 @@ def test_no_task_is_done_at_first_and_show_me_does_each(app, name):
             assert app.figure("lesson").is_met, step.task
         assert app.window.size().toTuple() == (1280, 690)
         app.press("Next")
+
+
+def text_pixels(app):
+    figure = app.figure("lesson")
+    assert figure.placed.bottom <= figure.content.bottom()
+    return int(figure.placed.line)

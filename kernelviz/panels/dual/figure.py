@@ -54,7 +54,7 @@ def _titles(found: Duality, is_plain: bool) -> list[tuple[str, str]]:
     some = f", {len(found.a)} shown" if len(found.a) < N else ""
     if is_plain:
         return [
-            ("φ(xₙ)", f"a row of features for each point{some}"),
+            ("φ(xₙ)", f"each point's features{some}"),
             ("K", "the rows' dot products"),
             ("a", f"{counted(N, 'weight')}, one for each point"),
             ("w = Σ aₙ φ(xₙ)", f"{counted(M, 'weight')}, one for each feature" if M else ""),

@@ -24,6 +24,7 @@ DOWNWARD = np.array([1, -1])  # turns a direction in the plane into one on the s
 TIP_GAP = 11  # pixels, which clears the handle at a tip
 WITNESS_NAMES = {"symmetric": "uv", "positive definite": "z"}
 QUIET_SCALE = 1.3
+LIFTED_NAMES = ("φ(x)", "φ(y)")
 
 
 class Diagram:
@@ -56,9 +57,7 @@ class Diagram:
         if g.norm_x is None or g.norm_y is None or g.angle is None:
             return None
         y = (g.norm_y * (g.cosine or 0.0), g.norm_y * math.sin(g.angle))
-        return cls(
-            edits.set_vectors(scene, x=(g.norm_x, 0.0), y=y, product="dot"), ("φ(x)", "φ(y)")
-        )
+        return cls(edits.set_vectors(scene, x=(g.norm_x, 0.0), y=y, product="dot"), LIFTED_NAMES)
 
     def rim(self) -> Floats:
         """The circle that y rides on, at each angle of FULL_TURN from x."""
@@ -114,6 +113,8 @@ class Diagram:
                     self._draw_projection(ink, plot)
                 if self.construction == "pythagoras":
                     self._draw_pythagoras(ink, plot)
+                if self.names == LIFTED_NAMES and self.construction == "angle":
+                    ink.line(at([self.x, self.y]), theme.muted, 1, dashed=True)  # their distance
                 self._draw_angle(ink, plot)
             # The shorter goes on top, so that it still shows when they are parallel.
             for v, _, shade in sorted(arrows, key=lambda arrow: -np.hypot(*arrow[0])):
