@@ -73,14 +73,16 @@ def draw_normals(
     for at in points[:MOST_AVOIDED]:
         labels.avoid([at - 4, at + 4])
     for normal in picture.anatomy.normals:
-        width_place, arrow_place = normal.places
-        foot = _free_foot(
-            plot, normal, arrow_place, np.outer(np.linspace(0, 1, 5), normal.w), taken
-        )
-        _draw_w(ink, plot, normal, foot, labels)
+        width_place, _ = normal.places
+        _draw_w(ink, plot, normal, foot_of_w(plot, normal, taken), labels)
         across = np.outer(np.linspace(-1, 1, 9), normal.to_margin)
         _draw_width(ink, plot, normal, _free_foot(plot, normal, width_place, across, taken), labels)
     labels.draw()
+
+
+def foot_of_w(plot: Plot, normal: Normal, taken: list[QRectF]) -> Floats:
+    _, place = normal.places
+    return _free_foot(plot, normal, place, np.outer(np.linspace(0, 1, 5), normal.w), taken)
 
 
 def _free_foot(

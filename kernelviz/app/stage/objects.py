@@ -7,6 +7,8 @@ from PySide6.QtCore import QPointF
 
 from kernelviz.analysis.centroids import centroids_on_canvas
 from kernelviz.analysis.inner_product import geometry
+from kernelviz.analysis.picture import Picture
+from kernelviz.drawing.anatomy import foot_of_w
 from kernelviz.drawing.canvas import Canvas
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.figure import Figure
@@ -18,6 +20,7 @@ from kernelviz.panels.dual.analysis import Sketch
 from kernelviz.panels.dual.figure import DualFigure
 from kernelviz.panels.features.cutting import Cutting
 from kernelviz.panels.features.figure import FeaturesFigure
+from kernelviz.panels.regions.components import direction_arrow
 from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.panels.vectors.figure import VectorsFigure
 from kernelviz.scene.scene import Scene
@@ -60,6 +63,8 @@ def _in_cutting(name: str, cutting: Cutting) -> list[Shape]:
 def _among_bumps(name: str, plot: Plot, sketch: Sketch) -> Shape:
     if name in (spots := {"points": sketch.targets, "heights": sketch.tips}):
         return Shape(plot, spots[name])
+    if name == "misses":
+        return Shape(plot, lines=list(np.stack([sketch.targets, sketch.feet], axis=1)))
     heights = {"curve": [sketch.f], "bumps": list(sketch.terms)}.get(name, [])
     return Shape(plot, lines=[np.column_stack([sketch.x, y]) for y in heights])
 
@@ -73,9 +78,16 @@ def _among_vectors(name: str, figure: VectorsFigure) -> list[Shape]:
         return [Shape(figure.plane, tips[name][None])]
     if name in tips:
         return [Shape(figure.plane, tips[name][None], [np.array([origin, tips[name]])])]
-    if name == "angle":
-        return [Shape(figure.plane, lines=[0.3 * np.array([tips["x"], origin, tips["y"]])])]
-    return []
+    if name == "bound" and figure.wave:
+        return [Shape(figure.side, lines=figure.wave.bound_lines)]
+    x, y = tips["x"], tips["y"]
+    lines = {
+        "angle": [0.3 * x, origin, 0.3 * y],
+        "rest": [tips["projection"], y],
+        "sum": [origin, x + y],
+        "distance": [x, y],
+    }
+    return [Shape(figure.plane, lines=[np.array(lines[name])])] if name in lines else []
 
 
 def _on_canvas(name: str, canvas: Canvas, scene: Scene) -> Shape:
@@ -87,12 +99,28 @@ def _on_canvas(name: str, canvas: Canvas, scene: Scene) -> Shape:
         return Shape(canvas.plot)
     if name == "centroids" and (centroids := centroids_on_canvas(picture.fit)):
         return Shape(canvas.plot, centroids.xy)
+    if name == "component" and (arrow := direction_arrow(canvas.plot, picture, scene)):
+        ends = np.array([canvas.plot.data(QPointF(*end)) for end in arrow[1]])
+        return Shape(canvas.plot, lines=[ends])
     lines = {"boundary": picture.boundary, "margins": picture.margins}
+    lines |= _anatomy(canvas, picture)
     if curve := picture.curve:
         edges = [curve.mean + sign * half for half in curve.bands[:1] for sign in (-1, 1)]
         lines["curve"] = [np.column_stack([curve.x, curve.mean])]
         lines["band"] = [np.column_stack([curve.x, edge]) for edge in edges]
     return Shape(canvas.plot, lines=lines.get(name, []))
+
+
+def _anatomy(canvas: Canvas, picture: Picture) -> dict[str, list[Floats]]:
+    if (anatomy := picture.anatomy) is None:
+        return {}
+    feet = [foot_of_w(canvas.plot, normal, [canvas.covered]) for normal in anatomy.normals]
+    arrows = zip(feet, anatomy.normals, strict=True)
+    lines = {"w": [np.array([foot, foot + normal.w]) for foot, normal in arrows]}
+    if slack := anatomy.slack:
+        starts = picture.fit.problem.points.xy[slack.points]
+        lines["slack"] = list(np.stack([starts, slack.ends], axis=1))
+    return lines
 
 
 def _named_points(name: str, scene: Scene) -> Bools:

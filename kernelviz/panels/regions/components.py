@@ -9,7 +9,8 @@ from kernelviz.drawing.compass import Compass
 from kernelviz.drawing.ink import Ink, bounded
 from kernelviz.drawing.labels import Label, Labels
 from kernelviz.drawing.markers import CROSS, Marker, draw_points
-from kernelviz.drawing.plot import within
+from kernelviz.drawing.plot import Plot, within
+from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.kernels import Linear
 from kernelviz.maths.notation import subscript
@@ -20,23 +21,34 @@ ARROW_SHARE = 0.3  # likewise
 INSET_POINTS = 1000
 
 
-def draw_direction(ink: Ink, canvas: Canvas, picture: Picture, scene: Scene) -> None:
-    """Under the linear kernel a component is a direction on the canvas, from the points' mean."""
+def direction_arrow(plot: Plot, picture: Picture, scene: Scene) -> tuple[int, Floats] | None:
+    """Under the linear kernel a component is a direction on the canvas, from the points' mean.
+
+    Gives the component, and its arrow's foot and tip in pixels.
+    """
     fitted = picture.fit
     problem = fitted.problem
     is_plain = isinstance(problem.kernel, Linear) and problem.frame.is_whole
     if not (is_plain and isinstance(fitted.model, Projection)):
-        return
+        return None
     component = scene.options.component % len(fitted.model.eigenvalues)
     if not fitted.model.eigenvalues[component]:
-        return
-    plot = canvas.plot
+        return None
     mean = problem.points.xy[problem.training].mean(axis=0)
     # z is 0 at the mean and linear, so its values a pixel right and a pixel up are its gradient.
     rise = fitted.predict_at(mean + np.diag(plot.unit))[:, component] * (1, -1)
     direction = rise / np.linalg.norm(rise)
     foot = bounded(plot.pixels(mean))
     tip = foot + direction * ARROW_SHARE * min(plot.area.width(), plot.area.height())
+    return component, np.array([foot, tip])
+
+
+def draw_direction(ink: Ink, canvas: Canvas, picture: Picture, scene: Scene) -> None:
+    plot = canvas.plot
+    if (arrow := direction_arrow(plot, picture, scene)) is None:
+        return
+    component, (foot, tip) = arrow
+    direction = tip - foot
     shade = ink.theme.third
     with ink.clipped(plot.area):
         ink.arrow(foot, tip, shade, 2.2)

@@ -81,7 +81,7 @@ class VectorsFigure(Figure):
         scene = self.current
         self.diagram = Diagram.of(scene)
         self.lifted: Diagram | None = None
-        self._wave: Wave | None = None
+        self.wave: Wave | None = None
         self._glow: Glow | None = None
         self._refusal = ""
         has_side = self._y_circles or scene.vectors.product == "kernel"
@@ -103,7 +103,7 @@ class VectorsFigure(Figure):
         else:
             inner_product.checked_axioms(scene)
             if self._y_circles:
-                self._wave = Wave.of(scene, self.diagram)
+                self.wave = Wave.of(scene, self.diagram)
             elif scene.vectors.product == "kernel":
                 self.lifted = Diagram.in_feature_space(scene)
 
@@ -130,8 +130,8 @@ class VectorsFigure(Figure):
     def _place_side(self, rect: QRectF) -> None:
         if self._glow:
             self._glow.place_profile(self.side, rect)
-        elif self._wave:
-            self._wave.place(self.side, rect)
+        elif self.wave:
+            self.wave.place(self.side, rect)
         elif self.lifted:
             reach = np.hypot(*self.lifted.extent().T).max()  # steady while only the angle changes
             view = Box.around(
@@ -162,8 +162,8 @@ class VectorsFigure(Figure):
             self._glow.draw_profile(ink, self.side)
         elif self.lifted:
             self.lifted.draw(ink, self.side)
-        elif self._wave:
-            self._wave.draw(ink, self.side)
+        elif self.wave:
+            self.wave.draw(ink, self.side)
         if not self._sheet.isEmpty():
             self._draw_numbers(ink, self._sheet, self.current)
 

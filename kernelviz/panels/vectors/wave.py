@@ -15,6 +15,10 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.scene import Position, Scene
 
 
+def _graph(values: Floats) -> Floats:
+    return np.column_stack([np.degrees(FULL_TURN), values])
+
+
 class Wave(NamedTuple):
     products: Floats  # ⟨x, y⟩ at each angle of FULL_TURN
     bounds: Floats  # ‖x‖‖y‖ there
@@ -37,15 +41,15 @@ class Wave(NamedTuple):
         plot.place(rect, Box(-195, 195, -reach, reach), self.titles, gutter=36)
         plot.set_ticks([(d, f"{d}°".replace("-", "−")) for d in range(-180, 181, 90)], None)
 
+    @property
+    def bound_lines(self) -> list[Floats]:
+        return [_graph(sign * self.bounds) for sign in (1, -1)]
+
     def draw(self, ink: Ink, plot: Plot) -> None:
         theme = ink.theme
-
-        def graph(values: Floats) -> Floats:
-            return plot.pixels(np.column_stack([np.degrees(FULL_TURN), values]))
-
         plot.draw_axes(ink)
-        for sign in (1, -1):
-            ink.line(graph(sign * self.bounds), theme.bad, 1.2, dashed=True)
+        for line in self.bound_lines:
+            ink.line(plot.pixels(line), theme.bad, 1.2, dashed=True)
         ink.line(plot.pixels([(-180, 0), (180, 0)]), theme.muted, 1, 0.5)
-        ink.line(graph(self.products), theme.ink, 1.8)
+        ink.line(plot.pixels(_graph(self.products)), theme.ink, 1.8)
         ink.disc(plot.pixels(self.now), 6, theme.second, 1, theme.background)
