@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 
 import kernelviz as kv
-from benchmarks import gestures
+from benchmarks import fitting, gestures
 from benchmarks.launch import launch
 from benchmarks.peers import checked, exponential, pixels, plain_scorer, rbf, typed
 from benchmarks.timing import XS, YS, moons, timed
@@ -135,6 +135,7 @@ GOALS = [
     ("your own random forest, 30 columns", 10, lambda: own_model(forest(), breast_cancer)),
     ("fit and regions, 20,000 points", 1000, many_points),
     ("ridge fit, 5,000 points", 10, ridge_fit),
+    *fitting.GOALS,
     *gestures.GOALS,
     ("launch to first picture", 0.5, launch),
 ]
