@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -16,19 +17,20 @@ from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.methods import Method
 from kernelviz.maths.models import GAVE_UP
+from kernelviz.maths.numerics.climbing import Slope, climb
 from kernelviz.maths.numerics.evidence import GaussianEvidence, Spectrum
-from kernelviz.maths.parallel import once
+from kernelviz.maths.parallel import in_parallel, once
 from kernelviz.maths.progress import announce
+from kernelviz.maths.validation import WORTH_THREADS
 from kernelviz.scene.knobs import Knob, knobs_of
 from kernelviz.scene.scene import Problem, Scene, Setting
 
-# The log likelihood of a setting, and how much it grows towards each of some nearby settings.
-Survey = Callable[[Problem, Setting, list[Setting]], tuple[float, list[float]]]
+# The log likelihood of a setting, with its slope in units of the steps to some nearby settings.
+Survey = Callable[[Problem, Setting, list[Setting]], Slope]
 
 # The climb may go this far below and above a slider's ends.
 BELOW_USUAL = 100
 ABOVE_USUAL = 1000
-NO_LIKELIHOOD = 1e6  # the cost of a setting that has none: large, but finite for the optimiser
 NUDGE = 1e-6  # the step of a difference: well above rounding, and well below any curvature
 MOST_INVERTED = 2500  # points; with more, a few low-rank fits are quicker than inverting K once
 DIGITS = 5  # of the values found, as the number boxes show them
@@ -64,6 +66,16 @@ class Likelihoods:
         if not model.converged:
             raise InputError(GAVE_UP)
         return Terms(model.log_marginal_likelihood, model.data_fit, model.complexity)
+
+    def roughly(self, setting: Setting) -> float:
+        """The total, quickly and with no check of its rounding; −∞ if there is none."""
+        try:
+            if not is_gaussian(setting.method) or not setting.kernel.is_mercer:
+                return self.by_fitting(setting).total
+            targets = np.asarray(self.y, float)
+            return GaussianEvidence(setting.kernel, self.X, targets, _noise_variance(setting)).value
+        except (np.linalg.LinAlgError, InputError):
+            return -np.inf
 
     def by_spectrum(self, kernel: Kernel) -> Callable[[Setting], Terms]:
         """For this kernel's settings: the first is slower than a fit, and the rest all but free."""
@@ -118,10 +130,7 @@ class LikelihoodRequest(Request[Setting]):
         raise InputError("The covariance is not positive definite, so there is no likelihood.")
 
     def _peak(self, survey: Survey) -> Setting:
-        from scipy.optimize import minimize
-
         start = Setting(self.problem.kernel, self.problem.method)
-        points = len(self.problem.X)
         steps = count(1)
         bounds = np.array([[_position(k, end) for end in _range(k, start)] for k in self.free])
 
@@ -133,36 +142,20 @@ class LikelihoodRequest(Request[Setting]):
                 setting = knob.turned(setting, float(value))
             return setting
 
-        def cost(positions: Floats) -> tuple[float, Floats]:
+        def slope_at(positions: Floats) -> Slope:
             checkpoint()
             announce(f"Maximising the likelihood, step {next(steps)}")
             nudges = np.where(positions + NUDGE < bounds[:, 1], NUDGE, -NUDGE)
             nearby = [setting_at(positions + nudge) for nudge in np.diag(nudges)]
-            value, changes = survey(self.problem, setting_at(positions), nearby)
-            if not np.isfinite(value):
-                return NO_LIKELIHOOD, np.zeros(len(positions))
-            return -value / points, -np.nan_to_num(changes) / nudges / points
+            height, changes, information = survey(self.problem, setting_at(positions), nearby)
+            if information is not None:
+                information = information / np.outer(nudges, nudges)
+            return Slope(height, np.nan_to_num(changes) / nudges, information)
 
         first = [
             _position(knob, np.clip(knob.value(start), *_range(knob, start))) for knob in self.free
         ]
-        # Within bounds, L-BFGS-B's first step is the whole gradient. On a steep slope that leaps
-        # over the peak to where K is diagonal and all is flat. With these units it is at most 1.
-        unit = max(float(np.linalg.norm(cost(np.array(first))[1])), 1) ** -0.5
-
-        def cost_in_units(multiples: Floats) -> tuple[float, Floats]:
-            value, gradient = cost(multiples * unit)
-            return value, gradient * unit
-
-        found = minimize(
-            cost_in_units,
-            np.array(first) / unit,
-            jac=True,
-            method="L-BFGS-B",
-            bounds=bounds / unit,
-            options={"maxiter": 200, "ftol": 1e-8, "gtol": 1e-5 * unit},
-        )
-        return setting_at(found.x * unit, DIGITS)
+        return setting_at(climb(slope_at, np.array(first), bounds, len(self.problem.X)), DIGITS)
 
 
 def log_likelihood(problem: Problem, setting: Setting) -> float:
@@ -173,33 +166,30 @@ def log_likelihood(problem: Problem, setting: Setting) -> float:
         return np.nan
 
 
-def _by_fitting(
-    problem: Problem, setting: Setting, nearby: list[Setting]
-) -> tuple[float, list[float]]:
+def _by_fitting(problem: Problem, setting: Setting, nearby: list[Setting]) -> Slope:
     value = log_likelihood(problem, setting)
     if np.isnan(value):
-        return value, []
-    return value, [log_likelihood(problem, other) - value for other in nearby]
+        return Slope(value, np.zeros(len(nearby)))
+    others = in_parallel(partial(log_likelihood, problem), nearby, len(problem.X) >= WORTH_THREADS)
+    return Slope(value, np.array(list(others)) - value)
 
 
-def _by_inverting(
-    problem: Problem, setting: Setting, nearby: list[Setting]
-) -> tuple[float, list[float]]:
+def _by_inverting(problem: Problem, setting: Setting, nearby: list[Setting]) -> Slope:
     targets = np.asarray(problem.y, float)
     try:
         evidence = GaussianEvidence(setting.kernel, problem.X, targets, _noise_variance(setting))
-        changes = [evidence.change(other.kernel, _noise_variance(other)) for other in nearby]
-        return evidence.value, changes
+        changes = evidence.changes([(other.kernel, _noise_variance(other)) for other in nearby])
+        return Slope(evidence.value, *changes)
     except (np.linalg.LinAlgError, InputError):
-        return np.nan, []
+        return Slope(np.nan, np.zeros(len(nearby)))
 
 
 def _range(knob: Knob, start: Setting) -> tuple[float, float]:
     """The values that the climb may give it, which include the one it starts from."""
     least, most = knob.spec.allowed
-    if not knob.spec.logarithmic:
-        return least, most
     low, high = knob.spec.usual
+    if not knob.spec.logarithmic:  # below a slider that starts at 0, a kernel is no covariance
+        return (max(least, min(0, knob.value(start))) if low == 0 else least), most
     value = knob.value(start) or low
     return max(least, min(low / BELOW_USUAL, value)), min(most, max(high * ABOVE_USUAL, value))
 

@@ -36,7 +36,11 @@ def test_the_change_is_that_of_the_likelihood():
     before, after = (as_kernel(f"rbf(gamma={g}) + 0.5*matern") for g in (2, 2.00001))
     evidence = GaussianEvidence(before, problem.X, problem.y, 0.04)
     expected = GaussianEvidence(after, problem.X, problem.y, 0.0400001).value - evidence.value
-    assert evidence.change(after, 0.0400001) == approx(expected, rel=1e-3)
+    (change,), information = evidence.changes([(after, 0.0400001)])
+    assert change == approx(expected, rel=1e-3)
+    C = before.gram(X) + 0.04 * np.eye(len(X))
+    push = (after.gram(X) + 0.0400001 * np.eye(len(X)) - C) @ np.linalg.solve(C, t)
+    assert information[0, 0] == approx(push @ np.linalg.solve(C, push) / 2, rel=1e-3, abs=0)
 
 
 @pytest.mark.parametrize(

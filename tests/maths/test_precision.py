@@ -149,7 +149,8 @@ def test_the_defaults_are_right_on_an_ordinary_table(table, kernel, method):
         X, y = X[:, :1], X[:, 1]
     defaults = {name: getattr(KERNELS[kernel](), name) for name in KERNELS[kernel].specs()}
     axes = [np.linspace(values.min(), values.max(), 4) + 0.013 for values in X.T]
-    case = Case(kernel, with_room_for_overlap(method), exact.kernel(kernel, **defaults), X, y, axes)
+    setting = with_room_for_overlap(method, y)
+    case = Case(kernel, setting, exact.kernel(kernel, **defaults), X, y, axes)
     assert is_answered(case) or has_no_meaning(kernel, method)
 
 

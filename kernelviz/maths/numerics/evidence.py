@@ -19,8 +19,6 @@ class GaussianEvidence:
 
     def __init__(self, kernel: Kernel, X: Floats, t: Floats, lam: float) -> None:
         from scipy.linalg import cho_solve, cholesky
-        from scipy.linalg.blas import dsyr
-        from scipy.linalg.lapack import dpotri
 
         self._X = X
         self._lam = lam
@@ -29,22 +27,40 @@ class GaussianEvidence:
         for _, K in self._terms:
             C += K
         # LAPACK reads columns, so the transposes save it a copy of each matrix.
-        U = cholesky(C.T, overwrite_a=True, check_finite=False)
-        a = cho_solve((U, False), t, check_finite=False)
+        self._U = U = cholesky(C.T, overwrite_a=True, check_finite=False)
+        self._a = a = cho_solve((U, False), t, check_finite=False)
         self.value = float(-t @ a / 2 - np.log(U.diagonal()).sum() - len(X) * np.log(2 * np.pi) / 2)
-        inverse = dpotri(U, overwrite_c=True)[0]  # one triangle, with zeros in the other
-        # d log p = ½ tr((aaᵀ − C⁻¹) dC), in which each entry below the diagonal counts twice.
-        self._weights = dsyr(1, a, a=np.negative(inverse, out=inverse), overwrite_a=True).T
-        self._weights[np.diag_indices(len(X))] /= 2
 
-    def change(self, kernel: Kernel, lam: float) -> float:
-        """How much `value` grows, to first order, with a slightly different kernel and λ."""
-        change = np.trace(self._weights) * (lam - self._lam)
+    def changes(self, nearby: list[tuple[Kernel, float]]) -> tuple[Floats, Floats]:
+        """How much `value` grows, to first order, with each slightly different kernel and λ.
+
+        Also the information ½ (dC a)ᵀC⁻¹(dC′ a) for each pair of those changes.
+        """
+        from scipy.linalg import solve_triangular
+        from scipy.linalg.blas import dsyr
+        from scipy.linalg.lapack import dpotri
+
+        a = self._a
+        inverse = dpotri(self._U)[0]  # one triangle, with zeros in the other
+        # d log p = ½ tr((aaᵀ − C⁻¹) dC), in which each entry below the diagonal counts twice.
+        weights = dsyr(1, a, a=np.negative(inverse, out=inverse), overwrite_a=True).T
+        weights[np.diag_indices(len(a))] /= 2
+        growths = np.trace(weights) * np.array([lam - self._lam for _, lam in nearby])
+        pushes = np.array([(lam - self._lam) * a for _, lam in nearby])  # dC a
+        for index, (kernel, _) in enumerate(nearby):
+            for (rows, columns), dK in self._differences(kernel):
+                growths[index] += np.einsum("ij,ij", weights[rows, columns], dK)
+                pushes[index, rows] += dK @ a[columns]
+                pushes[index, : rows.start] += a[rows] @ dK[:, : rows.start]
+        whitened = solve_triangular(self._U, pushes.T, trans=1, check_finite=False)
+        return growths, whitened.T @ whitened / 2
+
+    def _differences(self, kernel: Kernel) -> Iterator[tuple[tuple[slice, slice], Floats]]:
+        """Blocks of what this kernel adds to K, term by term."""
         for (old, K), new in zip(self._terms, kernel.terms(), strict=True):
             if new != old:
                 for block, values in _lower_blocks(new, self._X):
-                    change += np.einsum("ij,ij", self._weights[block], values - K[block])
-        return float(change)
+                    yield block, np.subtract(values, K[block], out=values)
 
 
 class Spectrum:

@@ -165,7 +165,8 @@ class _InPrimal(_Newton):
         super().__init__(problem, at, A @ at.z)
         self.A = A
         self.imbalance = A.T @ at.alpha - B.T @ (B @ at.z) - pull
-        self.R = np.linalg.qr(np.vstack([np.sqrt(self.stiffness)[:, None] * A, B]), mode="r")
+        stacked = np.vstack([np.sqrt(self.stiffness)[:, None] * A, B])
+        self.R = np.asarray(np.linalg.qr(stacked, mode="r"))
 
     def _solve(self, wanted: Floats) -> tuple[Floats, Floats]:
         from scipy.linalg import cho_solve

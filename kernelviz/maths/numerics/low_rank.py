@@ -23,7 +23,7 @@ def low_rank_factor(kernel: Kernel, X: Floats, most: float = inf) -> Floats | No
     if len(X) < FEWEST_POINTS or not (kernel.is_mercer and kernel.is_smooth):
         return None
     own = kernel.diag(X)
-    L = np.zeros((len(X), 1))
+    L: Floats = np.zeros((len(X), 1))
     for L, residual in _growing_factor(kernel, X, most):
         if residual.max() <= ACCURACY * own.max():
             break

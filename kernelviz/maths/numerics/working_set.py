@@ -75,6 +75,6 @@ def _finished(K: Floats, problem: MarginProblem, working: Bools) -> tuple[Floats
         weights = np.bincount(problem.points[working], part.signs * alpha, len(K))
         excess = problem.excess((weights[points] @ rows + b)[problem.points])
         if not (excess[~working] < -problem.tolerance).any():
-            return weights, b
+            return weights.astype(float), b
         working = working | (excess < NEAR * problem.unit)
     return None
