@@ -146,10 +146,11 @@ class Menus:
             picture="export",
         )
         self._add(menu, "Export motion…", lambda: exporting.motion(self.workspace.active_figure))
+        menu.addSeparator()
         self._add(menu, "Export points and predictions…", exporting.points)
-        self._add(menu, "Predict for a table…", exporting.predict_for_table)
         self._add(menu, "Export curve…", exporting.curve)
         self._add(menu, "Export Gram matrix…", exporting.gram)
+        self._add(menu, "Predict for a table…", exporting.predict_for_table)
         menu.addSeparator()
         self._add(menu, "Quit", self.window.close, "Ctrl+Q", Key.Quit)
 
@@ -259,8 +260,8 @@ class Menus:
             menu,
             "Presentation mode",
             self.stage.toggle_presenting,
-            _own_key("F11", "Ctrl+Shift+Return"),
-            "F5",
+            _own_key("F5", "Ctrl+Shift+Return"),
+            _own_key("F11", "F5"),
             picture="present",
         )
         present.setCheckable(True)
@@ -324,6 +325,7 @@ class Menus:
         self.lessons = LessonMenu(menu, self._context, self.stage, self.filing)
         self._add(menu, "Save my results…", self.lessons.save_results)
         self._add(menu, "Forget my progress…", self.lessons.forget_progress)
+        menu.addSeparator()
         own = menu.addMenu("Write your own")
         self._add(own, "Add this view as a step", self.lecturing.add_view, "Ctrl+L")
         self._add(own, "Edit the lecture…", self.lecturing.edit)
