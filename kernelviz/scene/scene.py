@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -14,73 +13,15 @@ from kernelviz.scene.columns import UNNAMED
 from kernelviz.scene.dataset import Dataset, Records, Roles
 from kernelviz.scene.frame import Frame
 from kernelviz.scene.notes import Note
+from kernelviz.scene.options import Options, Position, Vectors
 from kernelviz.scene.plane import Names, Plane
 from kernelviz.scene.points import Category, Points, categories
 from kernelviz.scene.scaling import Scale, Scaling
 
-Position = tuple[float, float]
+__all__ = ["CURVE_AXES", "Options", "Position", "Problem", "Scene", "Setting", "Vectors"]
+
 SLANTED_AXES = ("u", "v")
 CURVE_AXES = ("x", "t")  # of a regression whose points come from no table
-
-
-@dataclass(frozen=True)
-class Vectors:
-    x: Position = (3.0, 1.0)
-    y: Position = (1.0, 2.0)
-    matrix: tuple[Position, Position] = ((2.0, 0.5), (0.5, 1.0))
-    product: Literal["dot", "matrix", "kernel"] = "dot"
-    construction: Literal[
-        "angle", "projection", "pythagoras", "cauchy-schwarz", "two-ways", "glow"
-    ] = "angle"
-    snap: bool = True
-    quiet: bool = False  # leave out the numbers that a lesson's card would repeat
-
-
-@dataclass(frozen=True)
-class Options:
-    """What the panels show of the model. Choices are by name, and choices.py looks them up."""
-
-    kernel_layer: bool = False  # k(probe, ·) on the canvas
-    shows_probe: bool = False  # even without `explain` or that layer
-    alpha_marks: bool = True  # tell a machine's support vectors apart by α, and name it
-    slack: bool = False  # a segment from each point that has slack to its margin
-    weight_vector: bool = False  # w and the margin's width, if the kernel is linear
-    score_contours: bool = False  # of a machine's f(x)
-    probabilities: bool = True  # shade by them and draw their contours, if the model has any
-    bumps: bool = False
-    residuals: bool = True
-    samples: Literal["none", "prior", "prior_with_fit", "posterior"] = "posterior"
-    noise_band: bool = True  # the outer band, of a new observation
-    sample_count: int = 4
-    sample_seed: int = 0  # Draw again counts it up
-    parts: bool = False  # each term of a sum of kernels, as a curve of its own
-    example: str = ""  # the one that the points came from, if it has a true function
-    truth: bool = False  # draw that function
-    component: int = 0
-    component_grid: bool = True  # all of a projection's components, in place of that one
-    fourier_features: int = 32  # M, for a kernel whose own φ is infinite
-    gram_trio: bool = False  # linear, polynomial and RBF side by side
-    gram_by_class: bool = True
-    gram_view: Literal["eigenvalues", "table", "test"] = "eigenvalues"  # the test is of aᵀKa ≥ 0
-    dual_view: Literal["primal", "matrices", "bumps", "equations"] = "primal"
-    solved_heights: bool = True  # the bumps have the model's heights, and not the user's
-    heights: tuple[tuple[int, float], ...] = ()  # the user's: a point's id, and its aₙ
-    points_only: bool = False  # the canvas leaves the model out, and numbers a few points
-    centroids: bool = False  # mark each class's mean, where the kernel leaves it on the canvas
-    score: tuple[str, ...] = ()  # the class, or two classes, that `dual` and `features` follow
-    lift: float = 1.0
-    turn: float = 0.5  # radians
-    tilt: float = 0.25
-    # In place of the model's boundary, `features` can show a cut that the user places.
-    cut: Literal["fitted", "threshold", "line", "plane"] = "fitted"
-    cut_threshold: float = 0.0  # on x
-    cut_line: tuple[Position, Position] = ((0.0, 1.0), (1.0, 3.0))  # two places in (x, x²)
-    cut_height: float = 0.0  # of a level plane among (x₁, x₂, x₁² + x₂²)
-    disagreement: tuple[str, ...] | None = None  # two models, or () for none; None is the first two
-    tuned: tuple[str, str] = ("", "")  # the keys of two knobs; the same one twice for a curve
-    # What `tuning` maps. A method that has no likelihood always gets its error.
-    measure: Literal["likelihood", "fit", "complexity", "error"] = "likelihood"
-    locked: tuple[str, ...] = ()  # the keys of the knobs that Maximise leaves alone
 
 
 @dataclass(frozen=True)
