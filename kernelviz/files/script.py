@@ -136,12 +136,11 @@ def _options(keywords: dict[str, Any]) -> OpenOptions:
 
 def _name_classes(loaded: Scene, scene: Scene) -> tuple[Scene, list[str]]:
     """The loaded scene with the classes that are shown, and the step that makes it so."""
-    names = [category.name for category in scene.classes]
-    if scene.method.task != "classification" or names == [each.name for each in loaded.classes]:
+    names = scene.class_names
+    if scene.method.task != "classification" or names == loaded.class_names:
         return loaded, []
-    return row_edits.with_class_names(loaded, names), [
-        assignment("scene.with_classes", [names], {})
-    ]
+    step = assignment("scene.with_classes", [names], {})
+    return row_edits.with_class_names(loaded, names), [step]
 
 
 def _edit(loaded: Scene, scene: Scene) -> tuple[Scene, list[str]]:
@@ -169,8 +168,8 @@ def _numbers(scene: Scene) -> Floats:
     return scene.records.columns(scaled_columns(scene))
 
 
-def _class_names(scene: Scene) -> NDArray[np.str_]:
-    return np.array([category.name for category in scene.classes])[scene.records.labels]
+def _label_names(scene: Scene) -> NDArray[np.str_]:
+    return np.array(scene.class_names)[scene.records.labels]
 
 
 def _differs(first: Scene, of_first: Ints, second: Scene, of_second: Ints) -> Bools:
@@ -179,7 +178,7 @@ def _differs(first: Scene, of_first: Ints, second: Scene, of_second: Ints) -> Bo
         raise InputError("The file has other columns now.")
     differs: Bools = (_numbers(first)[of_first] != _numbers(second)[of_second]).any(axis=1)
     if second.method.task == "classification":
-        differs |= _class_names(first)[of_first] != _class_names(second)[of_second]
+        differs |= _label_names(first)[of_first] != _label_names(second)[of_second]
     return differs
 
 
@@ -187,7 +186,7 @@ def _rows(scene: Scene, is_wanted: Bools) -> list[list[object]]:
     rows: list[list[object]] = _numbers(scene)[is_wanted].tolist()
     if scene.method.task != "classification":
         return rows
-    names = _class_names(scene)[is_wanted].tolist()
+    names = _label_names(scene)[is_wanted].tolist()
     return [[*row, name] for row, name in zip(rows, names, strict=True)]
 
 

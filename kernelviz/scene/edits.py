@@ -37,10 +37,15 @@ USUAL_METHODS: dict[Task, str] = {
 
 def with_class(scene: Scene, index: int) -> Scene:
     """The scene with enough classes for `index` to be one."""
-    names = [category.name for category in scene.classes]
+    names = scene.class_names
     while len(names) <= index:
         spare = (ascii_uppercase[i] if i < 26 else str(i + 1) for i in count(len(names)))
         names.append(next(name for name in spare if name not in names))
+    return with_more_classes(scene, names)
+
+
+def with_more_classes(scene: Scene, names: Sequence[str]) -> Scene:
+    """`names` begins with those of the scene's classes."""
     return with_classes(scene, scene.classes + categories(*names)[len(scene.classes) :])
 
 
@@ -122,12 +127,17 @@ def restyle(scene: Scene, index: int, name: str, colour: str) -> Scene:
     name = name.strip()
     if not name or any(other.name == name for i, other in enumerate(classes) if i != index):
         raise InputError("Each class needs a name of its own.")
-    old_name = classes[index].name
     classes[index] = Category(name, colour)
-    score = tuple(name if side == old_name else side for side in scene.options.score)
-    pair = tuple(name if side == old_name else side for side in scene.plane.pair)
+    return with_renamed_classes(scene, tuple(classes))
+
+
+def with_renamed_classes(scene: Scene, classes: tuple[Category, ...]) -> Scene:
+    """Each class takes the name and colour in its place, and the choices that name it follow."""
+    renamed = {old.name: new.name for old, new in zip(scene.classes, classes, strict=False)}
+    score = tuple(renamed.get(name, name) for name in scene.options.score)
+    pair = tuple(renamed.get(name, name) for name in scene.plane.pair)
     scene = replace(scene, plane=replace(scene.plane, pair=pair))
-    return set_options(with_classes(scene, tuple(classes)), score=score)
+    return set_options(with_classes(scene, classes), score=score)
 
 
 def rescale(scene: Scene, rule: str) -> Scene:

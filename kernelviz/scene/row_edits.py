@@ -13,7 +13,6 @@ from kernelviz.maths.checks import as_numbers
 from kernelviz.maths.parameters import number_text
 from kernelviz.scene import edits, steering
 from kernelviz.scene.limits import require_coordinates
-from kernelviz.scene.points import categories
 from kernelviz.scene.scaling import Scale, Scaling
 from kernelviz.scene.scene import Scene
 from kernelviz.scene.split import Split
@@ -54,8 +53,8 @@ def _with_rows(scene: Scene, ids: Ints, rows: list[Row]) -> Scene:
     if not has_labels:
         return scene
     labels = [class_name(row[-1]) for row in rows]
-    known = list(dict.fromkeys([*(category.name for category in scene.classes), *labels]))
-    scene = edits.with_classes(scene, scene.classes + categories(*known)[len(scene.classes) :])
+    known = list(dict.fromkeys([*scene.class_names, *labels]))
+    scene = edits.with_more_classes(scene, known)
     codes = [known.index(label) for label in labels]
     return replace(scene, dataset=scene.dataset.with_values(ids, {scene.roles.label: codes}))
 
@@ -66,12 +65,8 @@ def with_class_names(scene: Scene, labels: Sequence[object]) -> Scene:
     if len(names) < len(scene.classes) or len(set(names) - {""}) < len(names):
         raise InputError(f"Give each of the {len(scene.classes)} classes a name of its own.")
     scene = edits.with_class(scene, len(names) - 1)
-    pairs = list(zip(scene.classes, names, strict=True))
-    renamed = {category.name: name for category, name in pairs}
-    score = tuple(renamed.get(name, name) for name in scene.options.score)
-    plane = replace(scene.plane, pair=tuple(renamed.get(name, name) for name in scene.plane.pair))
-    scene = edits.set_options(replace(scene, plane=plane), score=score)
-    return edits.with_classes(scene, tuple(replace(old, name=name) for old, name in pairs))
+    pairs = zip(scene.classes, names, strict=True)
+    return edits.with_renamed_classes(scene, tuple(replace(old, name=name) for old, name in pairs))
 
 
 def class_name(label: object) -> str:

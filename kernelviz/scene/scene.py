@@ -144,6 +144,10 @@ class Scene:
         return self.dataset[self.roles.label].as_classes().classes
 
     @property
+    def class_names(self) -> list[str]:
+        return [category.name for category in self.classes]
+
+    @property
     def columns(self) -> tuple[str, str, str]:
         """The titles of the two axes and of the label."""
         axes = self.frame.axes

@@ -111,7 +111,7 @@ class PointsModel(QAbstractTableModel):
 
     @property
     def class_names(self) -> list[str]:
-        return [category.name for category in self._scene.classes]
+        return self._scene.class_names
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self._scene.records)
@@ -185,7 +185,7 @@ class PointsModel(QAbstractTableModel):
 
         def change(scene: Scene) -> Scene:
             if name is None:
-                names = [category.name for category in scene.classes]
+                names = scene.class_names
                 if text not in names:
                     scene = edits.restyle(scene, len(names), text, default_colour(len(names)))
                     self._document.noted.emit(f"“{text[:40]}” is a new class.")
