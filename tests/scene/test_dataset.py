@@ -26,6 +26,10 @@ TABLE = """u,v,w,kind,grade,day,odd
 """
 
 
+def switch_columns(scene, x, y, label):
+    return edits.use_roles(scene, Roles((x, y), label, target=y))
+
+
 def source_of(text=TABLE, choice=Choice((0, 1), 3), scale="auto"):  # noqa: B008
     return from_table(parse_table(text, "t.csv"), choice, Scene(), scale)
 
@@ -49,7 +53,7 @@ def names_of(scene):
 def test_a_row_with_a_missing_value_is_kept_but_is_no_point(later):
     scene = later(START)
     assert scene.points.ids.tolist() == [1, 3, 4, 5, 6]
-    switched = edits.switch_columns(scene, "day", "w", "kind")
+    switched = switch_columns(scene, "day", "w", "kind")
     assert switched.points.ids.tolist() == [1, 2, 3, 5, 6]
     assert switched.points.xy[:2].tolist() == [[2024.5, 1000], [2024, 2000]]
 
@@ -63,11 +67,11 @@ def test_switching_columns_keeps_every_edit(later):
     held_out = scene.points.ids[scene.points.held_out].tolist()
     assert len(held_out) == 2
 
-    away = edits.switch_columns(later(scene), "u", "w", "grade")
+    away = switch_columns(later(scene), "u", "w", "grade")
     assert away.points.xy.tolist() == [[9, 1000], [2.5, 2000], [5.5, 5000], [6.5, 6500]]
     assert names_of(away) == ["1", "2", "2", "3"]
 
-    back = edits.switch_columns(later(away), "u", "v", "kind")
+    back = switch_columns(later(away), "u", "v", "kind")
     assert back.points.ids.tolist() == [1, 4, 5, 6, 7]
     assert back.points.xy.tolist() == [[9, 8], [4.5, 3], [5.5, 6], [6.5, 5], [7, 7]]
     assert names_of(back) == ["ash", "b", "ash", "ash", "b"]
@@ -81,7 +85,7 @@ def test_switching_columns_keeps_every_edit(later):
 )
 def test_switching_keeps_a_scale_that_was_chosen(later, rule, axis, expected):
     scene = later(edits.hold_out(source_of(scale=rule).scene, 0))
-    switched = edits.switch_columns(scene, axis, "u", "kind")
+    switched = switch_columns(scene, axis, "u", "kind")
     assert switched.scaling.name == expected
     if expected == "standard":
         np.testing.assert_allclose(switched.problem.X.std(axis=0), 1)
@@ -89,27 +93,27 @@ def test_switching_keeps_a_scale_that_was_chosen(later, rule, axis, expected):
 
 def test_numbered_classes_can_be_an_axis_and_keep_their_names(later):
     scene = edits.restyle(source_of(choice=Choice((0, 1), 4)).scene, 0, "low", "#123456")
-    scene = edits.switch_columns(later(edits.relabel(scene, [4], 1)), "u", "grade", "")
+    scene = switch_columns(later(edits.relabel(scene, [4], 1)), "u", "grade", "")
     assert scene.problem.is_regression
     assert scene.problem.targets.tolist() == [1, 2, 1, 3, 2, 2]
-    assert edits.switch_columns(later(scene), "u", "v", "grade").classes[0].name == "low"
+    assert switch_columns(later(scene), "u", "v", "grade").classes[0].name == "low"
     assert edits.move(scene, [0], (0, 1.25)).points.xy[0].tolist() == [0, 1.25]
 
 
 def test_dates_as_classes_are_named_as_dates(later):
-    scene = edits.switch_columns(later(START), "u", "v", "day")
+    scene = switch_columns(later(START), "u", "v", "day")
     assert names_of(scene)[:2] == ["2024-07-02", "2024-01-01"]
 
 
 def test_a_column_that_cannot_be_read_says_why_when_it_is_chosen(later):
     with pytest.raises(InputError, match="line 4: 'oops' in column 'odd' is not a number"):
-        edits.switch_columns(later(START), "odd", "v", "kind")
+        switch_columns(later(START), "odd", "v", "kind")
     text = "u,v,name\n" + "".join(f"{n}.5,{n},bird {n}\n" for n in range(70))
     scene = later(source_of(text, Choice((0, 1), None)).scene)
     assert scene.dataset.values("name")[69] == "bird 69"
     for label in ("name", "v"):
         with pytest.raises(InputError, match="more than 64 classes"):
-            edits.switch_columns(scene, "u", "v", label)
+            switch_columns(scene, "u", "v", label)
 
 
 def test_an_id_is_never_given_out_twice(later):
