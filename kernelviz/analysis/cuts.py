@@ -122,10 +122,15 @@ class Verdict:
 
 
 def staircase(scene: Scene) -> tuple[Floats, Ints]:
-    """The points' distinct x, and the mistakes of a threshold before, between and after them."""
+    """`threshold_mistakes` along the points' x."""
     points = scene.points
-    is_second = points.labels == two_classes(scene)[1]
-    x, place = np.unique(points.xy[:, 0], return_inverse=True)
+    return threshold_mistakes(points.xy[:, 0], points.labels == two_classes(scene)[1])
+
+
+def threshold_mistakes(values: Floats, is_second: Bools) -> tuple[Floats, Ints]:
+    """The distinct values, and the mistakes of a threshold before, between and after them."""
+    distinct, place = np.unique(values, return_inverse=True)
+    # Raising the threshold past a value mends the first class's points and spoils the second's.
     changes = np.bincount(place, np.where(is_second, 1, -1)).astype(int)
     wrong = (~is_second).sum() + np.concatenate([[0], changes.cumsum()])
-    return x, np.minimum(wrong, len(points) - wrong)
+    return distinct, np.minimum(wrong, len(values) - wrong)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kernelviz.analysis.curve import has_only_a_prior, prior_fit
+from kernelviz.analysis.cuts import threshold_mistakes
 from kernelviz.analysis.faithfulness import faithfulness
 from kernelviz.analysis.fitting import Fit, FitCache
 from kernelviz.analysis.uncertainty import places_along
@@ -137,11 +138,8 @@ def _component_errors(scene: Scene, fitted: Fit) -> float | None:
     classes, members = np.unique_inverse(fitted.problem.records.labels)
     if not isinstance(fitted.model, Projection) or len(classes) != 2:
         return None
-    levels, level_of = np.unique_inverse(fitted.predictions[:, 0])
-    # Raising the threshold past a level mends the first class's points and spoils the second's.
-    changes = np.bincount(level_of, weights=2 * members - 1, minlength=len(levels))
-    errors = np.sum(members == 0) + np.cumsum([0, *changes])
-    return float(np.minimum(errors, len(members) - errors).min())
+    _, mistakes = threshold_mistakes(fitted.predictions[:, 0], members == 1)
+    return float(mistakes.min())
 
 
 def _faithfulness(scene: Scene, fitted: Fit) -> float:
