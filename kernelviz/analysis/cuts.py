@@ -101,14 +101,14 @@ def two_classes(scene: Scene) -> tuple[int, int]:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Tally:
     """The two sides go to the two classes whichever way round makes fewer mistakes."""
 
     classes: tuple[int, int]  # of the near side, and of the side beyond
     wrong: Bools
 
     @classmethod
-    def of(cls, scene: Scene) -> "Verdict":
+    def of(cls, scene: Scene) -> "Tally":
         first, second = two_classes(scene)
         points = scene.points
         wrong = is_beyond(scene, points.xy) != (points.labels == second)

@@ -14,7 +14,9 @@ from kernelviz.maths.models import Classifier
 from kernelviz.scene.scene import Problem, Scene
 
 
-class Column(NamedTuple):
+class PointNumbers(NamedTuple):
+    """One number for each point, which makes a column of a table."""
+
     form: str  # of its title, with {} for the name of the class `label`
     meaning: str  # likewise
     values: Floats  # for each of the problem's points; NaN where there is none
@@ -35,19 +37,19 @@ def has_point_numbers(method: Method) -> bool:
 
 
 @dataclass(frozen=True)
-class PointNumbersRequest(Request[list[Column]]):
+class PointNumbersRequest(Request[list[PointNumbers]]):
     problem: Problem
 
-    def compute(self, fits: FitCache) -> list[Column]:
+    def compute(self, fits: FitCache) -> list[PointNumbers]:
         return point_numbers(fits.fit(self.problem))
 
 
-def point_numbers(fitted: Fit) -> list[Column]:
+def point_numbers(fitted: Fit) -> list[PointNumbers]:
     model = fitted.model
     if isinstance(model, Probabilistic) and fitted.classifies:
         p = fitted.probabilities
         return [
-            Column("p({})", "The probability of {}", column, label)
+            PointNumbers("p({})", "The probability of {}", column, label)
             for label, column in zip(model.classes.tolist(), p.T, strict=True)
         ]
     if isinstance(model, MaximumMargin):
@@ -56,20 +58,26 @@ def point_numbers(fitted: Fit) -> list[Column]:
     return []
 
 
-def _of_one_machine(fitted: Fit, model: MaximumMargin) -> list[Column]:
+def _of_one_machine(fitted: Fit, model: MaximumMargin) -> list[PointNumbers]:
     problem = fitted.problem
     (machine,) = model.machines
     alpha, slack = np.full((2, len(problem.points)), np.nan)
     alpha[problem.training[machine.points]] = machine.alpha
     slack[problem.training[machine.points]] = machine.slack
     f = model.scores(problem.scaled(problem.rows))[:, 0]
-    score = Column("f(x)", "The score, in the kernel's units", f)
+    score = PointNumbers("f(x)", "The score, in the kernel's units", f)
     if isinstance(model, Classifier) and fitted.classifies:
-        score = Column("f(x)", "The score, which is positive for {}", f, int(model.classes[1]))
-    return [Column("α", "The point's weight", alpha), Column("ξ", "Its slack", slack), score]
+        score = PointNumbers(
+            "f(x)", "The score, which is positive for {}", f, int(model.classes[1])
+        )
+    return [
+        PointNumbers("α", "The point's weight", alpha),
+        PointNumbers("ξ", "Its slack", slack),
+        score,
+    ]
 
 
-def _against_each_class(fitted: Fit, model: MaximumMargin) -> list[Column]:
+def _against_each_class(fitted: Fit, model: MaximumMargin) -> list[PointNumbers]:
     """A point is in one machine against each other class, so its own class's columns are empty."""
     assert isinstance(model, Classifier)
     problem = fitted.problem
@@ -90,8 +98,8 @@ def _against_each_class(fitted: Fit, model: MaximumMargin) -> list[Column]:
         column
         for k, label in enumerate(model.classes.tolist())
         for column in (
-            Column("α against {}", f"The point's weight {machine_name}", alpha[k], label),
-            Column("ξ against {}", f"Its slack {machine_name}", slack[k], label),
-            Column("t·f(x) against {}", f"Its score {machine_name}", lead[k], label),
+            PointNumbers("α against {}", f"The point's weight {machine_name}", alpha[k], label),
+            PointNumbers("ξ against {}", f"Its slack {machine_name}", slack[k], label),
+            PointNumbers("t·f(x) against {}", f"Its score {machine_name}", lead[k], label),
         )
     ]

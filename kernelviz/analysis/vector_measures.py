@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from kernelviz.analysis.cuts import Verdict
+from kernelviz.analysis.cuts import Tally
 from kernelviz.analysis.inner_product import geometry
 from kernelviz.analysis.two_ways import kernel_value
 from kernelviz.scene import edits
@@ -30,5 +30,5 @@ VECTOR_MEASURES: dict[str, tuple[str, Callable[[Scene], float | None]]] = {
     "bound": ("Product of their lengths", lambda scene: geometry(scene).bound),
     "kernel_value": ("The kernel's value for x and y", kernel_value),
     "feature_count": ("Features of the kernel", _feature_count),
-    "cut_mistakes": ("Mistakes of a cut by hand", lambda scene: Verdict.of(scene).mistakes),
+    "cut_mistakes": ("Mistakes of a cut by hand", lambda scene: Tally.of(scene).mistakes),
 }

@@ -19,7 +19,7 @@ from kernelviz.errors import InputError
 from kernelviz.workbench.number_text import USUAL_SPAN, read_number, shown_number
 
 STEPS = 400
-SLACK = 4  # characters
+SPARE_CHARACTERS = 4  # a box keeps this much unused room before it shrinks
 
 
 def plain_label(text: str = "", wrap: bool = False) -> QLabel:
@@ -114,7 +114,7 @@ class NumberBox(QLineEdit):
         if not self.hasFocus():
             self.setCursorPosition(0)
         # Shrinking only by a lot keeps it steady during a drag.
-        if not len(self._shown) <= self._length <= len(self._shown) + SLACK:
+        if not len(self._shown) <= self._length <= len(self._shown) + SPARE_CHARACTERS:
             self._length = len(self._shown)
             self.updateGeometry()
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from kernelviz.analysis import cuts
-from kernelviz.analysis.cuts import Verdict
+from kernelviz.analysis.cuts import Tally
 from kernelviz.drawing.axis import Axis
 from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink, path_through
@@ -62,26 +62,26 @@ class PlaneCutting(Cutting):
     def handles(self) -> Floats:
         return self._on_ruler(self._level)[None] if self.rise == 1 else np.empty((0, 2))
 
-    def draw(self, ink: Ink, verdict: Verdict) -> None:
+    def draw(self, ink: Ink, tally: Tally) -> None:
         at = self.plot.pixels(self.places())
         order = np.argsort(self._seen(self._xy, self._heights)[:, 2])
         is_from_above = self._camera[2, 2] >= 0
         is_in_front = (self._heights[order] > self._level) == is_from_above
         with ink.clipped(self.plot.area):
-            self._draw_floor(ink, verdict)
+            self._draw_floor(ink, tally)
             self.draw_points(ink, self._screen(self._xy, None), None)
             self._draw_bowl(ink)
-            self.draw_points(ink, at, verdict, order[~is_in_front])
+            self.draw_points(ink, at, tally, order[~is_in_front])
             if self.rise == 1:
                 self._draw_plane(ink)
-            self.draw_points(ink, at, verdict, order[is_in_front])
+            self.draw_points(ink, at, tally, order[is_in_front])
             if self.rise == 1:
                 self._draw_ruler(ink)
                 corner = (self.plot.area.left(), self.plot.area.bottom())
                 if not ink.still:
                     ink.text(corner, "Drag the background to turn", ink.theme.muted, anchor=(0, 1))
 
-    def _draw_floor(self, ink: Ink, verdict: Verdict) -> None:
+    def _draw_floor(self, ink: Ink, tally: Tally) -> None:
         theme = ink.theme
         square = self._screen(SQUARE, None)
         ink.line(square, theme.rule, 1.2)
@@ -91,7 +91,7 @@ class PlaneCutting(Cutting):
             ink.text(beyond, self._names[axis], anchor=(0.5, 0.5), size=1.3, italic=True)
         if self.rise == 1:
             circle = self._screen(np.sqrt(self._level) * CIRCLE, None)
-            inside, outside = map(self.fill_of, verdict.classes)
+            inside, outside = map(self.fill_of, tally.classes)
             ink.area(np.vstack([square, circle, square[0]]), outside, ink.theme.wash(TINT))
             ink.area(circle, inside, ink.theme.wash(TINT))
             ink.line(circle, theme.third, 2.5)

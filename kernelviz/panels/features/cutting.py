@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from kernelviz.analysis.cuts import Verdict, is_beyond
+from kernelviz.analysis.cuts import Tally, is_beyond
 from kernelviz.drawing.axis import Axis
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import Drag
@@ -47,7 +47,7 @@ class Cutting:
     def arrange(self, rect: QRectF) -> None:
         raise NotImplementedError
 
-    def draw(self, ink: Ink, verdict: Verdict) -> None:
+    def draw(self, ink: Ink, tally: Tally) -> None:
         raise NotImplementedError
 
     def places(self) -> Floats:
@@ -96,14 +96,14 @@ class Cutting:
         """Of the one coordinate that points on a line have."""
         return named(self.scene.columns[0]) if self.scene.is_from_table else "x"
 
-    def draw_header(self, ink: Ink, rect: QRectF, verdict: Verdict) -> None:
+    def draw_header(self, ink: Ink, rect: QRectF, tally: Tally) -> None:
         theme = ink.theme
         keys = []
         room = rect.width()
         if len(self.handles()):
             keys.append((Marker(0, theme.muted, 3.4, ringed=1), "on the wrong side"))
-            words = counted(verdict.mistakes, "mistake") if verdict.mistakes else "No mistakes"
-            shade = theme.bad if verdict.mistakes else theme.good
+            words = counted(tally.mistakes, "mistake") if tally.mistakes else "No mistakes"
+            shade = theme.bad if tally.mistakes else theme.good
             at = (rect.right(), rect.top() + 16 * theme.scale)
             count = ink.text(at, words, shade, anchor=(1, 0.5), size=1.7, bold=True, room=room / 2)
             room -= count.width() + 8
@@ -112,17 +112,17 @@ class Cutting:
         legend.draw(replace(ink, theme=larger), rect.left(), rect.top() + 6 * theme.scale)
 
     def draw_points(
-        self, ink: Ink, at: Floats, verdict: Verdict | None, only: Ints | None = None
+        self, ink: Ink, at: Floats, tally: Tally | None, only: Ints | None = None
     ) -> None:
-        """With no verdict, they are the shadows that the lifted points leave behind."""
+        """With no tally, they are the shadows that the lifted points leave behind."""
         count = len(at)
         only = np.arange(count) if only is None else only
         room = self.figure.width() * self.figure.height() / ink.theme.scale**2
         size = marker_scale(count, room / 4) * (1.8 if count <= FEW_POINTS else 1.2)
-        if verdict is None:
+        if tally is None:
             draw_points(ink, self.scene, only, at[only], 0.8 * size, opacity=SHADOW)
         else:
-            is_ringed = verdict.wrong[only] & bool(len(self.handles()))
+            is_ringed = tally.wrong[only] & bool(len(self.handles()))
             draw_points(ink, self.scene, only, at[only], size, is_ringed)
 
     def draw_handles(self, ink: Ink) -> None:
@@ -131,7 +131,7 @@ class Cutting:
                 ink.disc(at, 10, ink.theme.background, 1, ink.theme.third, 2.5)
                 ink.disc(at, 4.5, ink.theme.third)
 
-    def tint_stretches(self, ink: Ink, strip: Plot, cuts: Floats, verdict: Verdict) -> None:
+    def tint_stretches(self, ink: Ink, strip: Plot, cuts: Floats, tally: Tally) -> None:
         """Colour each stretch of x between the `cuts` as the class that it is given."""
         box = strip.box
         for left, right in pairwise([box.left, *cuts, box.right]):
@@ -139,7 +139,7 @@ class Cutting:
             corners = [(left, box.top), (right, box.top), (right, box.bottom), (left, box.bottom)]
             ink.area(
                 strip.pixels(corners),
-                self.fill_of(verdict.classes[int(side)]),
+                self.fill_of(tally.classes[int(side)]),
                 ink.theme.wash(TINT),
             )
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from kernelviz.analysis.cuts import Verdict, two_classes
+from kernelviz.analysis.cuts import Tally, two_classes
 from kernelviz.analysis.outcomes import is_clustering, outcomes
 from kernelviz.drawing.anatomy import machine_keys
 from kernelviz.drawing.figure import ResultFigure
@@ -119,7 +119,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
         keys = _keys(found, scene, theme)
         self._legend = Legend.of(scene, keys, rect.width(), theme, [scene.method])
         lines = len(self.lines_of(_remark(found, scene), rect))
-        self._stage = rect.adjusted(0, self._legend.height, 0, -17 * max(2, lines) * theme.scale)
+        self._room = rect.adjusted(0, self._legend.height, 0, -17 * max(2, lines) * theme.scale)
 
     def _choose_cutting(self) -> None:
         self.cutting = self._cuttings.get(self.current.options.cut)
@@ -135,9 +135,9 @@ class FeaturesFigure(ResultFigure[Embedding]):
         if self._refusal:
             self.say(ink, rect, self._refusal)
         elif self.cutting:
-            verdict = Verdict.of(self.current)
-            self.cutting.draw_header(ink, rect, verdict)
-            self.cutting.draw(ink, verdict)
+            tally = Tally.of(self.current)
+            self.cutting.draw_header(ink, rect, tally)
+            self.cutting.draw(ink, tally)
             self.cutting.draw_handles(ink)
         else:
             super().draw(ink, rect)
@@ -150,16 +150,16 @@ class FeaturesFigure(ResultFigure[Embedding]):
         return (1 - t) * (flat - low) / low_radius + t * (lifted - high) / high_radius
 
     def _screen(self, points: Floats) -> Floats:
-        stage = self._stage
-        radius = min(0.43 * stage.width(), 0.52 * stage.height()) * self._zoom
+        room = self._room
+        radius = min(0.43 * room.width(), 0.52 * room.height()) * self._zoom
         seen = points @ rotation(self.current.options)[:2].T
-        return bounded(seen * (radius, -radius) + stage.center().toTuple())
+        return bounded(seen * (radius, -radius) + room.center().toTuple())
 
     def draw_result(self, ink: Ink, rect: QRectF, found: Embedding, scene: Scene) -> None:
         theme = self.theme
         points = self._between(found, found.flat, found.lifted)
         size = marker_scale(len(points), rect.width() * rect.height() / 2)
-        with ink.clipped(self._stage):
+        with ink.clipped(self._room):
             mesh = self._screen(self._between(found, found.flat_mesh, found.lifted_mesh))
             ink.lines(list(mesh), ink.pen(theme.muted, 0.7, 0.3))
             self._draw_in_depth(ink, found, scene, points, size)
@@ -169,7 +169,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
                 ink.disc(at, 9, theme.ink, 0.14, theme.ink)
             self._draw_axes(ink, found, scene)
         self._legend.draw(ink, rect.left(), rect.top())
-        self.say(ink, QRectF(self._stage.bottomLeft(), rect.bottomRight()), _remark(found, scene))
+        self.say(ink, QRectF(self._room.bottomLeft(), rect.bottomRight()), _remark(found, scene))
 
     def _draw_in_depth(
         self, ink: Ink, found: Embedding, scene: Scene, points: Floats, size: float
@@ -207,7 +207,7 @@ class FeaturesFigure(ResultFigure[Embedding]):
     def _draw_axes(self, ink: Ink, found: Embedding, scene: Scene) -> None:
         """A small compass in the corner."""
         reach = 30 * self.theme.scale
-        origin = np.array([self._stage.left() + 2.6 * reach, self._stage.bottom() - 1.6 * reach])
+        origin = np.array([self._room.left() + 2.6 * reach, self._room.bottom() - 1.6 * reach])
         flat = zip(
             scene.columns[: 1 if scene.problem.is_regression else 2], np.eye(3), strict=False
         )

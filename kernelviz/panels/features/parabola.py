@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from kernelviz.analysis import cuts
-from kernelviz.analysis.cuts import Verdict
+from kernelviz.analysis.cuts import Tally
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
@@ -48,7 +48,7 @@ class LineCutting(Cutting):
     def handles(self) -> Floats:
         return cuts.handles(self.scene) if self.rise == 1 else np.empty((0, 2))
 
-    def draw(self, ink: Ink, verdict: Verdict) -> None:
+    def draw(self, ink: Ink, tally: Tally) -> None:
         theme = ink.theme
         plot = self.plot
         plot.draw_axes(ink)
@@ -58,16 +58,16 @@ class LineCutting(Cutting):
         with ink.clipped(plot.area):
             ink.line(plot.pixels(curve), theme.muted, 1.2, 0.15 + 0.5 * self.rise)
         if self.rise == 1:
-            self._draw_cut(ink, verdict)
+            self._draw_cut(ink, tally)
         self.draw_number_line(ink, self.strip)
         flat = self.strip.pixels(self.scene.points.xy * (1, 0))
         now = plot.pixels(self.places())
         if self.rise and len(now) <= FEW_POINTS:
             ink.lines(list(np.stack([flat, now], axis=1)), ink.pen(theme.muted, 0.8, 0.3))
         self.draw_points(ink, flat, None)
-        self.draw_points(ink, now, verdict)
+        self.draw_points(ink, now, tally)
 
-    def _draw_cut(self, ink: Ink, verdict: Verdict) -> None:
+    def _draw_cut(self, ink: Ink, tally: Tally) -> None:
         """The line with its two sides, and the thresholds that it makes on the line below."""
         theme = ink.theme
         plot = self.plot
@@ -76,13 +76,13 @@ class LineCutting(Cutting):
         beyond = along[::-1] * (1, -1)
         line = np.array([start - along, start + along])
         with ink.clipped(plot.area):
-            for label, outward in zip(verdict.classes, (-beyond, beyond), strict=True):
+            for label, outward in zip(tally.classes, (-beyond, beyond), strict=True):
                 ink.area(
                     [*line, *(line[::-1] + outward)], self.fill_of(label), ink.theme.wash(TINT)
                 )
             ink.line(line, theme.third, 3)
         crossings = cuts.crossings(self.scene)
-        self.tint_stretches(ink, self.strip, crossings, verdict)
+        self.tint_stretches(ink, self.strip, crossings, tally)
         for x, square in cuts.parabola(crossings):
             top, bottom = self.strip.pixels([(x, 1), (x, -1)])
             meeting = plot.pixels((x, min(square, plot.box.top)))

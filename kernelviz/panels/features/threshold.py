@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from kernelviz.analysis import cuts
-from kernelviz.analysis.cuts import Verdict
+from kernelviz.analysis.cuts import Tally
 from kernelviz.drawing.axis import Axis
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.gestures import Drag
@@ -47,7 +47,7 @@ class ThresholdCutting(Cutting):
             self._tried_on = self.scene.dataset
             self._tried = np.array([now, now])
         self._tried = np.array([min(self._tried[0], now), max(self._tried[1], now)])
-        is_best = Verdict.of(self.scene).mistakes == self._mistakes.min()
+        is_best = Tally.of(self.scene).mistakes == self._mistakes.min()
         if self.figure.still or (is_best and not self.figure.is_dragging):
             self._tried = np.array(cuts.parabola_box(self.scene)[:2])
 
@@ -57,21 +57,21 @@ class ThresholdCutting(Cutting):
     def handles(self) -> Floats:
         return np.array([[cuts.threshold(self.scene), HANDLE_HEIGHT]])
 
-    def draw(self, ink: Ink, verdict: Verdict) -> None:
+    def draw(self, ink: Ink, tally: Tally) -> None:
         theme = ink.theme
         strip = self.plot
         now = cuts.threshold(self.scene)
-        self.tint_stretches(ink, strip, np.array([now]), verdict)
+        self.tint_stretches(ink, strip, np.array([now]), tally)
         self.draw_number_line(ink, strip)
         self._draw_chart(ink)
         top, bottom = strip.pixels([(now, 1), (now, -1)])
-        on_chart = self.chart.pixels((now, verdict.mistakes))
+        on_chart = self.chart.pixels((now, tally.mistakes))
         ink.line([bottom, on_chart], theme.third, 1, 0.5, dashed=True)
         ink.disc(on_chart, 6, theme.third, 1, theme.background)
         ink.line([top, bottom], theme.third, 3)
         above = top - (0, 4 * theme.scale)
         ink.text(above, "threshold", theme.third, anchor=(0.5, 1), size=LARGE, bold=True)
-        self.draw_points(ink, strip.pixels(self.places()), verdict)
+        self.draw_points(ink, strip.pixels(self.places()), tally)
 
     def _draw_chart(self, ink: Ink) -> None:
         theme = ink.theme

@@ -44,7 +44,7 @@ class Matrix:
         return self.eigenvalues is not None and self.rank < self.greatest_rank
 
 
-class Test(NamedTuple):
+class KernelTest(NamedTuple):
     """Whether the kernel is an inner product."""
 
     verdict: str
@@ -58,7 +58,7 @@ class Grams:
     block_classes: Ints  # empty in entry order
     block_edges: Ints
     matrices: tuple[Matrix, ...]
-    test: Test | None = None
+    test: KernelTest | None = None
     is_alone: bool = False  # one matrix, with no eigenvalues and no means
 
 
@@ -97,7 +97,7 @@ class GramRequest(Request[Grams]):
 
 
 @dataclass(frozen=True)
-class TestRequest(Request[Grams]):
+class KernelTestRequest(Request[Grams]):
     """The matrix of the few points that test the kernel, if any do."""
 
     lane = Lane.SIDE
@@ -120,9 +120,9 @@ class TestRequest(Request[Grams]):
             whole = matrix_of(X)
             whole = replace(whole, eigenvalues=spectrum(whole, X))
         if len(rows) == 0:
-            return Grams(none, none, none, (), Test(mercer.verdict, None, whole))
+            return Grams(none, none, none, (), KernelTest(mercer.verdict, None, whole))
         matrix = matrix_of(problem.X[rows])
-        test = Test(mercer.verdict, least_squared_length(matrix.values), whole)
+        test = KernelTest(mercer.verdict, least_squared_length(matrix.values), whole)
         return Grams(problem.training[rows], none, none, (matrix,), test)
 
 

@@ -8,7 +8,7 @@ from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.widgets import row
 
 VIEWS = [("eigenvalues", "K and eigenvalues"), ("table", "K alone"), ("test", "Test of aᵀKa ≥ 0")]
-KERNELS = [(False, "Current kernel"), (True, "Linear, polynomial, RBF")]
+TRIO_OR_NOT = [(False, "Current kernel"), (True, "Linear, polynomial, RBF")]
 
 
 def _can_sort(scene: Scene) -> bool:
@@ -20,7 +20,7 @@ class GramPanel(FigurePanel):
 
     def controls(self) -> list[QWidget]:
         view = self.option_choice("View", "gram_view", lambda scene: VIEWS)
-        kernels = self.option_choice("Kernels", "gram_trio", lambda scene: KERNELS)
+        kernels = self.option_choice("Kernels", "gram_trio", lambda scene: TRIO_OR_NOT)
         order = self.option_toggle(
             "Sort by class", "Group the rows into blocks, with their means", "gram_by_class"
         )

@@ -18,7 +18,7 @@ from kernelviz.drawing.sheet import draw_sheet
 from kernelviz.maths.arrays import Ints
 from kernelviz.maths.notation import counted, fixed
 from kernelviz.panels.gram import layout
-from kernelviz.panels.gram.analysis import GramRequest, Grams, Matrix, TestRequest
+from kernelviz.panels.gram.analysis import GramRequest, Grams, KernelTestRequest, Matrix
 from kernelviz.panels.gram.spectrum import draw_spectrum, place_spectrum
 from kernelviz.panels.gram.table import HEADINGS, MOST_ROWS, draw_numbered, write_test
 from kernelviz.scene.scene import Scene
@@ -64,7 +64,7 @@ class GramFigure(ResultFigure[Grams]):
     def request_for(self, scene: Scene) -> Request[Grams]:
         options = scene.options
         if options.gram_view == "test":
-            return TestRequest(scene.problem, self.theme.is_dark)
+            return KernelTestRequest(scene.problem, self.theme.is_dark)
         is_alone = options.gram_view == "table"
         is_trio = options.gram_trio and not is_alone
         return GramRequest(

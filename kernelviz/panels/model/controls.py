@@ -23,9 +23,9 @@ from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.scheduler import Task
 from kernelviz.workbench.widgets import row
 
-# Starting points for what has no single name.
-COMBINED = "rbf(gamma=2) + 0.1*linear"
-TYPED = "exp(-norm(x-y)^2) * (1 + dot(x,y))"
+# The kernels that the menu's "Sum or product" and "Typed formula" start from.
+FIRST_SUM = "rbf(gamma=2) + 0.1*linear"
+FIRST_FORMULA = "exp(-norm(x-y)^2) * (1 + dot(x,y))"
 
 
 def _titles(registry: Mapping[str, type[Parameterised]]) -> list[tuple[str, str]]:
@@ -41,8 +41,8 @@ def _method_entries(scene: Scene) -> list[tuple[str, str]]:
 
 def _kernel_entry(scene: Scene) -> str:
     if isinstance(scene.kernel, Combination):
-        return COMBINED
-    return scene.kernel.name if scene.kernel.name in (*KERNELS, Function.name) else TYPED
+        return FIRST_SUM
+    return scene.kernel.name if scene.kernel.name in (*KERNELS, Function.name) else FIRST_FORMULA
 
 
 def _new_kernel(entry: str, columns: int) -> Kernel:
@@ -51,7 +51,7 @@ def _new_kernel(entry: str, columns: int) -> Kernel:
         return KERNELS[entry].suited(columns)
     if columns <= 2:
         return as_kernel(entry)
-    if entry == COMBINED:
+    if entry == FIRST_SUM:
         return as_kernel(f"rbf(gamma={4 / columns:.3g}) + {0.2 / columns:.3g}*linear")
     return as_kernel(f"exp(-norm(x-y)^2/{columns}) * (1 + dot(x,y)/{columns})")
 
@@ -121,13 +121,17 @@ class ModelPanel(FigurePanel):
     def _remember(self, scene: Scene) -> None:
         if len(scene.roles.inputs) != self._columns:
             self._columns = len(scene.roles.inputs)
-            for entry in (*KERNELS, COMBINED, TYPED):
+            for entry in (*KERNELS, FIRST_SUM, FIRST_FORMULA):
                 self._last_used.pop(entry, None)
         self._last_used[scene.method.name] = self._last_used[_kernel_entry(scene)] = scene.setting
 
     def _kernel_entries(self, scene: Scene) -> list[tuple[str, str]]:
         """A Python function is on offer only to the scene that came with one."""
-        entries = [*_titles(KERNELS), (COMBINED, "Sum or product"), (TYPED, "Typed formula")]
+        entries = [
+            *_titles(KERNELS),
+            (FIRST_SUM, "Sum or product"),
+            (FIRST_FORMULA, "Typed formula"),
+        ]
         if isinstance(scene.kernel, Function) or Function.name in self._last_used:
             return [*entries, (Function.name, Function.title)]
         return entries

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, QTim
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QVBoxLayout, QWidget
 
-from kernelviz.analysis.point_numbers import Column, PointNumbersRequest, has_point_numbers
+from kernelviz.analysis.point_numbers import PointNumbers, PointNumbersRequest, has_point_numbers
 from kernelviz.analysis.request import Notice
 from kernelviz.drawing.feed import Feed
 from kernelviz.maths.arrays import Ints
@@ -104,7 +104,7 @@ class PointsPanel(Panel):
         table.horizontalHeader().setSectionsClickable(False)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         table.selectionModel().selectionChanged.connect(self._share_selection)
-        self._numbers: Feed[list[Column]] = Feed(_numbers_request)
+        self._numbers: Feed[list[PointNumbers]] = Feed(_numbers_request)
         self._task = Task(self.scheduler)
         self.document.replaced.connect(self.rest)
         self.follow(self._display)
@@ -135,7 +135,7 @@ class PointsPanel(Panel):
             self._task.submit(request, partial(self._receive, scene))
         self._show_numbers()
 
-    def _receive(self, scene: Scene, answer: list[Column] | Notice) -> None:
+    def _receive(self, scene: Scene, answer: list[PointNumbers] | Notice) -> None:
         self._numbers.accept(answer, scene)
         self._show_numbers()
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
-from kernelviz.analysis.point_numbers import Column
+from kernelviz.analysis.point_numbers import PointNumbers
 from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import colour
 from kernelviz.drawing.intents import Edit
@@ -54,7 +54,9 @@ class PointsModel(QAbstractTableModel):
         self._places: dict[str, int] = {}  # of each name among the records' columns
         self.lengths: dict[int, int] = {}  # of the longest number shown so far, by column
         self._spans: dict[int, float] = {}  # of the columns shown so far
-        self._numbers: Result[list[Column]] | None = None  # the model's, after the named columns
+        self._numbers: Result[list[PointNumbers]] | None = (
+            None  # the model's, after the named columns
+        )
         self._number_rows: Ints = np.empty(0, int)  # each row's place in them, or −1
         self._is_late = False  # whether they are of an earlier problem
 
@@ -85,7 +87,7 @@ class PointsModel(QAbstractTableModel):
             older = self._numbers.scene.points
             self._number_rows = scene.points.matched(older, np.arange(len(older)), -1)
 
-    def display_numbers(self, numbers: Result[list[Column]] | None, scene: Scene) -> None:
+    def display_numbers(self, numbers: Result[list[PointNumbers]] | None, scene: Scene) -> None:
         """They are faint unless they are of `scene`. With no reset, an edit of a cell goes on."""
         before = self.columnCount()
         after = len(self.names) + (len(numbers.value) if numbers else 0)
@@ -105,7 +107,7 @@ class PointsModel(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, first, last)
             self.dataChanged.emit(self.index(0, first), self.index(self.rowCount() - 1, last))
 
-    def _number_column(self, column: int) -> Column | None:
+    def _number_column(self, column: int) -> PointNumbers | None:
         place = column - len(self.names)
         return self._numbers.value[place] if self._numbers and place >= 0 else None
 

@@ -35,10 +35,10 @@ class RegionsPanel(FigurePanel):
         def offer() -> None:
             assert isinstance(self.figure, RegionsFigure)
             has_centroids = self.figure.centroids is not None
-            is_bare = self.document.scene.options.points_only
-            centroids.setVisible(has_centroids and not is_bare)
-            points_only.setVisible(is_bare)
-            marks.setVisible(has_centroids or is_bare)
+            hides_model = self.document.scene.options.points_only
+            centroids.setVisible(has_centroids and not hides_model)
+            points_only.setVisible(hides_model)
+            marks.setVisible(has_centroids or hides_model)
 
         self.answered.connect(offer)
         self.follow(lambda scene: offer())

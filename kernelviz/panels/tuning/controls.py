@@ -8,7 +8,7 @@ from kernelviz.analysis.request import Notice
 from kernelviz.analysis.tuning import TuningRequest, tuned_knobs
 from kernelviz.drawing.feed import Feed
 from kernelviz.panels.tuning.figure import TuningFigure
-from kernelviz.panels.tuning.wording import MEASURES
+from kernelviz.panels.tuning.wording import MEASURE_TITLES
 from kernelviz.scene import edits
 from kernelviz.scene.choices import tuned_indexes
 from kernelviz.scene.knobs import knobs
@@ -21,8 +21,8 @@ T = TypeVar("T")
 
 def _measures(scene: Scene) -> list[tuple[str, str]]:
     """A curve of the likelihood has its terms beside it."""
-    names = MEASURES if len(tuned_knobs(scene)) == 2 else ("likelihood", "error")
-    return [(name, MEASURES[name]) for name in names]
+    names = MEASURE_TITLES if len(tuned_knobs(scene)) == 2 else ("likelihood", "error")
+    return [(name, MEASURE_TITLES[name]) for name in names]
 
 
 class TuningPanel(FigurePanel):

@@ -9,7 +9,7 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.validation import FOLDS
 from kernelviz.scene.scene import Scene
 
-MEASURES = {
+MEASURE_TITLES = {
     "likelihood": "Log marginal likelihood",
     "fit": "Data fit term",
     "complexity": "Complexity term",
@@ -32,7 +32,7 @@ def heading(found: Landscape, scene: Scene, measure: str = "likelihood") -> str:
     folds = "Leave-one-out" if scene.method.has_closed_form else f"{FOLDS}-fold"
     words = f"{folds} balanced error" if scene.method.is_balanced else f"{folds} error"
     if found.terms is not None:
-        words = MEASURES[measure]
+        words = MEASURE_TITLES[measure]
     total = len(scene.problem.training)
     if found.points < total:
         words += f", on {found.points:,} of {total:,} points"
