@@ -50,9 +50,7 @@ def _layer_controls(panel: Panel) -> QWidget:
 def _sample_controls(panel: Panel) -> QWidget:
     kind = panel.option_choice("Samples", "samples", lambda scene: SAMPLES)
     count = panel.option_choice("Sample count", "sample_count", _counts)
-    again = panel.button(
-        "Draw again", "Draw other random functions", lambda: panel.edit("Draw again", _drawn_again)
-    )
+    again = draw_again_button(panel)
     drawing = panel.only_if(lambda scene: scene.options.samples != "none", row(count, again))
     outer = panel.option_toggle("Outer band", "Draw the band of a new observation", "noise_band")
     # It is offered only to a scene that lacks it, such as a lesson's.
@@ -61,6 +59,12 @@ def _sample_controls(panel: Panel) -> QWidget:
 
 def _counts(scene: Scene) -> list[tuple[int, str]]:
     return [(count, str(count)) for count in sorted({*SAMPLE_COUNTS, scene.options.sample_count})]
+
+
+def draw_again_button(panel: Panel) -> QWidget:
+    return panel.button(
+        "Draw again", "Draw other random functions", lambda: panel.edit("Draw again", _drawn_again)
+    )
 
 
 def _drawn_again(scene: Scene) -> Scene:
