@@ -12,8 +12,7 @@ from kernelviz.files.tables import Table, table_of
 from kernelviz.files.tables.table import MAX_COLUMNS
 from kernelviz.maths.arrays import Bools
 from kernelviz.maths.checks import dense
-
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+from kernelviz.maths.notation import subscript
 
 
 class Series(NamedTuple):
@@ -84,7 +83,7 @@ def given_columns(data: object, name: str) -> Given:
 
 def usual_names(width: int) -> tuple[str, ...]:
     """Of columns that came without any."""
-    return ("x",) if width == 1 else tuple(f"x{j + 1}".translate(SUBSCRIPTS) for j in range(width))
+    return ("x",) if width == 1 else tuple(f"x{subscript(j + 1)}" for j in range(width))
 
 
 def _frame_columns(data: Any, name: str) -> list[Series] | None:
