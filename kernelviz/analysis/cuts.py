@@ -127,10 +127,10 @@ def staircase(scene: Scene) -> tuple[Floats, Ints]:
     return threshold_mistakes(points.xy[:, 0], points.labels == two_classes(scene)[1])
 
 
-def threshold_mistakes(values: Floats, is_second: Bools) -> tuple[Floats, Ints]:
+def threshold_mistakes(values: ArrayLike, is_second: Bools) -> tuple[Floats, Ints]:
     """The distinct values, and the mistakes of a threshold before, between and after them."""
-    distinct, place = np.unique(values, return_inverse=True)
+    distinct, place = np.unique(np.asarray(values, float), return_inverse=True)
     # Raising the threshold past a value mends the first class's points and spoils the second's.
     changes = np.bincount(place, np.where(is_second, 1, -1)).astype(int)
     wrong = (~is_second).sum() + np.concatenate([[0], changes.cumsum()])
-    return distinct, np.minimum(wrong, len(values) - wrong)
+    return distinct, np.minimum(wrong, len(is_second) - wrong)

@@ -54,9 +54,8 @@ class PointsModel(QAbstractTableModel):
         self._places: dict[str, int] = {}  # of each name among the records' columns
         self.lengths: dict[int, int] = {}  # of the longest number shown so far, by column
         self._spans: dict[int, float] = {}  # of the columns shown so far
-        self._numbers: Result[list[PointNumbers]] | None = (
-            None  # the model's, after the named columns
-        )
+        # The model's numbers, which come after the named columns.
+        self._numbers: Result[list[PointNumbers]] | None = None
         self._number_rows: Ints = np.empty(0, int)  # each row's place in them, or −1
         self._is_late = False  # whether they are of an earlier problem
 
