@@ -169,7 +169,7 @@ class KernelClusterer(ClusterMixin, KernelEstimator):
 
     @staticmethod
     def suits(method: Method) -> bool:
-        return bool(method.groups) and not KernelOutlierDetector.suits(method)
+        return method.is_clustering
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         self._fit_without_targets(X, fewest=max(1, len(as_method(self.method).groups)))

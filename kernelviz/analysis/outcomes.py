@@ -16,11 +16,6 @@ def outcomes(method: Method, classes: Sequence[Category]) -> tuple[Category, ...
     return tuple(Category(g.name, c) for g, c in zip(method.groups, colours, strict=True))
 
 
-def is_clustering(method: Method) -> bool:
-    """Whether it parts the points into groups of equal standing, whose colours they then take."""
-    return bool(method.groups) and not any(group.is_background for group in method.groups)
-
-
 def group_colours(groups: Sequence[Group], classes: int) -> tuple[str, ...]:
     """The colours after the classes' own, so no group looks like a class. A background has none."""
     is_lone = sum(not group.is_background for group in groups) == 1

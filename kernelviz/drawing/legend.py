@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.analysis.outcomes import is_clustering
 from kernelviz.drawing.anatomy import machine_keys
 from kernelviz.drawing.curves import curve_keys
 from kernelviz.drawing.ink import Ink
@@ -61,7 +60,7 @@ class Legend:
             (Marker.of(scene, label, theme), named(scene.classes[label].name))
             for label in ([] if scene.problem.is_regression else used)
         )
-        if methods and all(map(is_clustering, methods)):
+        if methods and all(method.is_clustering for method in methods):
             shapes = tuple((replace(marker, colour=theme.muted), name) for marker, name in classes)
             classes = shapes if len(shapes) > 1 else ()
         drawn = tuple(key for key in keys if _is_drawn(key[0], theme.style))

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from kernelviz.analysis.outcomes import is_clustering
 from kernelviz.analysis.progress import Progress
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.lines import draw_lines
@@ -44,8 +43,8 @@ def draw_step(
 
 def step_keys(method: Method, theme: Theme) -> Iterator[Entry]:
     ring = Marker(RING, theme.third, 6)
-    if is_clustering(method):
+    if method.is_clustering:
         yield replace(ring, shape=CROSS, colour=theme.muted), "mean of a cluster"
     if method.shown_step is not None:
-        yield ring, "changed cluster" if is_clustering(method) else "this mistake"
+        yield ring, "changed cluster" if method.is_clustering else "this mistake"
         yield Marker(DASHES, theme.third), "boundary a step ago"

@@ -19,9 +19,8 @@ CURRENT_MODEL = "current"
 
 def score_sides(problem: Problem) -> list[tuple[int, ...]]:
     """The scores on offer: each class against the rest, or each pair of classes or clusters."""
-    groups = problem.method.groups
-    if groups and not any(group.is_background for group in groups):
-        return [(b, a) for a, b in combinations(range(len(groups)), 2)]
+    if problem.method.is_clustering:
+        return [(b, a) for a, b in combinations(range(len(problem.method.groups)), 2)]
     if problem.method.task != "classification":
         return []
     classes = np.flatnonzero(np.bincount(problem.y.astype(int))).tolist()

@@ -58,6 +58,11 @@ class Method(Parameterised):
         return ()
 
     @property
+    def is_clustering(self) -> bool:
+        """Whether it parts the points into groups of equal standing."""
+        return bool(self.groups) and not any(group.is_background for group in self.groups)
+
+    @property
     def held_columns(self) -> dict[str, str]:
         """Columns that it reads besides the inputs, with the value that each has on a plane."""
         return {}

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kernelviz.analysis.cuts import Tally, two_classes
-from kernelviz.analysis.outcomes import is_clustering, outcomes
+from kernelviz.analysis.outcomes import outcomes
 from kernelviz.drawing.anatomy import machine_keys
 from kernelviz.drawing.figure import ResultFigure
 from kernelviz.drawing.gestures import ARROWS, Drag
@@ -50,11 +50,11 @@ def _shows_centroids(scene: Scene) -> bool:
     """Beside support vectors they would explain nothing, and be mistaken for them."""
     method = scene.method
     has_classes = method.task == "classification"
-    return (has_classes or is_clustering(method)) and not method.has_support_vectors
+    return (has_classes or method.is_clustering) and not method.has_support_vectors
 
 
 def _cluster_colours(scene: Scene, theme: Theme) -> tuple[str, ...]:
-    return outcome_colours(scene, scene.method, theme) if is_clustering(scene.method) else ()
+    return outcome_colours(scene, scene.method, theme) if scene.method.is_clustering else ()
 
 
 def _keys(found: Embedding, scene: Scene, theme: Theme) -> list[Entry]:
