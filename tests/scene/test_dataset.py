@@ -105,6 +105,11 @@ def test_dates_as_classes_are_named_as_dates(later):
     assert names_of(scene)[:2] == ["2024-07-02", "2024-01-01"]
 
 
+def test_dates_that_were_the_label_are_still_dates_on_an_axis(later):
+    scene = later(switch_columns(START, "u", "v", "day"))
+    assert switch_columns(scene, "day", "v", "kind").dataset["day"].kind == "dates"
+
+
 def test_a_column_that_cannot_be_read_says_why_when_it_is_chosen(later):
     with pytest.raises(InputError, match="line 4: 'oops' in column 'odd' is not a number"):
         switch_columns(later(START), "odd", "v", "kind")

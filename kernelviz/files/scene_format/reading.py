@@ -25,6 +25,7 @@ from kernelviz.scene.points import Category, default_colour
 from kernelviz.scene.scaling import Scaling
 from kernelviz.scene.scene import Options, Position, Scene, Setting, Vectors
 from kernelviz.scene.split import Split
+from kernelviz.scene.times import Kind
 
 DEFAULT = Scene()
 MAX_ID = 2**52  # so that counting on from any id stays a whole number in any JSON reader
@@ -43,6 +44,7 @@ class SavedColumn:
     values: list[Any] = field(default_factory=list)
     classes: tuple[SavedClass, ...] = ()
     numbers: list[Any] = field(default_factory=list)
+    numbers_kind: Kind = "numbers"  # of classes that were made from dates or clock times
     not_numbers: str = ""
     not_classes: str = ""
     given_name: str | None = None
@@ -200,7 +202,9 @@ def _column(saved: SavedColumn, key: str) -> Column:
     numbers = _floats(saved.numbers, f"{key}.numbers")
     require(len(numbers) <= len(classes), f"{key}.numbers")
     codes = np.nan_to_num(values, nan=NO_CLASS).astype(np.int16)
-    return Classes(saved.name, codes, classes, tuple(numbers.tolist()), **common)
+    return Classes(
+        saved.name, codes, classes, tuple(numbers.tolist()), kind=saved.numbers_kind, **common
+    )
 
 
 def _classes(saved: tuple[SavedClass, ...], key: str) -> tuple[Category, ...]:

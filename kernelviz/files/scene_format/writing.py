@@ -66,6 +66,8 @@ def _description(column: Column) -> dict[str, Any]:
             saved["classes"] = [asdict(category) for category in column.classes]
             if column.numbers:
                 saved["numbers"] = _plain(np.array(column.numbers))
+            if column.kind != "numbers":
+                saved["numbers_kind"] = column.kind
         case Text():
             saved["kind"] = "text"
             saved["not_classes"] = column.not_classes
