@@ -146,3 +146,12 @@ def test_the_recovery_copy_keeps_all_but_the_model_and_says_so(open_app):
     app.settle()
     assert len(load_scene(app.window.filing.recovery.path).points) == 151
     assert "cannot hold your LogisticRegression pipeline" in app.message
+
+
+@pytest.mark.parametrize("absent", ["c", "d"])
+def test_a_mistake_for_a_class_with_no_points_is_named(absent, tmp_path):
+    corners = {"a": (0, 0), "b": (5, 0), "c": (0, 5), "d": (5, 5)}
+    model = LogisticRegression(C=100).fit([*corners.values()], [*corners])
+    rows = np.array([(0, 0.5), (5, 0.5), corners[absent]])
+    scene = kv.load(rows, ["a", "b", "a"], model=model).hold_out([3])
+    assert f"predicted across. a {absent} a 0 1 {absent} 0 0" in words(scene, "model", tmp_path)

@@ -28,8 +28,9 @@ class SummaryRequest(Request[Summary]):
         points = self.problem.points
         confusion = None
         if fitted.classifies and points.held_out.any():
-            count = int(points.labels.max()) + 1
-            confusion = np.zeros((count, count + 1), int)  # the last column is for ties
             predicted = fitted.predictions[points.held_out].astype(int)
+            # A user's model may predict a class that has no points here.
+            count = int(max(points.labels.max(), predicted.max())) + 1
+            confusion = np.zeros((count, count + 1), int)  # the last column is for ties
             np.add.at(confusion, (points.labels[points.held_out], predicted), 1)
         return Summary(fitted, fitted.statistics(), fitted.model.statistics(), confusion)
