@@ -148,7 +148,7 @@ class TableDialog(Dialog):
         self.remark.setText(reading.remark)
         button.setEnabled(reading.source is not None)
         button.setText("Open a sample" if reading.source and reading.source.is_sample else "Open")
-        self.columns.setEnabled(reading.offer is not None)
+        self.columns.setVisible(reading.offer is not None)
         if reading.offer:
             self.columns.display(reading.offer)
 

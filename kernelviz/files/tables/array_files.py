@@ -55,10 +55,11 @@ def load_mat(data: bytes) -> dict[str, Any]:
     with naming_damage("MATLAB file"):
         if data.startswith(_MAT):
             _require_small(data)
-        try:  # One wrong byte can crash SciPy's reader, which must not take the user's work too.
+        # One wrong byte can crash SciPy's reader, which must not take the user's work with it.
+        try:
             variables = call_in_child_process(_variables, data)
         except InputError as crash:
-            raise RuntimeError from crash
+            raise InputError("it is a damaged MATLAB file") from crash
     if any(value is None for value in variables.values()):
         raise InputError(
             "it holds a MATLAB object, such as a table or a categorical array; "

@@ -42,15 +42,11 @@ def _split(
         return None
     if f" {quote}" in text or (separator == " " and not text.isascii()):  # NumPy's rules differ
         return None
-    last = separator.join("0" * width)  # a quote that is left open swallows it
+    ended = [*lines, separator.join("0" * width)]  # a quote that is left open swallows this row
+    delimiter = None if separator == " " else separator
     try:
         cells = np.loadtxt(
-            [*lines, last],
-            StringDType(),
-            None,
-            separator.strip(" ") or None,
-            quotechar=quote,
-            ndmin=2,
+            ended, StringDType(), comments=None, delimiter=delimiter, quotechar=quote, ndmin=2
         )[:-1]
     except ValueError:
         return None

@@ -104,7 +104,7 @@ def gather(name: str, rows: Iterable[Row | Block], layout: Layout) -> Table:
     if not blocks:
         raise NoNumbers
     lines = np.concatenate([block.lines for block in blocks])
-    grid = np.empty((len(lines), width), StringDType())
+    grid = np.empty((len(lines), width), StringDType(), order="F")  # it is read by columns
     end = len(grid)
     while blocks:  # each is freed once copied, where concatenating would hold everything twice
         last = blocks.pop().cells
