@@ -9,10 +9,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 
+import kernelviz as kv
 from kernelviz.analysis.fitting import fit as fit_problem
 from kernelviz.cli import main
 from kernelviz.errors import InputError
 from kernelviz.files import report
+from kernelviz.files.predictions import write_predictions
 from kernelviz.files.scene_file import save_scene
 from kernelviz.files.script import as_python
 from kernelviz.files.sources import OpenOptions, open_source
@@ -234,3 +236,19 @@ def test_the_python_script_takes_every_input(table, options):
         assert script["predict"](rows) == pytest.approx(shown)
     else:
         assert script["predict"](rows).tolist() == [scene.classes[k].name for k in shown]
+
+
+@pytest.mark.parametrize("method", ["svm", "logistic", "svr", "gp"])
+def test_a_models_exported_numbers_never_become_inputs(table, tmp_path, method):
+    options = {"target": "height"} if method in ("svr", "gp") else {"columns": "all"}
+    loaded = kv.load(table, method=method, **options)
+    report.write_points(loaded.source.scene, tmp_path / "points.csv")
+    write_predictions(loaded.source, table, loaded.source.scene, tmp_path / "predicted.csv")
+    for name in ("points.csv", "predicted.csv"):
+        again = kv.load(tmp_path / name, **options)
+        assert again.inputs == kv.load(again, columns="all").inputs == loaded.inputs
+
+
+def test_such_names_are_inputs_where_no_prediction_comes_before():
+    columns = dict(zip(["α", "std", "f(x)"], np.random.default_rng(0).random((3, 8)), strict=True))
+    assert kv.load(columns, [0, 1] * 4).inputs == list(columns)

@@ -1,6 +1,7 @@
 """Which columns are no inputs unless the user says so, and why."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _INDEX_NAME = re.compile(
     rf"|(row|sample|subject|patient|case|record|serial|customer)([ _.]?{_NUMBER_WORD})+|source row"
 )
 _RESULT_NAME = re.compile(r"predicted|predictions?|split|fold|component \d+")
+_MODEL_NUMBER = re.compile(r"(α|ξ|(t·)?f\(x\))( against .*)?|p\(.*\)|std")
 _FLAG_NAME = re.compile(r"(is|in)?[ _.]?train(ing)?([ _.]?(set|flag))?|is[ _.]?test")
 _PARTS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
 
@@ -74,7 +76,7 @@ def left_out_of_table(table: Table) -> dict[str, str]:
 def left_out_of_dataset(dataset: Dataset) -> dict[str, str]:
     columns = dataset.named_columns
     is_kept = ~dataset.rows.deleted
-    is_headed = has_header([column.name for column in columns])
+    names = [column.name for column in columns]
     reasons = {}
     for column in columns:
         try:
@@ -83,7 +85,7 @@ def left_out_of_dataset(dataset: Dataset) -> dict[str, str]:
             reasons[column.name] = TEXT
         else:
             kept = replace(numbers, values=numbers.padded(len(is_kept))[is_kept])
-            reasons[column.name] = _reason(kept, is_headed)
+            reasons[column.name] = _reason(kept, names)
     if dataset.split.kind == "column":
         reasons[dataset.split.column] = SPLIT
     return {name: reason for name, reason in reasons.items() if reason}
@@ -111,18 +113,23 @@ def reason_in_table(table: Table, column: Column) -> str:
         is_flag = _FLAG_NAME.fullmatch(column.name.casefold()) and len(words) <= 2
         return FLAG if is_flag or (words and words <= _PARTS) else TEXT
     if isinstance(numbers := numbers_if_any(table, column), Numbers):
-        return _reason(numbers, has_header(table.names))
+        return _reason(numbers, table.names)
     # A stray word is a fault to refuse. Many words make it a column of text.
     cells = column.sample(500)
     is_text = sum(map(is_word, cells)) > MOST_EMPTY * len(cells)
     return TEXT if is_text or is_index_name(column.name) else ""
 
 
-def _reason(column: Numbers, is_headed: bool) -> str:
+def _follows_prediction(name: str, names: Sequence[str]) -> bool:
+    """Exports put a model's numbers after `predicted`. Elsewhere α or std may well be data."""
+    return bool(_MODEL_NUMBER.fullmatch(name)) and "predicted" in names[: names.index(name)]
+
+
+def _reason(column: Numbers, names: Sequence[str]) -> str:
     name = column.name
     values = column.values
     known = values[~np.isnan(values)]
-    if _RESULT_NAME.fullmatch(name.casefold()):
+    if _RESULT_NAME.fullmatch(name.casefold()) or _follows_prediction(name, names):
         return RESULT
     if len(known) == 0 or len(values) - len(known) > MOST_EMPTY * len(values):
         return EMPTY
@@ -133,7 +140,7 @@ def _reason(column: Numbers, is_headed: bool) -> str:
     if _FLAG_NAME.fullmatch(name.casefold()) and known.max() - known.min() == 1:
         return FLAG
     # R and pandas leave the header cell above their row names empty.
-    may_name_rows = name == "column 1" and (is_headed or np.median(known) >= LEAST_CODE)
+    may_name_rows = name == "column 1" and (has_header(names) or np.median(known) >= LEAST_CODE)
     if may_name_rows and 2 * len(np.unique(known)) > len(known):
         return IDENTIFIER
     return IDENTIFIER if is_index_name(name) or _counts_rows(known) else ""
