@@ -25,6 +25,7 @@ LEAST_SIZE = (800, 450)  # in less, there is no room for a card and three figure
 CARD_SHARE = 0.32  # of the page's width
 MARGINS = QMargins(6, 8, 6, 8)  # around a figure
 MAIN_SHARE = 0.55  # of the figures' width, for the first of several
+SIDE_FIGURES = ("explain", "vectors")  # narrow ones, which leave that share to what follows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +73,7 @@ class Handout:
         step = self.lesson.steps[index]
         scene = on_its_plane(step.scene(), fits)
         panels = (self.panel,) if self.panel else step.panels
-        places = _places(self.page.size, len(panels))
+        places = _places(self.page.size, panels)
         card_page, *pages = (
             replace(self.page, size=(place.width(), place.height()), title="", transparent=True)
             for place in places
@@ -109,12 +110,13 @@ class Handout:
         return picture
 
 
-def _places(size: tuple[int, int], figures: int) -> list[QRect]:
-    """The card, the main figure, and then any others one above the other."""
+def _places(size: tuple[int, int], panels: tuple[str, ...]) -> list[QRect]:
+    """The card, the first figure, and then any others one above the other."""
     width, height = size
     left = round(CARD_SHARE * width)
-    right = width if figures == 1 else left + round(MAIN_SHARE * (width - left))
-    others = figures - 1
+    others = len(panels) - 1
+    share = 1 - MAIN_SHARE if panels[0] in SIDE_FIGURES else MAIN_SHARE
+    right = left + round(share * (width - left)) if others else width
     places = [
         QRect(left, 0, right - left, height),
         *(

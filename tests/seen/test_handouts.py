@@ -45,6 +45,14 @@ def test_one_step_is_its_figure_alone_or_with_its_card(handout):
     assert whole.marker_at(whole.plot.pixels((2, -1))).colour == whole.key("dog").fill
 
 
+def test_the_canvas_is_wider_than_an_explanation_before_it(handout):
+    text = lectures.HEAD + '[[steps]]\npanels = ["explain", "regions"]\n'
+    text += 'scene = { example = "moons" }\n'
+    (page,) = pdf_frames(handout("f.pdf", "--step", "all", "--dpi", "96", text=text))
+    red, _, blue = page[600].astype(int).T  # a row under the explanation's last line
+    assert np.ptp(np.flatnonzero(abs(red - blue) > 10)) > 350
+
+
 def test_a_step_can_be_swept(handout):
     texts = pdf_texts(handout("f.pdf", "--step", "2", "--sweep", "C=1:4", "--frames", "3"))
     assert all(f"svm(C={C}) · linear" in text for C, text in zip((1, 2, 4), texts, strict=True))
