@@ -62,5 +62,11 @@ def _words(summary: Summary, name: str, value: float) -> str:
     problem = summary.fit.problem
     trained = len(problem.training)
     among = len(problem.points) - trained if name.startswith("test") else trained
-    share = f" ({value / among:.0%})" if name.endswith("errors") else ""
+    share = f" ({_percent(value, among)})" if name.endswith("errors") else ""
     return f"{value:,} of {among:,}{share}"
+
+
+def _percent(count: int, among: int) -> str:
+    """0% means none, and 100% all."""
+    rounded = f"{count / among:.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < count < among else rounded
