@@ -89,7 +89,7 @@ class Exporting:
         self._used.pop(suffix, None)
         self._used[suffix] = dialog.dpi.value()
         stem = self._stem("handout" if dialog.motion.is_lesson else dialog.panel_name)
-        if path := self._filing.ask_path("Export figure", stem, suffix):
+        if path := self._filing.ask_path(dialog.windowTitle(), stem, suffix):
             work = partial(write, job, path, self._on_gui, self._scheduler.fits)
             if isinstance(job, Export):
                 self._write(path, work)

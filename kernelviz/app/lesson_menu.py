@@ -53,9 +53,6 @@ class LessonMenu:
             self._writing.submit(call, self._document.unless_refused(lambda _: saved()))
 
     def forget_progress(self) -> None:
-        question = "This removes the ticks of all lessons."
-        if (
-            dialogs.ask(self.menu.parentWidget() or self.menu, question, "Forget", "Cancel")
-            == "Forget"
-        ):
+        question = "Forget the ticks and results of all lessons? This cannot be undone."
+        if dialogs.ask(self.menu.parentWidget(), question, "Forget", "Cancel") == "Forget":
             self._stage.progress.forget()

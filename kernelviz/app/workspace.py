@@ -30,7 +30,8 @@ class Workspace(QObject):
         self.panels = panels
         self.active_figure = "regions"  # what Export and Copy act on
         self._own_layout: QByteArray | None = None  # set aside while the stage is in use
-        self._staged: list[str] = []  # its columns
+        self._own_figure = self.active_figure  # likewise
+        self._staged: list[str] = []  # the stage's columns
         options = QMainWindow.DockOption
         window.setDockOptions(options.AllowNestedDocks | options.AllowTabbedDocks)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -111,7 +112,9 @@ class Workspace(QObject):
     # The stage.
 
     def set_aside(self) -> None:
-        self._own_layout = self.own_layout()
+        if self._own_layout is None:
+            self._own_layout = self._window.saveState()
+            self._own_figure = self.active_figure
 
     def put_back(self) -> None:
         if (layout := self._own_layout) is not None:
@@ -119,6 +122,7 @@ class Workspace(QObject):
             self._staged = []
             self._window.restoreState(layout)
             self.panels["lesson"].hide()
+            self.active_figure = self._own_figure
             self._suit_document()
 
     def columns_to_present(self) -> tuple[str, ...]:

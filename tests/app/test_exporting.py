@@ -61,11 +61,21 @@ def test_a_lesson_from_the_window_is_the_command_line_s_handout(app, tmp_path):
     app.window.exporting.lesson(lesson("angle"))
     dialog = app.dialog(ExportDialog)
     app.until(lambda: not dialog.preview.pixmap().isNull())
+    assert dialog.windowTitle() == "Export handout"
     choose(dialog.format, "HTML")
     export(app, dialog, tmp_path / "window.html")
     app.settle()
     assert main(["render", "lesson:angle", "-o", f"{tmp_path}/line.html"]) == 0
     assert (tmp_path / "window.html").read_bytes() == (tmp_path / "line.html").read_bytes()
+
+
+def test_after_a_lesson_an_export_is_of_the_figure_that_was_in_use(app):
+    app.menu("Classify layout")
+    app.start_lesson("angle")
+    app.press("Leave")
+    app.menu("Export figure")
+    assert app.dialog(ExportDialog).panel.currentText() == "Regions"
+    app.dialog(ExportDialog).reject()
 
 
 def sweep(app, frames):

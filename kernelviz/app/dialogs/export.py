@@ -26,6 +26,11 @@ PREVIEW_MARGIN = 16
 TYPING_PAUSE_MS = 120
 CM_PER_INCH = 2.54
 FIRST_DPIS = USUAL_DPIS | {".png": 192}  # from the window, a PNG mostly goes on a slide
+TITLES: dict[tuple[str, ...], str] = {
+    STILL_FORMATS: "Export figure",
+    tuple(WRITERS): "Export motion",
+    HANDOUT_FORMATS: "Export handout",
+}
 
 
 class ExportDialog(Dialog):
@@ -39,7 +44,7 @@ class ExportDialog(Dialog):
         used: dict[str, int],
     ) -> None:
         """`used` has the dpi of each format that has been exported, with the latest last."""
-        super().__init__(parent, "Export figure", Button.Save | Button.Cancel)
+        super().__init__(parent, TITLES[STILL_FORMATS], Button.Save | Button.Cancel)
         self._previewing = Task(scheduler)
         self._fits = scheduler.fits
         self._on_gui = on_gui
@@ -130,6 +135,7 @@ class ExportDialog(Dialog):
         formats = tuple(WRITERS) if dial else STILL_FORMATS
         if self.motion.is_lesson:
             formats = HANDOUT_FORMATS
+        self.setWindowTitle(TITLES[formats])
         if formats != self._formats:
             if HANDOUT_FORMATS in (formats, self._formats):
                 self._follow_panel()
