@@ -1,12 +1,15 @@
 """The search for the highest peak of a likelihood, of which a climb finds only the nearest."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.likelihood import LikelihoodRequest, Likelihoods, free_knobs
+from kernelviz.analysis.likelihood import LikelihoodRequest, Likelihoods, free_knobs, log_likelihood
 from kernelviz.analysis.request import sample
 from kernelviz.errors import InputError
-from kernelviz.maths.interrupt import checkpoint
+from kernelviz.maths.parallel import in_parallel
 from kernelviz.maths.progress import counting
 from kernelviz.scene.scene import Scene, Setting
 
@@ -21,14 +24,14 @@ def highest_peak(scene: Scene) -> Setting:
     nearest = _peak_near(scene, scene.setting)
     rows = sample(problem, TRIAL_POINTS)
     on_sample = Likelihoods(problem.X[rows], problem.y[rows])
-    start = _likeliest(on_sample, [nearest, *_trials(scene)])
+    start = _likeliest(on_sample.roughly, [nearest, *_trials(scene)])
     if start == nearest:
         return nearest
     try:
         other = _peak_near(scene, start)
     except InputError:
         return nearest
-    return _likeliest(Likelihoods(problem.X, problem.y), [nearest, other])
+    return _likeliest(partial(log_likelihood, problem), [nearest, other])
 
 
 def _peak_near(scene: Scene, start: Setting) -> Setting:
@@ -48,14 +51,7 @@ def _trials(scene: Scene) -> list[Setting]:
     return trials
 
 
-def _likeliest(likelihoods: Likelihoods, settings: list[Setting]) -> Setting:
+def _likeliest(height: Callable[[Setting], float], settings: list[Setting]) -> Setting:
     """The first of equals."""
-
-    def height(setting: Setting) -> float:
-        checkpoint()
-        try:
-            return likelihoods.by_fitting(setting).total
-        except InputError:
-            return -np.inf
-
-    return max(counting(settings, len(settings), "Trying setting"), key=height)
+    heights = counting(in_parallel(height, settings), len(settings), "Trying setting")
+    return settings[np.nanargmax(list(heights))]
