@@ -38,6 +38,7 @@ from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
+from kernelviz.scene.history import differs
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.noting import NoteBox
 from kernelviz.workbench.playing import PlayButton
@@ -243,10 +244,8 @@ def test_random_actions(app, request, tmp_path, monkeypatch):
         start, reached = app.document.shown.source.scene, app.scene
         while app.document.shown.history.past:
             app.document.undo()
-        assert replace(app.scene, view=start.view) == start
-        while (
-            app.document.shown.history.future and replace(app.scene, view=reached.view) != reached
-        ):
+        assert not differs(app.scene, start)
+        while app.document.shown.history.future and differs(app.scene, reached):
             app.document.redo()
         saved, work = dumps(app.scene), app.document.own
         app.window.menus.actions["Save as"].trigger()
