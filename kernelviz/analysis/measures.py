@@ -65,7 +65,7 @@ def _probe_class(scene: Scene, fits: FitCache) -> str | None:
     fitted = fits.fit(scene.problem)
     if not fitted.classifies:
         return None
-    names = [*(category.name for category in scene.classes), None]  # a tie is −1
+    names = [*scene.class_names, None]  # a tie is −1
     return names[int(fitted.predict_at(np.array([scene.probe]))[0])]
 
 
@@ -129,7 +129,7 @@ def possible_names(measure: str, scene: Scene) -> list[str]:
     return {
         "kernel": [*KERNELS, Formula.name, COMBINED],
         "method": [*METHODS],
-        "probe_class": [category.name for category in scene.classes],
+        "probe_class": scene.class_names,
     }.get(measure, [])
 
 

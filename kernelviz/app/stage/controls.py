@@ -12,8 +12,10 @@ from kernelviz.analysis.tuning import best_setting
 from kernelviz.files.lessons.vocabulary import CONTROLS, SWITCHES
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.methods import METHODS
+from kernelviz.panels.features.controls import lift_row
 from kernelviz.panels.model.kernel_text import KernelText
 from kernelviz.panels.model.knob_grid import KnobGrid
+from kernelviz.panels.regions.curve_controls import draw_again_button
 from kernelviz.panels.vectors.controls import matrix_boxes
 from kernelviz.scene import edits, steering
 from kernelviz.scene.knobs import knobs_of
@@ -21,9 +23,8 @@ from kernelviz.scene.scene import Scene, Setting
 from kernelviz.workbench.classifier_controls import Scrubber
 from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.panel import Panel
-from kernelviz.workbench.playing import PlayButton
 from kernelviz.workbench.scheduler import Task
-from kernelviz.workbench.widgets import Slider, row
+from kernelviz.workbench.widgets import row
 
 
 @dataclass(frozen=True)
@@ -82,17 +83,6 @@ def _every_slider(panel: Panel) -> QWidget:
     return _sliders(panel, keys)
 
 
-def _lift(panel: Panel) -> QWidget:
-    slider = Slider("Lift", "Slides the points from the plane up into feature space")
-
-    def lift(fraction: float, gesture: object) -> None:
-        panel.edit("Lift", lambda scene: edits.set_options(scene, lift=fraction), gesture)
-
-    slider.slid.connect(lift)
-    panel.follow(lambda scene: slider.display(min(max(scene.options.lift, 0), 1)))
-    return row("Lift", slider, PlayButton(slider, panel.document, panel.scheduler))
-
-
 def _tune(panel: Panel) -> QWidget:
     task = Task(panel.scheduler)
     document = panel.document
@@ -123,16 +113,6 @@ def _plane(panel: Panel) -> QWidget:
     return panel.only_if(steering.can_slant, planes)
 
 
-def _draw_again(panel: Panel) -> QWidget:
-    def draw(scene: Scene) -> Scene:
-        return edits.set_options(scene, sample_seed=scene.options.sample_seed + 1)
-
-    button = panel.button(
-        "Draw again", "Other random curves", lambda: panel.edit("Draw again", draw)
-    )
-    return row(button, None)
-
-
 def _switch(panel: Panel, option: str) -> QWidget:
     title = option.replace("_", " ").capitalize()
     return row(panel.option_toggle(title, "", option), None)
@@ -144,10 +124,10 @@ BUILDERS: dict[str, Callable[[Panel], QWidget]] = {
     "method": _method,
     "parameters": _every_slider,
     "matrix": matrix_boxes,
-    "lift": _lift,
+    "lift": lift_row,
     "tune": _tune,
     "plane": _plane,
-    "draw again": _draw_again,
+    "draw again": lambda panel: row(draw_again_button(panel), None),
 }
 
 

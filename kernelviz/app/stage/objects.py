@@ -13,7 +13,7 @@ from kernelviz.drawing.canvas import Canvas
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.figure import Figure
 from kernelviz.drawing.plot import Plot
-from kernelviz.files.lessons.vocabulary import class_names
+from kernelviz.files.lessons.vocabulary import class_objects
 from kernelviz.maths.arrays import Bools, Floats
 from kernelviz.maths.models import Expanded
 from kernelviz.panels.dual.analysis import Sketch
@@ -126,7 +126,7 @@ def _anatomy(canvas: Canvas, picture: Picture) -> dict[str, list[Floats]]:
 def _named_points(name: str, scene: Scene) -> Bools:
     """Those that are known without a fit."""
     points = scene.points
-    if name in (classes := class_names(scene)):
+    if name in (classes := class_objects(scene)):
         return np.asarray(points.labels == classes.index(name))
     if name.startswith("point "):
         return np.asarray(points.ids.astype(str) == name.removeprefix("point "))

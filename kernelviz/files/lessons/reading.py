@@ -200,7 +200,7 @@ def require_sound_step(step: Step) -> None:
                     _require_known([piece.measure], measures, "measure")
     for name, symbol in step.used_symbols.items():
         with _within(f"“symbols.{name}”"):
-            colours = (*vocabulary.COLOURS, *vocabulary.class_names(scene))
+            colours = (*vocabulary.COLOURS, *vocabulary.class_objects(scene))
             _require_known([symbol.colour], colours, "colour")
             _require_known(symbol.numbers, measures, "measure")
             _require_object(symbol.lights, step, scene)

@@ -46,9 +46,8 @@ def scene_of(setup: Plain) -> Scene:
     known = {key: saved[key] for key in saved.keys() - {"format", "version"}}
     scene = scene_from(known, is_strict=True)
     for *xy, name in _rows(short.add or [], "add", scene):
-        names = [category.name for category in scene.classes]
-        require(name in names, "add")
-        scene = edits.add(scene, xy, names.index(name))
+        require(name in scene.class_names, "add")
+        scene = edits.add(scene, xy, scene.class_names.index(name))
     if short.hold_out is not None:
         require(0 <= short.hold_out < 1, "hold_out")
         scene = edits.hold_out(scene, short.hold_out)
@@ -69,7 +68,7 @@ def _example(short: Shorthand) -> Scene:
     rows = _rows(short.points, "points", scene)
     classes = scene.classes
     given = dict.fromkeys(name for *_, name in rows)
-    if not given.keys() <= {category.name for category in classes}:
+    if not given.keys() <= set(scene.class_names):
         classes = categories(*given)
     names = [category.name for category in classes]
     points = Points.of([xy for *xy, _ in rows], [names.index(name) for *_, name in rows])

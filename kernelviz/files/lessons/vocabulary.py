@@ -74,12 +74,13 @@ def control_names(scene: Scene) -> list[str]:
     return [*CONTROLS, *SWITCHES, *sliders]
 
 
-def class_names(scene: Scene) -> list[str]:
-    return [f"class {category.name}" for category in scene.classes]
+def class_objects(scene: Scene) -> list[str]:
+    """The classes as a lesson names them: "class A"."""
+    return [f"class {name}" for name in scene.class_names]
 
 
 def is_object(name: str, scene: Scene) -> bool:
     """Whether it is something that can light up: on a figure, or a panel, or a control."""
     kind, _, number = name.partition(" ")
     is_point = kind == "point" and number.isdecimal()
-    return is_point or name in (*OBJECTS, *PANELS, *class_names(scene), *control_names(scene))
+    return is_point or name in (*OBJECTS, *PANELS, *class_objects(scene), *control_names(scene))

@@ -14,7 +14,7 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.prose import Spot
 from kernelviz.drawing.text import named
 from kernelviz.files.lessons import Lesson, Step
-from kernelviz.files.lessons.vocabulary import COLOURS, class_names
+from kernelviz.files.lessons.vocabulary import COLOURS, class_objects
 from kernelviz.panels.lesson.analysis import MeasuresRequest
 from kernelviz.panels.lesson.layout import Block, Layout, is_strip, lay_out
 from kernelviz.scene.scene import Scene
@@ -210,7 +210,7 @@ class LessonFigure(Figure):
 
     def _shade_of(self, symbol: Symbol) -> str:
         scene = self.current
-        of_classes = dict(zip(class_names(scene), self.theme.colours(scene), strict=True))
+        of_classes = dict(zip(class_objects(scene), self.theme.colours(scene), strict=True))
         if shade := of_classes.get(symbol.colour):
             return shade if self.theme.is_dark else _dark_enough(shade)
         return str(getattr(self.theme, COLOURS.get(symbol.colour, "ink")))
