@@ -9,8 +9,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from kernelviz import cli
@@ -190,3 +191,9 @@ def test_a_library_that_the_window_lacks_is_named(monkeypatch, library, package)
     monkeypatch.setenv("DISPLAY", "unused")
     with pytest.raises(InputError, match=f"{library}.*install {package};"):
         system.require_display()
+
+
+@pytest.mark.parametrize(("first", "given"), [("Save", "Save"), ("Replace", "Cancel")])
+def test_enter_gives_an_answer_that_destroys_nothing(qapp, first, given):
+    QTimer.singleShot(0, lambda: QTest.keyClick(qapp.activeModalWidget(), Qt.Key.Key_Return))
+    assert dialogs.ask(None, "Sure?", first, "Cancel") == given

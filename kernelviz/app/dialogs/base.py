@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QVBoxLayout, QWidget
 
 Button = QDialogButtonBox.StandardButton
+DESTRUCTIVE = ("Forget", "Replace", "Discard")  # answers that a stray Enter must not give
 
 
 class Dialog(QDialog):
@@ -22,11 +23,12 @@ class Dialog(QDialog):
 
 
 def ask(parent: QWidget | None, question: str, *answers: str) -> str:
-    """The answer chosen. The first is the default, and the last is what Escape gives."""
+    """The answer chosen. Enter gives the first that destroys nothing, and Escape the last."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "kernelviz", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
-    box.setDefaultButton(buttons[0])
+    harmless = (b for a, b in zip(answers, buttons, strict=True) if a not in DESTRUCTIVE)
+    box.setDefaultButton(next(harmless))
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()
