@@ -56,7 +56,14 @@ def test_every_figure_that_fit_prints_is_explained():
     assert [name for name in Figures.__annotations__ if f"`{name}`" not in page] == []
 
 
-def test_links():
-    for path, text in PAGES.items():
-        for target in re.findall(r"\]\(([^)#]+)", text):
-            assert (path.parent / target).exists(), target
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)$", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links(page):
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
