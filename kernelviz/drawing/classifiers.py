@@ -10,9 +10,9 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.levels import draw_levels
 from kernelviz.drawing.lines import draw_lines
 from kernelviz.drawing.markers import outcome_colours
-from kernelviz.drawing.note import Note
 from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.progress import draw_earlier_boundary, draw_step
+from kernelviz.drawing.remark import Remark
 from kernelviz.maths.arrays import Floats
 from kernelviz.scene.points import Points
 from kernelviz.scene.scene import Scene
@@ -27,7 +27,7 @@ def draw_outlines(
     shade = ink.theme.ink
     width = 1.5 if len(scene.classes) < MANY_CLASSES else 1
     draw_lines(ink, plot, picture.contours, ink.pen(shade, 0.7, 0.35))
-    taken = [covered, _note(ink, plot, picture, covered).rect]
+    taken = [covered, _remark(ink, plot, picture, covered).rect]
     draw_levels(replace(ink, written=taken), plot, picture, markers)
     if picture.progress:
         draw_earlier_boundary(ink, plot, picture.progress)
@@ -46,13 +46,13 @@ def draw_latest_step(
 
 
 def draw_words(ink: Ink, plot: Plot, picture: Picture, markers: Floats, covered: QRectF) -> None:
-    note = _note(ink, plot, picture, covered)
-    note.draw(ink)
-    anatomy.draw_normals(ink, plot, picture, markers, [covered, note.rect])
+    remark = _remark(ink, plot, picture, covered)
+    remark.draw(ink)
+    anatomy.draw_normals(ink, plot, picture, markers, [covered, remark.rect])
 
 
-def _note(ink: Ink, plot: Plot, picture: Picture, covered: QRectF) -> Note:
+def _remark(ink: Ink, plot: Plot, picture: Picture, covered: QRectF) -> Remark:
     """What the latest step was, or which slack is not drawn."""
     caption = picture.progress.caption if picture.progress else ""
     words = caption[:1].upper() + caption[1:] or anatomy.slack_note(picture)
-    return Note.of(ink, words, plot.area, covered)
+    return Remark.of(ink, words, plot.area, covered)

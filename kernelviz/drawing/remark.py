@@ -10,12 +10,12 @@ INSET = 9  # pixels from the plot's edges
 MOST_LINES = 3
 
 
-class Note(NamedTuple):
+class Remark(NamedTuple):
     lines: list[str]
     rect: QRectF
 
     @classmethod
-    def of(cls, ink: Ink, words: str, area: QRectF, covered: QRectF) -> "Note":
+    def of(cls, ink: Ink, words: str, area: QRectF, covered: QRectF) -> "Remark":
         """Beside whatever `covered` part of the area is in its way."""
         if not words:
             return cls([], QRectF())
