@@ -19,7 +19,7 @@ from kernelviz.drawing.theme import Theme
 from kernelviz.drawing.true_boundary import true_boundary_keys
 from kernelviz.maths.methods import Method
 from kernelviz.maths.notation import counted
-from kernelviz.scene.scene import Scene
+from kernelviz.scene.scene import Scene, Setting
 
 ROW = 19
 MAX_ROWS = 4
@@ -138,7 +138,7 @@ def canvas_keys(
             and scene.options.probabilities
             and not scene.options.kernel_layer
         ):
-            keys.append((Marker(LEVEL, theme.ink), _probability_name(scene)))
+            keys.append((Marker(LEVEL, theme.ink), _probability_name(scene, method)))
         keys += machine_keys(scene, method, theme, point if has_markers else None)
         keys += step_keys(method, theme)
         if method.task == "classification" and has_markers:
@@ -151,8 +151,8 @@ def canvas_keys(
     return list(dict.fromkeys(keys))
 
 
-def _probability_name(scene: Scene) -> str:
-    used = np.flatnonzero(np.bincount(scene.records.labels[scene.problem.training]))
+def _probability_name(scene: Scene, method: Method) -> str:
+    used = scene.problem_with(Setting(scene.kernel, method)).classes
     whose = named(scene.classes[used[1]].name) if len(used) == 2 else "the likeliest class"
     return f"probability of {whose}"
 

@@ -5,8 +5,6 @@ A name that is no longer on offer gives the default.
 
 from itertools import combinations
 
-import numpy as np
-
 from kernelviz.maths.kernels import RBF, Kernel, Linear, Polynomial
 from kernelviz.maths.methods import Method
 from kernelviz.scene.edits import usual_method
@@ -23,7 +21,7 @@ def score_sides(problem: Problem) -> list[tuple[int, ...]]:
         return [(b, a) for a, b in combinations(range(len(problem.method.groups)), 2)]
     if problem.method.task != "classification":
         return []
-    classes = np.flatnonzero(np.bincount(problem.y.astype(int))).tolist()
+    classes = problem.classes
     if problem.method.is_against_rest and len(classes) > 2:
         return [(label,) for label in classes]
     return [(b, a) for a, b in combinations(classes, 2)]

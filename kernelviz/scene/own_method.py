@@ -116,6 +116,11 @@ class OwnRegression(OwnMethod):
 class OwnClassification(OwnMethod):
     task = "classification"
 
+    @property
+    def known_classes(self) -> tuple[int, ...]:
+        assert self.binding.outcomes
+        return self.binding.outcomes.classes
+
 
 @dataclass(frozen=True)
 class OwnProbabilities(OwnClassification):

@@ -86,6 +86,12 @@ class Problem:
     def training(self) -> Ints:
         return np.flatnonzero(~self.records.held_out)
 
+    @cached_property
+    def classes(self) -> tuple[int, ...]:
+        """Those that a classifier tells apart, as indexes into the scene's."""
+        trained = np.flatnonzero(np.bincount(self.records.labels[self.training]))
+        return self.method.known_classes or tuple(trained.tolist())
+
     def scaled(self, rows: Floats) -> Floats:
         """What the kernel sees of these input rows."""
         return self.scaling.apply(self.inputs, rows)

@@ -155,3 +155,15 @@ def test_a_mistake_for_a_class_with_no_points_is_named(absent, tmp_path):
     rows = np.array([(0, 0.5), (5, 0.5), corners[absent]])
     scene = kv.load(rows, ["a", "b", "a"], model=model).hold_out([3])
     assert f"predicted across. a {absent} a 0 1 {absent} 0 0" in words(scene, "model", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("known", "shown", "whose"), [("abc", "ab", "the likeliest class"), ("ab", "aa", "b")]
+)
+def test_the_legend_names_the_probability_of_the_model_and_not_of_the_points(
+    known, shown, whose, tmp_path
+):
+    corners = np.array([(0, 0), (5, 0), (0, 5)])
+    model = LogisticRegression().fit(corners[: len(known)], [*known])
+    scene = kv.load(np.array([(0, 1), (4, 0)]), [*shown], model=model)
+    assert f"probability of {whose}" in words(scene, "regions", tmp_path)

@@ -63,6 +63,11 @@ class Method(Parameterised):
         return bool(self.groups) and not any(group.is_background for group in self.groups)
 
     @property
+    def known_classes(self) -> tuple[int, ...]:
+        """The scene's classes that its model predicts, if that was fitted to other points."""
+        return ()
+
+    @property
     def held_columns(self) -> dict[str, str]:
         """Columns that it reads besides the inputs, with the value that each has on a plane."""
         return {}
