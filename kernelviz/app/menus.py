@@ -1,14 +1,14 @@
-"""The menus and the toolbar."""
+"""The menus."""
 
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from kernelviz.app.actions import Actions, Key
 from kernelviz.app.dialogs.classes import ClassesDialog
 from kernelviz.app.dialogs.examples import ExampleDialog
 from kernelviz.app.dialogs.shortcuts import ShortcutsDialog
@@ -19,24 +19,24 @@ from kernelviz.app.lecture.lecturing import Lecturing
 from kernelviz.app.lesson_menu import LessonMenu
 from kernelviz.app.preferences import Preferences
 from kernelviz.app.stage.stage import Stage
-from kernelviz.app.swatches import Swatches
+from kernelviz.app.toolbar import Toolbar
 from kernelviz.app.workspace import Workspace
 from kernelviz.drawing.intents import Edit
 from kernelviz.scene import edits
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.scene import Scene
-from kernelviz.workbench.appearance import SCHEMES, icon
+from kernelviz.workbench.appearance import SCHEMES
 from kernelviz.workbench.panel import Context
 from kernelviz.workbench.widgets import on
 
-Key = QKeySequence.StandardKey
-TOOLS = {
+# The text and the key of each tool.
+TOOL_ENTRIES = {
     "place": ("Place and move", "P"),
     "brush": ("Brush", "B"),
     "erase": ("Eraser", "E"),
     "select": ("Box select", "S"),
 }
-NOTE_TOOLS = {
+NOTE_ENTRIES = {
     "pointer": ("Pointer", "O"),
     "pen": ("Pen", "D"),
     "arrow": ("Arrow note", "A"),
@@ -47,14 +47,6 @@ NOTE_TOOLS = {
 def _own_key(usual: str, on_mac: str) -> str:
     """macOS keeps the function keys for itself."""
     return on_mac if sys.platform == "darwin" else usual
-
-
-def _key_sequences(keys: tuple[Key | str, ...]) -> list[QKeySequence]:
-    """Each sequence once, since Qt ignores a shortcut that is bound twice."""
-    sequences: list[QKeySequence] = []
-    for key in keys:
-        sequences += QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
-    return list({sequence.toString(): sequence for sequence in sequences}.values())
 
 
 class Menus:
@@ -80,8 +72,8 @@ class Menus:
         self.stage = stage
         self.lecturing = lecturing
         self._context = context
-        self.actions: dict[str, QAction] = {}  # by their text
-        self._icons: dict[str, QAction] = {}
+        self.actions = Actions(window)
+        self._add = self.actions.add
         self._example = next(iter(EXAMPLES))
         for title, fill in (
             ("&File", self._file),
@@ -93,26 +85,10 @@ class Menus:
             ("&Help", self._help),
         ):
             fill(window.menuBar().addMenu(title))
-        self._toolbar()
+        self.toolbar = Toolbar(context, self.actions, TOOL_ENTRIES, self.lessons.menu)
+        window.addToolBar(self.toolbar)
         self.document.changed.connect(self.refresh)
-        self.appearance.changed.connect(self._restyle)
-        self._restyle()
         self.refresh()
-
-    def _add(
-        self, menu: QMenu, text: str, do: Callable[[], object], *keys: Key | str, picture: str = ""
-    ) -> QAction:
-        action = self.actions[text.rstrip("…")] = menu.addAction(text)
-        on(action.triggered, do)
-        action.setShortcuts(_key_sequences(keys))
-        action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
-        if keys:
-            self.window.addAction(action)  # so that it works while the menu bar is hidden
-            shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(f"{text.rstrip('…')} ({shortcut})")
-        if picture:
-            self._icons[picture] = action
-        return action
 
     def _editing(
         self,
@@ -120,22 +96,20 @@ class Menus:
         text: str,
         change: Callable[[Scene], Scene],
         *keys: Key | str,
-        picture: str = "",
+        icon: str = "",
     ) -> None:
-        self._add(
-            menu, text, lambda: self.document.apply(Edit(text, change)), *keys, picture=picture
-        )
+        self._add(menu, text, lambda: self.document.apply(Edit(text, change)), *keys, icon=icon)
 
     def _file(self, menu: QMenu) -> None:
         filing = self.filing
         exporting = self.exporting
         self._add(menu, "New", filing.new, Key.New)
-        self._add(menu, "Open…", filing.browse, Key.Open, picture="open")
+        self._add(menu, "Open…", filing.browse, Key.Open, icon="open")
         self.recent = menu.addMenu("Open recent")
         self.recent.aboutToShow.connect(self._list_recent)
         self._add(menu, "Recover unsaved work…", lambda: filing.offer_recovery(say_if_none=True))
         menu.addSeparator()
-        self._add(menu, "Save", filing.save, Key.Save, picture="save")
+        self._add(menu, "Save", filing.save, Key.Save, icon="save")
         self._add(menu, "Save as…", lambda: filing.save(ask=True), "Ctrl+Shift+S", Key.SaveAs)
         menu.addSeparator()
         self._add(
@@ -143,7 +117,7 @@ class Menus:
             "Export figure…",
             lambda: exporting.figure(self.workspace.active_figure),
             "Ctrl+E",
-            picture="export",
+            icon="export",
         )
         self._add(menu, "Export motion…", lambda: exporting.motion(self.workspace.active_figure))
         menu.addSeparator()
@@ -164,8 +138,8 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         document = self.document
-        self._add(menu, "Undo", document.undo, Key.Undo, picture="undo")
-        self._add(menu, "Redo", document.redo, Key.Redo, "Ctrl+Y", picture="redo")
+        self._add(menu, "Undo", document.undo, Key.Undo, icon="undo")
+        self._add(menu, "Redo", document.redo, Key.Redo, "Ctrl+Y", icon="redo")
         menu.addSeparator()
         self._add(
             menu,
@@ -180,10 +154,10 @@ class Menus:
             self.actions["Paste table"].setText("Paste")
         menu.addSeparator()
         self._tools = QActionGroup(menu)
-        for tool, (text, key) in TOOLS.items():
-            self._add_tool(menu, tool, text, key, picture=tool)
+        for tool, (text, key) in TOOL_ENTRIES.items():
+            self._add_tool(menu, tool, text, key, icon=tool)
         notes = menu.addMenu("Point and annotate")
-        for tool, (text, key) in NOTE_TOOLS.items():
+        for tool, (text, key) in NOTE_ENTRIES.items():
             self._add_tool(notes, tool, text, key)
         notes.addSeparator()
         self._editing(notes, "Clear notes", lambda scene: replace(scene, notes=()), "Shift+D")
@@ -205,7 +179,7 @@ class Menus:
             Key.Delete,
             "Backspace",
         )
-        self._editing(menu, "Clear all points", edits.clear, picture="clear")
+        self._editing(menu, "Clear all points", edits.clear, icon="clear")
         menu.addSeparator()
         self._add(
             menu,
@@ -213,16 +187,16 @@ class Menus:
             lambda: ClassesDialog(self.window, document, self.appearance.theme).open(),
         )
 
-    def _add_tool(self, menu: QMenu, tool: str, text: str, key: str, picture: str = "") -> None:
+    def _add_tool(self, menu: QMenu, tool: str, text: str, key: str, icon: str = "") -> None:
         """Choosing a tool for notes a second time puts it down."""
 
         def choose() -> None:
             document = self.document
             usual = "select" if document.shown.source.holds_table else "place"
-            is_put_down = tool == document.focus.tool and tool in NOTE_TOOLS
+            is_put_down = tool == document.focus.tool and tool in NOTE_ENTRIES
             document.change_focus(tool=usual if is_put_down else tool)
 
-        action = self._add(menu, text, choose, key, picture=picture)
+        action = self._add(menu, text, choose, key, icon=icon)
         action.setCheckable(True)
         self._tools.addAction(action)
 
@@ -230,7 +204,7 @@ class Menus:
         self.document.change_focus(selection=self.document.scene.points.ids)
 
     def _view(self, menu: QMenu) -> None:
-        self._editing(menu, "Fit to data", edits.fit_view, "F", picture="fit")
+        self._editing(menu, "Fit to data", edits.fit_view, "F", icon="fit")
         menu.addSeparator()
         for name, panel in self.workspace.panels.items():
             if panel is self.stage.panel:
@@ -262,7 +236,7 @@ class Menus:
             self.stage.toggle_presenting,
             _own_key("F5", "Ctrl+Shift+Return"),
             _own_key("F11", "F5"),
-            picture="present",
+            icon="present",
         )
         present.setCheckable(True)
         self.stage.changed.connect(lambda: present.setChecked(self.stage.is_presenting))
@@ -346,37 +320,6 @@ class Menus:
             _own_key("F1", "Ctrl+/"),
         )
 
-    def _toolbar(self) -> None:
-        bar = self.toolbar = self.window.addToolBar("Toolbar")
-        bar.setObjectName("toolbar")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        for group in (("open", "save", "export"), ("undo", "redo"), (*TOOLS,), ("fit", "clear")):
-            bar.addActions([self._icons[name] for name in group])
-            bar.addSeparator()
-        classes = self.actions["Rename and recolour classes"]
-        self.swatches = Swatches(bar, self.document, self.appearance, classes)
-        space = QWidget()
-        space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(space)
-        bar.addActions([self.actions[f"{name} layout"] for name in LAYOUTS])
-        bar.addSeparator()
-        self._icons["lesson"] = QAction("Lessons", bar)
-        button = QToolButton()
-        button.setDefaultAction(self._icons["lesson"])
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setMenu(self.lessons.menu)
-        bar.addWidget(button)
-        bar.addAction(self._icons["present"])
-
-    def _restyle(self) -> None:
-        theme = self.appearance.theme
-        self.toolbar.setIconSize(QSize(20, 20) * (1 + (theme.scale - 1) / 2))
-        for name, action in self._icons.items():
-            action.setIcon(icon(name, theme))
-        self.swatches.refresh()
-
     def refresh(self) -> None:
         history = self.document.shown.history
         focus = self.document.focus
@@ -387,4 +330,4 @@ class Menus:
         for name in ("Delete selection", "Relabel selection to current class"):
             self.actions[name].setEnabled(has_selection)
         self.actions["Export curve"].setVisible(self.document.scene.problem.is_regression)
-        self.actions[(TOOLS | NOTE_TOOLS)[focus.tool][0]].setChecked(True)
+        self.actions[(TOOL_ENTRIES | NOTE_ENTRIES)[focus.tool][0]].setChecked(True)

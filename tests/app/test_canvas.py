@@ -202,4 +202,4 @@ def test_a_class_name_stays_text(app):
     box.setText("<b>&x")
     box.editingFinished.emit()
     assert app.scene.classes[0].name == "<b>&x"
-    assert "&lt;b&gt;&amp;x" in app.window.menus.swatches.buttons[0].toolTip()
+    assert "&lt;b&gt;&amp;x" in app.window.menus.toolbar.swatches.buttons[0].toolTip()
