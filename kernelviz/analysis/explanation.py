@@ -86,7 +86,7 @@ class ExplanationRequest(Request[Explanation]):
     problem: Problem
     probe: Position
     component: int
-    plane: Plane | None = None  # the problem's, which it does not compare
+    plane: Plane | None = None  # so that a turn is a new request: problems compare without it
     point: int | None = None  # the id of a point to explain in place of the probe
 
     @classmethod

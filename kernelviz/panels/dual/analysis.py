@@ -83,7 +83,7 @@ class Duality:
 class DualityRequest(Request[Duality]):
     problem: Problem
     score: int
-    plane: Plane | None = None  # the problem's, which it does not compare
+    plane: Plane | None = None  # so that a turn is a new request: problems compare without it
     is_plain: bool = False  # only Φ, K, a and w: no second solution, and no random features
 
     def compute(self, fits: FitCache) -> Duality:
