@@ -52,7 +52,7 @@ def test_names_defaults_and_limits():
 
 
 def test_every_figure_that_fit_prints_is_explained():
-    page = PAGES[ROOT / "docs" / "command-line.md"]
+    page = PAGES[ROOT / "docs" / "command-line.md"] + PAGES[ROOT / "docs" / "methods.md"]
     assert [name for name in Figures.__annotations__ if f"`{name}`" not in page] == []
 
 
