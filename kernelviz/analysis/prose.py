@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from xml.etree.ElementTree import Element, fromstring
 
 from kernelviz.analysis.measures import Value
 from kernelviz.analysis.typeset import typeset
@@ -21,6 +22,15 @@ LONGEST_FORMULA = 400  # characters
 DEEPEST_FORMULA = 8  # braces within braces
 USUAL_DECIMALS = 3
 OPERATORS = tuple("·×+−/")  # after which a negative number needs brackets
+ONE_LINE_FORMS = {  # of MathML's elements
+    "mfrac": "{}/{}",
+    "msqrt": "√{}",
+    "mroot": "{}^(1/{})",
+    "msup": "{}^{}",
+    "msub": "{}_{}",
+    "msubsup": "{}_{}^{}",
+}
+SEPARATORS = {"mtr": ", ", "mtable": "; "}  # of a matrix's cells and rows
 
 
 @dataclass(frozen=True)
@@ -141,10 +151,25 @@ def spoken(text: str, values: Mapping[str, Value]) -> str:
             case Words():
                 words.append(piece.text)
             case Maths():
-                words.append(piece.source)
+                words.append(_in_one_line(piece.latex))
             case Number():
                 words.append(piece.text(values.get(piece.measure)))
     return "".join(words)
+
+
+@lru_cache(maxsize=256)
+def _in_one_line(latex: str) -> str:
+    from latex2mathml.converter import convert
+
+    return _flattened(fromstring(convert(latex)))
+
+
+def _flattened(mathml: Element) -> str:
+    parts = [_flattened(child) for child in mathml]
+    tag = mathml.tag.rpartition("}")[2]
+    if (form := ONE_LINE_FORMS.get(tag)) is None:
+        return (mathml.text or "") + SEPARATORS.get(tag, "").join(parts)
+    return form.format(*(part if len(part) == 1 else f"({part})" for part in parts))
 
 
 def listed(values: Mapping[str, Value]) -> str:

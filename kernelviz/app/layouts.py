@@ -62,9 +62,11 @@ def fill(window: QMainWindow, heads: list[QDockWidget]) -> None:
 def _share_width(window: QMainWindow, heads: list[QDockWidget]) -> None:
     names = [head.objectName() for head in heads]
     fixed = {"model": MODEL_WIDTH * window.fontMetrics().height()}
+    widths_of = WIDTHS
     if "lesson" in names:
         fixed["lesson"] = heads[names.index("lesson")].minimumWidth()
-    shares = {name: WIDTHS.get(name, USUAL_WIDTH) for name in names if name not in fixed}
+        widths_of = {}  # a step is as much about one of its figures as about another
+    shares = {name: widths_of.get(name, USUAL_WIDTH) for name in names if name not in fixed}
     free = window.width() - sum(fixed.get(name, 0) for name in names)
     widths = [
         fixed.get(name) or round(free * shares[name] / sum(shares.values())) for name in names

@@ -112,6 +112,18 @@ def test_the_longest_symbol_wins_and_none_is_found_inside_a_word():
     assert "<" not in maths.latex
 
 
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        (r"Lower $\gamma$ until $\|w\| < K_{12}$.", "Lower γ until ‖w‖<K_(12)."),
+        (r"$\frac{x+1}{\sqrt{2}} + x_n^2$", "(x+1)/(√2)+x_n^2"),
+        (r"$\begin{pmatrix}1&2\\3&\sqrt[3]{x}\end{pmatrix}$", "(1, 2; 3, x^(1/3))"),
+    ],
+)
+def test_results_and_screen_readers_get_maths_without_latex(text, plain):
+    assert spoken(text, {}) == plain
+
+
 def test_the_meter_rises_towards_the_goal_and_only_success_fills_it():
     goal = (Condition("errors", (0, 0)), Condition("kernel", "rbf"))
     start = {"errors": 8, "kernel": "rbf"}

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from kernelviz.app.stage.controls import Controls
 from kernelviz.drawing.figure import Figure
 from kernelviz.panels.lesson.figure import Card, LessonFigure
+from kernelviz.panels.model.kernel_text import KernelText
 from kernelviz.panels.model.knob_grid import KnobGrid
 from kernelviz.workbench.figure_panel import FigurePanel
 from kernelviz.workbench.panel import Context, Panel
@@ -31,6 +32,7 @@ SLIDER_WIDTH = 17  # in heights of a line of text, when it has no card to fill
 CONTROL_TEXT = 15  # pixels, on a card beside the figures
 STRIP_GAP = 20  # pixels between its controls
 STACKED = 2  # small controls, one above the other in a strip
+WIDE_CONTROLS = (KnobGrid, QSlider, KernelText)
 
 
 class CardPanel(FigurePanel):
@@ -125,10 +127,8 @@ class CardPanel(FigurePanel):
             widget.show()
 
     def _lay_across(self, widgets: list[QWidget]) -> None:
-        """Menus and switches are stacked in pairs, and each group of sliders has a column."""
-        wide = [
-            widget for widget in widgets if widget.findChild(KnobGrid) or widget.findChild(QSlider)
-        ]
+        """Menus and switches are stacked in pairs, and sliders and formulas have a column each."""
+        wide = [widget for widget in widgets if any(map(widget.findChild, WIDE_CONTROLS))]
         small = [widget for widget in widgets if widget not in wide]
         for index, widget in enumerate(small):
             column, line = divmod(index, STACKED)

@@ -127,6 +127,8 @@ class RegionsFigure(Editor):
         return Qt.CursorShape.OpenHandCursor if is_on_arrow else super().cursor_at(at)
 
     def caption(self) -> str:
+        if self.current.options.points_only:
+            return ""  # no model is shown
         picture = self.picture.value
         errors = headline(picture.fit) if picture and picture.statistics else ""
         return " · ".join(filter(None, [super().caption(), errors]))
