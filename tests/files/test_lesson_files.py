@@ -142,7 +142,7 @@ def test_the_meter_falls_the_further_a_slider_overshoots():
 
 
 def test_the_manual_has_a_sound_example_and_names_the_whole_vocabulary(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "lesson-files.md").read_text(encoding="utf-8")
     example = page.split("```toml\n")[1].split("```")[0]
     (step,) = load_lesson(written(tmp_path, example)).steps
     assert StepCheck(step).final() == "At the start, support_vectors = 4; points = 4."
