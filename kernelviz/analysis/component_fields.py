@@ -35,7 +35,7 @@ class ComponentFieldsRequest(Request[ComponentFields]):
     has_priority = True
 
     problem: Problem
-    plane: Plane  # the problem's, which it does not compare
+    plane: Plane  # so that a turn is a new request: problems compare without it
     box: Box
     size: tuple[int, int]
     component: int  # the one whose faithfulness is measured

@@ -134,11 +134,6 @@ def needs_kernel(method: Method) -> str:
     return f"This needs a kernel, and {method} only predicts: choose a kernel method to see it."
 
 
-def require_kernel(method: Method) -> None:
-    if not method.has_kernel:
-        raise InputError(needs_kernel(method))
-
-
 def fit(problem: Problem, earlier: Fit | None = None) -> Fit:
     """`earlier` is a fit whose work may be reused."""
     if len(problem.training) == 0:

@@ -61,7 +61,7 @@ class PictureRequest(Request[Picture]):
     has_priority = True
 
     problem: Problem
-    plane: Plane  # the problem's, which it does not compare
+    plane: Plane  # so that a turn is a new request: problems compare without it
     box: Box
     size: tuple[int, int]  # pixels across and up
     colours: tuple[str, ...]  # of the method's outcomes

@@ -67,6 +67,7 @@ class Figure(GestureView):
         self.waiting = ""  # the words on the veil, if there is one
         self.caption_lines = 0  # rows kept for the caption, which only exports have
         self.headroom = 0.0  # pixels left empty at the top
+        self.has_priority = False  # as one of its requests has
         self.main_plots: list[Plot] = []
         self._formulas = Formulas(may_wait=still)
         self.feeds: list[Feed[Any]] = [self._formulas.feed]
@@ -111,7 +112,7 @@ class Figure(GestureView):
     @property
     def leads(self) -> bool:
         """Whether it keeps up with the mouse, while the others take a small share of the time."""
-        return self.is_dragging or self.name == "regions"
+        return self.is_dragging or self.has_priority
 
     def present(self, scene: Scene, focus: Focus) -> None:
         has_moved = _has_moved(self.current, scene)

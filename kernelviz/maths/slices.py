@@ -21,7 +21,7 @@ class Slice:
 
     def decide(self, Z: Floats) -> Verdict:
         if self._fast and isinstance(self.decision, Decision):
-            return decide(self.decision, Z, self._fast._latest)
+            return decide(self.decision, Z, self._fast.latest)
         return self.decision(Z)
 
     def labels(self, Z: Floats) -> Ints:

@@ -101,6 +101,7 @@ class FigurePanel(Panel):
             request = feed.request_for(scene)
             self._settle_ahead(feed, request)
             if request is not None:
+                self.figure.has_priority |= request.has_priority
                 task.place.paint_seconds = self.figure.pacing.paint_seconds
                 task.submit(request, partial(self.receive, feed, scene), self.figure.is_dragging)
             elif task.request is not None:

@@ -75,10 +75,11 @@ def test_a_shadow_is_the_nearest_place_and_points_move_along_the_plane(kind, tmp
     assert load_scene(tmp_path / "wine.kviz").plane == scene.plane
 
 
-def test_the_picture_does_not_wait_for_slow_counts(monkeypatch):
-    monkeypatch.setattr("kernelviz.analysis.picture.LONG_WORK", 0)
+def test_the_picture_does_not_wait_for_slow_counts():
+    fits = FitCache()
+    fits.paces[None].has_quick_numbers = False
     scene = PLANES["principal"](wine())
-    early, last = PictureRequest.of(scene, scene.setting, scene.view, (90, 70)).stages(FitCache())
+    early, last = PictureRequest.of(scene, scene.setting, scene.view, (80, 60)).stages(fits)
     assert early.statistics is None
     assert (early.labels == last.labels).all()
     assert last.faithfulness.share < 1

@@ -8,8 +8,8 @@ import numpy as np
 
 from kernelviz.maths.arrays import SINGLE_PRECISION, Floats, Ints
 from kernelviz.maths.interrupt import chunks
-from kernelviz.maths.numerics.decision import Decider, Decision, Verdict
-from kernelviz.maths.numerics.grid.chebyshev import Interpolant, interpolate, interpolate_at
+from kernelviz.maths.numerics.decision import Decider, Decision
+from kernelviz.maths.numerics.grid.chebyshev import Interpolant, interpolate
 from kernelviz.maths.numerics.grid.pixels import PixelGrid, places
 from kernelviz.maths.numerics.grid.screening import screened
 from kernelviz.maths.numerics.grid.tiles import fill_tiles
@@ -18,7 +18,6 @@ from kernelviz.maths.numerics.grid.trace import trace
 MANY_SCORES = 64
 FEW_PIXELS = 20_000  # about what tracing a screenful evaluates
 FEW_DRAFT_PIXELS = 2000
-FEW_POINTS = 100  # fewer are quicker to evaluate than to interpolate
 WORTH_TILING = 200  # open pixels for each score
 THOROUGH_WORK = 10**7  # kernel values worth spending so that a smooth kernel needs no tracing
 GAUSSIAN_BUDGET = 1000  # samples; past this, tiles drop enough centres to be quicker
@@ -50,7 +49,7 @@ class FastDecision:
         self._decision = decision
         self._expansion = decision.expansion
         # The view's interpolant usually covers the training points, whose errors are counted next.
-        self._latest: Interpolant | None = None
+        self.latest: Interpolant | None = None
 
     def on_grid(self, xs: Floats, ys: Floats, points: Floats | None) -> PixelGrid:
         """As `trace_grid`."""
@@ -76,25 +75,10 @@ class FastDecision:
             _finish(grid, screened(self._decision, xs, ys), points, few)
         return grid
 
-    def at_points(self, P: Floats) -> Verdict:
-        field = self._latest
-        if len(P) < FEW_POINTS or not (field and field.covers(P) and field.is_precise):
-            field = interpolate_at(self._expansion, P)
-        doubt = 2 * field.error if field else 0
-        winner = np.empty(len(P), np.int16)
-        margin = np.zeros(len(P))
-        for rows in chunks(len(P), self._expansion.count, numbers=2**20):
-            if field:
-                winner[rows], margin[rows] = self._decision.rule(field.at(P[rows]))
-            doubtful = rows.start + np.flatnonzero(margin[rows] <= doubt)
-            if len(doubtful):
-                winner[doubtful], margin[doubtful] = self._decision(P[doubtful])
-        return Verdict(winner, margin)
-
     def _interpolate(self, grid: PixelGrid, budget: float) -> None:
         field = interpolate(self._expansion, grid.xs, grid.ys, min(grid.open.size / 2, budget))
         if field is not None:
-            self._latest = field
+            self.latest = field
             _fill_from(field, grid, self._decision)
 
 
