@@ -55,7 +55,8 @@ class Legend:
         """
         if not theme.style.legend:
             return cls((), theme)
-        used = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
+        of_points = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
+        used = sorted(set(of_points).union(*(method.known_classes for method in methods)))
         classes = tuple(
             (Marker.of(scene, label, theme), named(scene.classes[label].name))
             for label in ([] if scene.problem.is_regression else used)

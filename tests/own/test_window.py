@@ -167,3 +167,10 @@ def test_the_legend_names_the_probability_of_the_model_and_not_of_the_points(
     model = LogisticRegression().fit(corners[: len(known)], [*known])
     scene = kv.load(np.array([(0, 1), (4, 0)]), [*shown], model=model)
     assert f"probability of {whose}" in words(scene, "regions", tmp_path)
+
+
+def test_the_legend_has_a_class_that_only_the_model_knows(tmp_path):
+    corners = np.array([(0, 0), (5, 0), (0, 5)])
+    model = LogisticRegression().fit(corners, ["ash", "beech", "cedar"])
+    scene = kv.load(np.array([(0, 4), (4, 0)]), ["ash", "beech"], model=model)
+    assert "ash beech cedar" in words(scene, "regions", tmp_path)
