@@ -19,14 +19,13 @@ MOST_TRIALS = 72
 
 
 def highest_peak(scene: Scene) -> Setting:
-    """The nearest peak or, if a trial setting beats that on a sample, the higher of their peaks."""
+    """The higher of two peaks: the nearest, and that of the likeliest trial on a sample."""
     problem = scene.problem
     nearest = _peak_near(scene, scene.setting)
     rows = sample(problem, TRIAL_POINTS)
     on_sample = Likelihoods(problem.X[rows], problem.y[rows])
-    start = _likeliest(on_sample.roughly, [nearest, *_trials(scene)])
-    if start == nearest:
-        return nearest
+    # Climbed even if it is below the nearest peak: it may lie on the side of a higher one.
+    start = _likeliest(on_sample.roughly, _trials(scene))
     try:
         other = _peak_near(scene, start)
     except InputError:
@@ -52,6 +51,6 @@ def _trials(scene: Scene) -> list[Setting]:
 
 
 def _likeliest(height: Callable[[Setting], float], settings: list[Setting]) -> Setting:
-    """The first of equals."""
+    """The first of equals, or of all if none has a likelihood."""
     heights = counting(in_parallel(height, settings), len(settings), "Trying setting")
-    return settings[np.nanargmax(list(heights))]
+    return settings[np.nan_to_num(list(heights), nan=-np.inf).argmax()]
