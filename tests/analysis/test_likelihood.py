@@ -38,6 +38,7 @@ def test_the_change_is_that_of_the_likelihood():
     expected = GaussianEvidence(after, problem.X, problem.y, 0.0400001).value - evidence.value
     (change,), information = evidence.changes([(after, 0.0400001)])
     assert change == approx(expected, rel=1e-3)
+    X, t = problem.X, problem.y
     C = before.gram(X) + 0.04 * np.eye(len(X))
     push = (after.gram(X) + 0.0400001 * np.eye(len(X)) - C) @ np.linalg.solve(C, t)
     assert information[0, 0] == approx(push @ np.linalg.solve(C, push) / 2, rel=1e-3, abs=0)
