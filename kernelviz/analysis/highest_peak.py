@@ -1,6 +1,7 @@
 """The search for the highest peak of a likelihood, of which a climb finds only the nearest."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -16,21 +17,21 @@ from kernelviz.scene.scene import Scene, Setting
 TRIAL_POINTS = 400  # a likelihood then takes milliseconds
 TRIALS_PER_KNOB = 24
 MOST_TRIALS = 72
+QUICK_CLIMBS = 4  # the likeliest trial may lie on a lower peak, so on few points more are climbed
 
 
 def highest_peak(scene: Scene) -> Setting:
-    """The higher of two peaks: the nearest, and that of the likeliest trial on a sample."""
+    """The highest of a few peaks: the nearest, and those of the likeliest trials on a sample."""
     problem = scene.problem
-    nearest = _peak_near(scene, scene.setting)
+    peaks = [_peak_near(scene, scene.setting)]
     rows = sample(problem, TRIAL_POINTS)
     on_sample = Likelihoods(problem.X[rows], problem.y[rows])
+    climbs = QUICK_CLIMBS if len(problem.training) <= TRIAL_POINTS else 1
     # Climbed even if it is below the nearest peak: it may lie on the side of a higher one.
-    start = _likeliest(on_sample.roughly, _trials(scene))
-    try:
-        other = _peak_near(scene, start)
-    except InputError:
-        return nearest
-    return _likeliest(partial(log_likelihood, problem), [nearest, other])
+    for start in _ranked(on_sample.roughly, _trials(scene))[:climbs]:
+        with suppress(InputError):
+            peaks.append(_peak_near(scene, start))
+    return _ranked(partial(log_likelihood, problem), peaks)[0]
 
 
 def _peak_near(scene: Scene, start: Setting) -> Setting:
@@ -50,7 +51,7 @@ def _trials(scene: Scene) -> list[Setting]:
     return trials
 
 
-def _likeliest(height: Callable[[Setting], float], settings: list[Setting]) -> Setting:
-    """The first of equals, or of all if none has a likelihood."""
+def _ranked(height: Callable[[Setting], float], settings: list[Setting]) -> list[Setting]:
+    """The likeliest first, and those with no likelihood last. Equals keep their order."""
     heights = counting(in_parallel(height, settings), len(settings), "Trying setting")
-    return settings[np.nan_to_num(list(heights), nan=-np.inf).argmax()]
+    return [settings[index] for index in np.argsort(-np.array(list(heights)), kind="stable")]

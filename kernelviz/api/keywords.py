@@ -7,4 +7,5 @@ AXIS_OPTIONS = re.compile(r"--x and --y|--[xy]\b")
 
 
 def in_keywords(message: str) -> str:
+    message = message.replace("--columns all", 'columns="all"')
     return AXIS_OPTIONS.sub("axes=", OPTION.sub(r"\1=", message))

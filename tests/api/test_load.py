@@ -386,3 +386,4 @@ def test_an_array_of_times_is_predicted_as_its_column_is(times):
 
 def test_a_scenes_remarks_name_keywords():
     assert "target= fits every column" in repr(kv.load(BIRDS[INPUTS]))
+    assert 'columns="all" fits' in repr(kv.load(BIRDS[INPUTS], method="kmeans"))
