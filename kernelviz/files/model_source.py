@@ -13,22 +13,19 @@ from kernelviz.files.tables.choice import ALL, Header
 from kernelviz.files.tables.inputs import EMPTY, TEXT, left_out_of_table
 from kernelviz.maths.own.traits import columns_of, labels_of, name_of, task_of
 from kernelviz.scene.columns import unique_names
+from kernelviz.scene.edits import USUAL_METHODS
 from kernelviz.scene.own_model import meaning, with_own_model
 from kernelviz.scene.row_edits import class_name
 
-# Until the model takes its place, a method of the same task says what part each column plays.
-STAND_INS = {
-    "classification": "centroid",
-    "regression": "ridge_regression",
-    "unsupervised": "one_class",
-}
 SAMPLED_LABELS = 200
 
 
 def options_for(model: Any, options: OpenOptions) -> OpenOptions:
     if options.kernel is not None or options.method is not None:
         raise InputError("A fitted model stands in place of kernel and method: leave those out.")
-    return replace(options, method=STAND_INS.get(task_of(model) or ""))
+    task = task_of(model)
+    # Until the model takes its place, a method of the same task says what part each column plays.
+    return replace(options, method=USUAL_METHODS[task] if task else None)
 
 
 def open_table_for(model: Any, table: Table, options: OpenOptions) -> Source:

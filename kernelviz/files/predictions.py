@@ -14,13 +14,13 @@ from kernelviz.analysis.outcomes import outcomes
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.memory import usual_names
+from kernelviz.files.report import prediction_columns, write_columns
 from kernelviz.files.sources import Source
 from kernelviz.files.tables.cells import listed
 from kernelviz.files.tables.choice import Header
 from kernelviz.files.tables.converting import as_numbers
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.capabilities import Bayesian, Probabilistic, Projection
-from kernelviz.maths.interrupt import chunks
+from kernelviz.maths.capabilities import Bayesian, Probabilistic
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.notation import counted
 from kernelviz.maths.own.models import OwnClassifier
@@ -204,30 +204,18 @@ def _write(scene: Scene, own: list[tuple[str, NDArray[Any]]], rows: Floats, path
         cells = np.full(len(rows), "", object)
         cells[is_whole] = values
         columns.append((name, cells))
-    lines = (
-        line
-        for some in chunks(len(rows), len(columns))
-        for line in zip(*(values[some].tolist() for _, values in columns), strict=True)
-    )
-    tables.write_csv(path, [name for name, _ in columns], lines)
+    write_columns(columns, path)
 
 
 def _answers(scene: Scene, rows: Floats) -> dict[str, NDArray[Any]]:
     fitted = fit(scene.problem)
     model = fitted.model
-    predicted = fitted.predict(rows)
-    if isinstance(model, Projection):
-        return {f"component {j}": values for j, values in enumerate(predicted.T, 1)}
-    if scene.problem.is_regression:
-        predicted = as_written(predicted, scene.dataset[scene.roles.target].kind)
+    answers = prediction_columns(scene, fitted.predict(rows))
     if isinstance(model, Bayesian):
-        return {"predicted": predicted, "std": standard_deviations(fitted, rows)}
-    if scene.problem.is_regression:
-        return {"predicted": predicted}
-    names = [outcome.name for outcome in outcomes(scene.method, scene.classes)]
-    answers = {"predicted": np.array([*names, "tie"], object)[predicted.astype(int)]}
+        answers["std"] = standard_deviations(fitted, rows)
     if isinstance(model, Probabilistic):
+        known = outcomes(scene.method, scene.classes)
         labels = fitted.scene_labels(np.arange(len(model.classes)))
         for label, values in zip(labels, probabilities(fitted, rows).T, strict=True):
-            answers[f"p({names[label]})"] = values
+            answers[f"p({known[label].name})"] = values
     return answers

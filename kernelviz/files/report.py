@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kernelviz.analysis.fitting import fit
 from kernelviz.analysis.outcomes import outcomes
@@ -13,7 +14,6 @@ from kernelviz.analysis.point_numbers import point_numbers
 from kernelviz.errors import InputError
 from kernelviz.files import tables
 from kernelviz.files.tables.table import SOURCE_ROW
-from kernelviz.maths.capabilities import Projection
 from kernelviz.maths.interrupt import chunks
 from kernelviz.scene.scene import Scene
 from kernelviz.scene.times import as_written
@@ -29,22 +29,14 @@ def write_points(scene: Scene, path: Path) -> None:
     numeric = (
         (*roles.regression_inputs, roles.target) if scene.problem.is_regression else roles.inputs
     )
-    names = np.array([category.name for category in scene.classes], dtype=object)
+    names = np.array(scene.class_names, dtype=object)
     columns: list[tuple[str, Any]] = [
         (scene.dataset[name].title, as_written(values, scene.dataset[name].kind))
         for name, values in zip(numeric, records.columns(numeric).T, strict=True)
     ]
     with suppress(InputError):
         fitted = fit(scene.problem)
-        if isinstance(fitted.model, Projection):
-            columns += [(f"component {j}", z) for j, z in enumerate(fitted.predictions.T, 1)]
-        elif scene.problem.is_regression:
-            kind = scene.dataset[roles.target].kind
-            columns.append(("predicted", as_written(fitted.predictions, kind)))
-        else:
-            known = outcomes(scene.method, scene.classes)
-            words = np.array([*(outcome.name for outcome in known), "tie"], dtype=object)
-            columns.append(("predicted", words[fitted.predictions.astype(int)]))
+        columns += prediction_columns(scene, fitted.predictions).items()
         columns += [
             (each.title(scene), np.where(np.isnan(each.values), "", each.values.astype(object)))
             for each in point_numbers(fitted)
@@ -54,12 +46,28 @@ def write_points(scene: Scene, path: Path) -> None:
     columns.append((SOURCE_ROW, records.ids))
     if not scene.problem.is_regression:  # last, where a reader looks for the label
         columns.append((label or "class", names[records.labels]))
+    write_columns(columns, path)
 
-    def rows() -> Iterator[tuple[Any, ...]]:
-        for some in chunks(len(records), len(columns)):
-            yield from zip(*(values[some].tolist() for _, values in columns), strict=True)
 
-    tables.write_csv(path, [name for name, _ in columns], rows())
+def prediction_columns(scene: Scene, predicted: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """What `Fit.predict` gives, as a table's cells under their titles."""
+    if scene.method.components:
+        return {f"component {j}": values for j, values in enumerate(predicted.T, 1)}
+    if scene.problem.is_regression:
+        return {"predicted": as_written(predicted, scene.dataset[scene.roles.target].kind)}
+    names = [outcome.name for outcome in outcomes(scene.method, scene.classes)]
+    return {"predicted": np.array([*names, "tie"], object)[predicted.astype(int)]}
+
+
+def write_columns(columns: list[tuple[str, NDArray[Any]]], path: Path) -> None:
+    """Each comes with its title."""
+    titles, arrays = zip(*columns, strict=True)
+    lines = (
+        line
+        for some in chunks(len(arrays[0]), len(arrays))
+        for line in zip(*(values[some].tolist() for values in arrays), strict=True)
+    )
+    tables.write_csv(path, titles, lines)
 
 
 def write_gram(scene: Scene, path: Path) -> None:

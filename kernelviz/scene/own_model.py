@@ -27,7 +27,6 @@ from kernelviz.scene.own_method import (
     OwnProbabilities,
     OwnRegression,
 )
-from kernelviz.scene.points import categories
 from kernelviz.scene.scene import Scene, Setting
 
 __all__ = ["columns_of", "meaning", "task_of", "with_own_model"]
@@ -160,7 +159,7 @@ def _groups(model: Any, labels: list[Any]) -> tuple[Group, ...]:
 def _with_classes(scene: Scene, name: str, outcomes: Outcomes) -> tuple[Scene, Outcomes]:
     """The scene with a class for each of the model's labels, and which is which."""
     labels = list(outcomes.labels)
-    names = [category.name for category in scene.classes]
+    names = scene.class_names
     places = _places(scene, labels)
     if all(place is None for place in places):
         raise InputError(
@@ -172,7 +171,7 @@ def _with_classes(scene: Scene, name: str, outcomes: Outcomes) -> tuple[Scene, O
         if place is None:
             names.append(_text(label))
         classes.append(len(names) - 1 if place is None else place)
-    scene = edits.with_classes(scene, scene.classes + categories(*names)[len(scene.classes) :])
+    scene = edits.with_more_classes(scene, names)
     order = np.argsort(classes).tolist()
     in_order = tuple(labels[index] for index in order)
     return scene, outcomes._replace(
@@ -182,7 +181,7 @@ def _with_classes(scene: Scene, name: str, outcomes: Outcomes) -> tuple[Scene, O
 
 def _places(scene: Scene, labels: list[Any]) -> list[int | None]:
     """Each label's class: the one of its very text, or else one that reads the same."""
-    names = [category.name for category in scene.classes]
+    names = scene.class_names
     texts = [_text(label) for label in labels]
     spare = {meaning(name): index for index, name in enumerate(names) if name not in texts}
     return [
