@@ -10,6 +10,7 @@ from kernelviz.scene.choices import compared, compared_names, disagreement_index
 from kernelviz.scene.scene import Scene, Setting
 from kernelviz.workbench.classifier_controls import classifier_rows
 from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.lines import Lines
 from kernelviz.workbench.plane_controls import PlaneControls
 from kernelviz.workbench.widgets import described, on, row
 
@@ -43,11 +44,12 @@ class ComparePanel(FigurePanel):
         self.menu.aboutToShow.connect(self._list_pinned)
         self.follow(lambda scene: pinned.setEnabled(bool(scene.pinned)))
         hatching = self.choice("Disagreement", _pairs, disagreement_indexes, _hatch)
-        return [
+        lines = Lines(
             row(pin, pinned, hatching, None),
             *PlaneControls(self).rows(),
             *classifier_rows(self, lambda scene: [each.method for each in compared(scene)]),
-        ]
+        )
+        return [lines]
 
     def _list_pinned(self) -> None:
         self.menu.clear()

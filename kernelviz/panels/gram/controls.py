@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from kernelviz.panels.gram.figure import GramFigure
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.figure_panel import FigurePanel
-from kernelviz.workbench.widgets import row
+from kernelviz.workbench.lines import Lines
 
 VIEWS = [("eigenvalues", "K and eigenvalues"), ("table", "K alone"), ("test", "Test of aᵀKa ≥ 0")]
 TRIO_OR_NOT = [(False, "Current kernel"), (True, "Linear, polynomial, RBF")]
@@ -26,4 +26,4 @@ class GramPanel(FigurePanel):
         )
         self.only_if(lambda scene: scene.options.gram_view == "eigenvalues", kernels)
         self.only_if(_can_sort, order)
-        return [row(view, None), row(kernels, order, None)]
+        return [Lines(view, kernels, order)]

@@ -3,11 +3,12 @@
 from PySide6.QtWidgets import QWidget
 
 from kernelviz.panels.regions.component_controls import component_controls
-from kernelviz.panels.regions.curve_controls import curve_controls
+from kernelviz.panels.regions.curve_controls import curve_rows
 from kernelviz.panels.regions.figure import RegionsFigure
 from kernelviz.workbench.classifier_controls import classifier_rows
 from kernelviz.workbench.columns import SceneColumns
 from kernelviz.workbench.figure_panel import FigurePanel
+from kernelviz.workbench.lines import Lines
 from kernelviz.workbench.plane_controls import PlaneControls
 from kernelviz.workbench.widgets import row
 
@@ -18,14 +19,15 @@ class RegionsPanel(FigurePanel):
     def controls(self) -> list[QWidget]:
         self.columns = SceneColumns(self.document)
         self.follow(self.columns.show_scene)
-        return [
+        lines = Lines(
             self.columns,
             *PlaneControls(self).rows(),
             *classifier_rows(self, lambda scene: [scene.method]),
-            curve_controls(self),
+            *curve_rows(self),
             component_controls(self),
             self._marks_row(),
-        ]
+        )
+        return [lines]
 
     def _marks_row(self) -> QWidget:
         centroids = self.option_toggle("Centroids", "Mark the mean of each class", "centroids")

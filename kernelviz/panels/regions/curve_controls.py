@@ -1,6 +1,6 @@
 """The controls of a regression's curve."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kernelviz.analysis.curve import MAX_BUMPS, MAX_SAMPLES, has_bumps, has_parts
 from kernelviz.scene import edits
@@ -18,14 +18,14 @@ SAMPLES = [
 SAMPLE_COUNTS = (1, 2, 3, 4, 5, 10, MAX_SAMPLES)
 
 
-def curve_controls(panel: Panel) -> QWidget:
-    holder = QWidget()
-    column = QVBoxLayout(holder)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(5)
-    column.addWidget(_layer_controls(panel))
-    column.addWidget(panel.only_if(lambda scene: scene.method.is_bayesian, _sample_controls(panel)))
-    return panel.only_if(lambda scene: scene.problem.is_regression, holder)
+def curve_rows(panel: Panel) -> list[QWidget]:
+    def has_samples(scene: Scene) -> bool:
+        return scene.problem.is_regression and scene.method.is_bayesian
+
+    return [
+        panel.only_if(lambda scene: scene.problem.is_regression, _layer_controls(panel)),
+        panel.only_if(has_samples, _sample_controls(panel)),
+    ]
 
 
 def _layer_controls(panel: Panel) -> QWidget:
