@@ -39,8 +39,10 @@ def boundaries(grid: PixelGrid, xs: Floats, ys: Floats) -> Lines:
     lines: Lines = []
     rows, columns = places(changes(labels))
     met = labels[rows, columns]
-    outlined = np.flatnonzero(np.bincount(met + 1)) - 1
-    for label in outlined[1:] if len(outlined) == 2 else outlined[outlined >= 0]:
+    lengths = np.bincount(met + 1, minlength=1)  # of each label's outline, from that of ties
+    # Each boundary is in two outlines, so one can be left out: that of ties, or else the longest.
+    lengths[0 if lengths[0] else lengths.argmax()] = 0
+    for label in np.flatnonzero(lengths) - 1:
         # contourpy's time goes by area, so it gets only the box around the outline.
         up, across = (
             slice(max(0, c.min() - 1), c.max() + 2)

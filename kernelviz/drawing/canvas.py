@@ -49,7 +49,7 @@ class Canvas:
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
         self.theme = plot.theme
-        self.image = Raster()
+        self.image = Raster(self.theme.background)
         self.overlay = Raster()
         self.dots = Raster()
         for item in (self.image, self.overlay, self.dots):

@@ -22,7 +22,7 @@ from kernelviz.drawing.theme import TEXT_PIXELS, Theme, font
 
 FAR = 1e5  # pixels; Qt overflows, or dashes for ever, on coordinates much larger
 HATCH_STEP = 7
-PIECE = 64  # Qt's time for one anti-aliased line grows faster than its length
+PIECE = 32  # Qt's time for one anti-aliased line grows faster than its length
 
 
 @lru_cache(maxsize=512)

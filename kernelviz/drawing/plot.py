@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from kernelviz.analysis.colouring import Pixels
 from kernelviz.drawing.axis import Axis, Ticks
@@ -20,6 +20,7 @@ from kernelviz.scene.box import Box
 from kernelviz.scene.times import Kind
 
 GRID_OPACITY = 0.07
+ENLARGED = 1.9  # times; an image that is enlarged by more has few enough pixels to copy
 TICK_SIZE = 0.9
 TICK_LENGTH = 3
 LEAST_SIZE = QSizeF(16, 16)
@@ -49,8 +50,10 @@ def _narrowed(area: QRectF, box: Box, ratio: float) -> QRectF:
 class Raster(pg.ImageItem):
     """An ImageItem for pixels that a worker has already coloured."""
 
-    def __init__(self) -> None:
+    def __init__(self, background: str | None = None) -> None:
+        """Give the `background` if nothing else lies under it."""
         super().__init__(axisOrder="row-major")
+        self._background = background
         self.pixels: Pixels | None = None
 
     def display(self, pixels: Pixels, box: Box) -> None:
@@ -67,8 +70,22 @@ class Raster(pg.ImageItem):
         self.pixels = None
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        if self.pixels is not None:
-            painter.drawImage(self.boundingRect(), as_image(self.pixels))
+        if self.pixels is None:
+            return
+        image = as_image(self.pixels)
+        is_enlarged = painter.deviceTransform().m11() > ENLARGED
+        if self._background and is_enlarged:
+            image = _laid_on(self._background, image)
+        painter.drawImage(self.boundingRect(), image)
+
+
+def _laid_on(background: str, image: QImage) -> QImage:
+    """Qt enlarges an opaque image in half the time."""
+    opaque = QImage(image.size(), QImage.Format.Format_RGB32)
+    opaque.fill(background)
+    with QPainter(opaque) as painter:
+        painter.drawImage(0, 0, image)
+    return opaque
 
 
 class Plot:
