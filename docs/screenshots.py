@@ -21,18 +21,23 @@ SHOTS = {
     "start": ("example:two-blobs", OpenOptions(), ("vectors", "regions", "model"), "light"),
     "explain": ("example:several-blobs", OpenOptions(), ("explain", "regions", "model"), "light"),
     "features": ("example:circles", CIRCLES, ("features", "regions", "model"), "dark"),
+    "lesson": ("lesson:slack", OpenOptions(), (), "light"),  # a lesson arranges its own panels
 }
 
 
 def shoot(path, source, options, columns, scheme):
     app = application()
     with tempfile.TemporaryDirectory() as folder, sharing_with_workers():
-        window = MainWindow(open_source(source, options), Path(folder))
+        opened = open_source(source, options)
+        window = MainWindow(opened, Path(folder))
         window.resize(1280, 690)
         window.show()
         window.menus.use_scheme(scheme)
-        window.workspace.arrange(columns)
-        window.document.apply(Edit("Move the probe", lambda s: replace(s, probe=(0.9, 0.9))))
+        if opened.lesson:
+            window.stage.start(opened.lesson)
+        else:
+            window.workspace.arrange(columns)
+            window.document.apply(Edit("Move the probe", lambda s: replace(s, probe=(0.9, 0.9))))
         settled = time.monotonic() + 1
         while time.monotonic() < settled:
             if window.scheduler.is_busy():
