@@ -1,10 +1,18 @@
 """The scene's points as a Qt table model."""
 
 from html import escape
+from time import perf_counter
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+    Signal,
+)
 
 from kernelviz.analysis.point_numbers import PointNumbers
 from kernelviz.drawing.feed import Result
@@ -27,6 +35,7 @@ DISPLAY, DECORATION, EDIT, TIP, ALIGNMENT, FOREGROUND = 0, 1, 2, 3, 7, 9
 READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+REPAINT_MS = 120  # at most so often in a drag, since the cells take most of a frame to paint
 DIGITS = 6
 LATE_OPACITY = 0.6
 DECIMALS = 4  # of the model's numbers
@@ -58,6 +67,9 @@ class PointsModel(QAbstractTableModel):
         self._numbers: Result[list[PointNumbers]] | None = None
         self._number_rows: Ints = np.empty(0, int)  # each row's place in them, or −1
         self._is_late = False  # whether they are of an earlier problem
+        self._announcing = QTimer(self, singleShot=True)
+        self._announcing.timeout.connect(self._announce)
+        self._announced_at = 0.0
 
     def display(self, scene: Scene) -> None:
         old = self._scene
@@ -74,6 +86,18 @@ class PointsModel(QAbstractTableModel):
             self.endResetModel()
             return
         self._take(scene)
+        self._announce_soon()
+
+    def _announce_soon(self) -> None:
+        waited_ms = 1000 * (perf_counter() - self._announced_at)
+        if waited_ms < REPAINT_MS:
+            self._announcing.start(round(REPAINT_MS - waited_ms))
+        else:
+            self._announce()
+
+    def _announce(self) -> None:
+        """Tell the view that any cell or heading may have changed."""
+        self._announced_at = perf_counter()
         if rows := self.rowCount():
             self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, self.columnCount() - 1))
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, rows - 1)
@@ -101,10 +125,10 @@ class PointsModel(QAbstractTableModel):
             self.endInsertColumns()
         elif after < before:
             self.endRemoveColumns()
-        if after > len(self.names):
-            first, last = len(self.names), after - 1
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, first, last)
-            self.dataChanged.emit(self.index(0, first), self.index(self.rowCount() - 1, last))
+        if after != before:
+            self._announce()
+        elif after > len(self.names):
+            self._announce_soon()
 
     def _number_column(self, column: int) -> PointNumbers | None:
         place = column - len(self.names)
