@@ -9,6 +9,7 @@ from kernelviz.maths.methods import Method
 from kernelviz.maths.models import Classifier
 from kernelviz.maths.numerics.folds import Fold
 from kernelviz.maths.numerics.leave_one_out import LeaveOneOut
+from kernelviz.maths.numerics.linear_system import dense_gram
 from kernelviz.maths.numerics.precision import OutOfReach
 from kernelviz.maths.parallel import in_parallel, once
 
@@ -49,7 +50,7 @@ class Validator:
         self.X = X
         self.y = y
         self._work = LeaveOneOut(kernel, X)
-        self._gram = once(lambda: kernel.gram(X))
+        self._gram = once(lambda: dense_gram(kernel, X))
         self._folds: dict[bytes, Fold] = {}  # by the points that each leaves out
 
     def error(self, method: Method) -> float:

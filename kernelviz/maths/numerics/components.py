@@ -59,8 +59,8 @@ def _in_dual(kernel: Kernel, X: Floats, count: int) -> Components:
     else:
         K = dense_gram(kernel, X)
         mean_k = K.mean(axis=0)
-        size = float(np.abs(K).max(axis=1).sum())
-        K = centred_gram(K)
+        size = float(np.maximum(K.max(axis=1), -K.min(axis=1)).sum())
+        K = _centred_in_place(K) if kernel.is_mercer else centred_gram(K)
         (eigenvalues, U) = leading(K, count, size)
         total = float(K.trace())
     is_faint = eigenvalues[0] < np.sqrt(EPSILON) * size
@@ -74,6 +74,10 @@ def centred_gram(K: Floats) -> Floats:
     """The Gram matrix of φ − φ̄, from the symmetric part of K."""
     K = K + K.T
     K /= 2
+    return _centred_in_place(K)
+
+
+def _centred_in_place(K: Floats) -> Floats:
     K -= K.mean(axis=0)
     K -= K.mean(axis=1, keepdims=True)
     return K
@@ -84,11 +88,13 @@ def leading(A: Floats, count: int, size: float) -> tuple[Floats, Floats]:
     if len(A) <= FULL_SPECTRUM_UP_TO or not A.any():
         values, vectors = np.linalg.eigh(A)
     else:
-        from scipy.sparse.linalg import eigsh
+        from scipy.linalg.blas import dsymv  # which reads only half of A
+        from scipy.sparse.linalg import LinearOperator, eigsh
 
         # ARPACK's tolerance turns absolute for tiny matrices.
         start = np.cos(np.arange(len(A)))
-        values, vectors = eigsh(A / size, count, which="LA", v0=start, tol=1e-12)
+        scaled = LinearOperator(A.shape, lambda v: dsymv(1 / size, A.T, v), dtype=float)
+        values, vectors = eigsh(scaled, count, which="LA", v0=start, tol=1e-12)
         values = values * size
     values = _first(count, values[::-1])
     vectors = _first(count, vectors[:, ::-1])

@@ -10,15 +10,17 @@ from kernelviz.errors import InputError
 from kernelviz.maths.arrays import EPSILON, Floats
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.band import Band
+from kernelviz.maths.numerics.blocks import WORTH_THREADS, sides
 from kernelviz.maths.numerics.cholesky import Cholesky, Triangle
 from kernelviz.maths.numerics.conjugate_gradients import conjugate_gradients
-from kernelviz.maths.numerics.low_rank import ACCURACY, low_rank_factor, rough_factor
+from kernelviz.maths.numerics.low_rank import ACCURACY, FEWEST_POINTS, low_rank_factor, rough_factor
+from kernelviz.maths.parallel import in_parallel
 
 DENSE_LIMIT = 8000  # points; the matrix then takes 512 MB
 FLOPS_PER_ENTRY = 40  # of a factorisation, that take as long as one entry of a product with K
 FEWEST_STEPS = 25  # of conjugate gradients; if factoring takes no longer, they are not tried
 ROWS_PER_RANK = 16  # a guide of this rank costs a few hundredths of the factorisation
-GUIDED = 0.5  # the share of a factorisation's time that conjugate gradients typically take
+USUAL_STEPS = 45  # what conjugate gradients typically cost, with their guide
 GUIDE_ERROR = 0.3  # about what narrowing its band takes from a row of a guide, as a share of Λ
 
 
@@ -54,7 +56,7 @@ def solved_once(kernel: Kernel, X: Floats, diagonal: Floats, B: Floats) -> Float
     With no factors to keep, a few products with K are often enough.
     """
     band = Band.of(kernel, X, diagonal)
-    if band.may_round and (low_rank := _in_low_rank(kernel, X, diagonal, GUIDED * band.flops)):
+    if band.may_round and (low_rank := _in_low_rank(kernel, X, diagonal, _iterating(band))):
         return low_rank.solve(B)
     K = band.triangle()
     affordable = int(band.flops / (FLOPS_PER_ENTRY * band.heights.sum() * B.shape[1] ** 0.5))
@@ -67,6 +69,11 @@ def solved_once(kernel: Kernel, X: Floats, diagonal: Floats, B: Floats) -> Float
     return Cholesky(K, diagonal, band.order).solve(B)
 
 
+def _iterating(band: Band) -> float:
+    """The flops that take about as long as conjugate gradients, or else half the factorisation."""
+    return min(float(USUAL_STEPS * FLOPS_PER_ENTRY * band.heights.sum()), band.flops / 2)
+
+
 def _in_low_rank(kernel: Kernel, X: Floats, diagonal: Floats, flops: float) -> "Woodbury | None":
     """None if that takes more than so many flops."""
     L = low_rank_factor(kernel, X, most=np.sqrt(flops / (3 * len(X))))
@@ -75,10 +82,10 @@ def _in_low_rank(kernel: Kernel, X: Floats, diagonal: Floats, flops: float) -> "
 
 def _guide(band: Band, K: Triangle, diagonal: Floats) -> Callable[[Floats], Floats]:
     """A rough solver: by a narrower band if the kernel is narrow, and otherwise by a low rank."""
-    if band.down_to(GUIDE_ERROR).flops < band.flops / 2:
+    if band.down_to(GUIDE_ERROR).flops < _iterating(band):
         largest_row = np.abs(K @ np.ones((len(diagonal), 1))).max()
         narrower = band.down_to(GUIDE_ERROR * diagonal.min() / largest_row)
-        if narrower.flops < band.flops / 2:
+        if narrower.flops < _iterating(band):
             with suppress(np.linalg.LinAlgError):
                 return Cholesky(K.trimmed(narrower.ends), diagonal).solve
     L, residual = rough_factor(band.kernel, band.X, band.heights.max() // ROWS_PER_RANK)
@@ -91,7 +98,18 @@ def dense_gram(kernel: Kernel, X: Floats) -> Floats:
             f"With {kernel} this method needs the whole Gram matrix, so it takes at most "
             f"{DENSE_LIMIT:,} points, not {len(X):,}: use a wider rbf, the centroid, or a sample."
         )
-    return kernel.gram(X)
+    if not kernel.is_mercer or len(X) < FEWEST_POINTS:
+        return kernel.gram(X)
+    K = np.empty((len(X), len(X)))
+
+    def fill(rows: slice) -> None:
+        """Each block from the diagonal on, and its mirror image."""
+        for columns in sides(len(X), rows.start):
+            K[rows, columns] = block = kernel.gram(X[rows], X[columns])
+            K[columns, rows] = block.T
+
+    list(in_parallel(fill, sides(len(X)), K.size > WORTH_THREADS))
+    return K
 
 
 def is_symmetric(K: Floats) -> bool:

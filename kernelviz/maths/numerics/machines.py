@@ -10,6 +10,7 @@ from kernelviz.maths.numerics.active_set import with_gaps_closed
 from kernelviz.maths.numerics.centring import centred, centred_features, without_constant
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.folds import offered_gram
+from kernelviz.maths.numerics.inner_product import is_inner_product
 from kernelviz.maths.numerics.interior_point import solve_primal
 from kernelviz.maths.numerics.low_rank import low_rank_factor
 from kernelviz.maths.numerics.margin_problem import SOLVER_TOLERANCE, Machines, MarginProblem
@@ -108,10 +109,10 @@ def _in_primal(
 
 
 def _factor(kernel: Kernel, X: Floats) -> Floats | None:
-    if not kernel.is_mercer:
-        return None
     if (L := low_rank_factor(kernel, X)) is not None or len(X) > MOST_FACTORED:
         return L
+    if not is_inner_product(kernel, X):
+        return None
     eigenvalues, U = np.linalg.eigh(kernel.gram(X))
     kept = eigenvalues > EPSILON * eigenvalues.max()
     return np.asarray(U[:, kept] * np.sqrt(eigenvalues[kept]))
