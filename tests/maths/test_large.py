@@ -11,7 +11,7 @@ import kernelviz as kv
 from kernelviz.analysis import tuning
 from kernelviz.maths.interrupt import Interrupted, checkpoint, watcher
 from kernelviz.maths.kernels import as_kernel
-from kernelviz.maths.numerics import linear_system, working_set
+from kernelviz.maths.numerics import linear_system, sums, working_set
 from kernelviz.maths.numerics.centroid_norms import SquaredNorm
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.folds import Fold
@@ -157,3 +157,13 @@ def test_threads_leave_a_search_as_it_is(monkeypatch):
     alone = tuning.TuningRequest.of(scene).final().errors
     monkeypatch.setattr(tuning, "WORTH_THREADS", 0)
     np.testing.assert_array_equal(tuning.TuningRequest.of(scene).final().errors, alone)
+
+
+def test_where_every_kernel_value_underflows_the_nearest_point_decides(monkeypatch):
+    monkeypatch.setattr(sums, "WORTH_THREADS", 1e5)
+    X, y = cloud(1100, 30)
+    X, y, P = X[5:], y[5:], cloud(1100, 30, seed=1)[0]
+    model = kv.fit(X, y, "rbf(gamma=1000)", "ridge")
+    squares = cdist(P, X, "sqeuclidean")
+    is_clear = np.diff(np.sort(squares)[:, :2])[:, 0] > 0.01
+    assert (model.predict(P) == y[squares.argmin(axis=1)])[is_clear].all()

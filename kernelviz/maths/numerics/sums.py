@@ -59,8 +59,16 @@ def decide(decision: Decision, P: Floats, field: Interpolant | None = None) -> V
             doubt = 2 * found.error
         doubtful = rows.start + np.flatnonzero(~(margin[rows] > doubt))
         if len(doubtful):
-            winner[doubtful], margin[doubtful] = decision(P[doubtful])
+            winner[doubtful], margin[doubtful] = _exactly(decision, P[doubtful])
     return Verdict(winner, margin)
+
+
+def _exactly(decision: Decision, P: Floats) -> Verdict:
+    pieces = int(len(P) * len(decision.expansion.centres) // WORTH_THREADS)
+    if pieces < 2:
+        return decision(P)
+    verdicts = in_parallel(decision, np.array_split(P, min(pieces, len(P))))
+    return Verdict(*map(np.concatenate, zip(*verdicts, strict=True)))
 
 
 def estimate(expansion: Expansion, P: Floats) -> Estimate | None:
