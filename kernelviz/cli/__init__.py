@@ -1,5 +1,6 @@
 """The command line: open the window, or `fit` and `render` without one."""
 
+import errno
 import io
 import os
 import signal
@@ -9,6 +10,7 @@ from kernelviz.cli import fit, render, window
 from kernelviz.errors import InputError
 
 COMMANDS = {"fit": fit.run, "render": render.run}
+CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -24,7 +26,10 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print("kernelviz:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
-    except BrokenPipeError:  # the reader has had enough, as `head` soon has
+    except OSError as error:
+        if error.errno != CLOSED_PIPE:
+            raise
+        # The reader has had enough, as `head` soon has.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush on exit
         return 1
     except KeyboardInterrupt:
