@@ -67,7 +67,7 @@ def test_laplaces_approximation_is_scikit_learns(count, classes, text, kernel):
     assert model.log_marginal_likelihood == pytest.approx(peer.log_marginal_likelihood_value_)
     assert model.data_fit + model.complexity == model.log_marginal_likelihood
     assert model.predict_proba(X) == pytest.approx(peer.predict_proba(X), abs=0.002)
-    if classes == 2:
+    if classes == 2 and hasattr(peer, "latent_mean_and_variance"):  # new in scikit-learn 1.7
         mean, variance = peer.latent_mean_and_variance(QUERIES)
         assert model.scores(QUERIES)[:, 1] == pytest.approx(mean, abs=1e-6)
         assert model.score_std(QUERIES)[:, 1] ** 2 == pytest.approx(variance, abs=1e-6)

@@ -54,7 +54,12 @@ def visit(page, pixels):
     command = [BROWSER, *FLAGS.split(), f"--user-data-dir={page.parent / 'profile'}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")  # it does not start as root otherwise
-    done = subprocess.run([*command, page.as_uri()], capture_output=True, timeout=180, check=True)
+    # Whatever its profile, it keeps crash reports and a cache under the user's home.
+    homes = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(page.parent))
+    command.append(page.as_uri())
+    done = subprocess.run(
+        command, env=os.environ | homes, capture_output=True, timeout=180, check=True
+    )
     return json.loads(html.unescape(re.search("<pre>(.*)</pre>", done.stdout.decode())[1]))
 
 

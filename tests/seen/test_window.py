@@ -135,7 +135,8 @@ def test_the_points_table(show):
         assert [reading(x.strip()), reading(y.strip())] == list(THREE.xy[n])
         assert name == NAMES[THREE.labels[n]]
     icons = sorted(page.images, key=lambda image: image.box.top)
-    icons = [icon for icon in icons if icon.box.height < 25 and icon.box.width < 25][:6]
+    # Older versions of Qt also draw the headers and their arrow as images.
+    icons = [icon for icon in icons if icon.box.height == icon.box.width == 20][:6]
     middles = [icon.at(icon.box.centre) for icon in icons]
     assert list(tint_of(middles, COLOURS)) == list(np.where(THREE.held_out, -1, THREE.labels)[:6])
     assert table.model().rowCount() == len(THREE.xy)
