@@ -141,8 +141,8 @@ def _run(
     size = 1.0
     if estimator == "OneClassSVM" and kernel_settings["kernel"] == "precomputed":
         # Its weights do not depend on the size of K, but LIBSVM crawls if that is tiny.
-        size = float(np.abs(data).max()) or 1
-        data = data / size
+        size = float(max(data.max(), -data.min())) or 1
+        data = data if size == 1 else data / size  # a copy takes as long as the fit
         settings = {**settings, "tol": settings["tol"] / size}
     checkpoint()
     solver = getattr(svm, estimator)(**kernel_settings, **settings, max_iter=iterations)
