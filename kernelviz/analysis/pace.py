@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from math import ceil, inf, log2, sqrt
 from time import perf_counter, thread_time
 from typing import TypeVar
@@ -11,13 +12,18 @@ from kernelviz.maths.interrupt import Overdue, deadline
 T = TypeVar("T")
 
 DRAG_GAP = 0.1  # seconds; a picture that is wanted so soon after the last one is part of a drag
-DRAG_BUDGET = 0.006  # seconds of a frame that the fit and the painting leave for the picture
-FIT_SHARE = 1 / 3  # of a slow fit's time, which the picture may take without being noticed
+FRAME_BUDGET = 0.014  # seconds of a frame that an edit leaves for the fit, picture and painting
+LEAST_BUDGET = 0.0015  # for the picture; to be any coarser saves next to nothing
+QUICK_NUMBERS = 0.004  # seconds
+FIT_SHARE = 1 / 6  # of a slow fit's time, which the picture may take without being noticed
 PATIENCE = 0.05  # seconds after which a first picture is given up for a coarser one
 RETREAT = 4  # which is this many times coarser
 FEWEST_PIXELS = 5000  # a coarser draft would show too little
 SMOOTHING = 0.3  # the weight of the latest time, so that one slow picture changes little
 SLACK = 1.1  # a draft may be this much finer than the budget allows
+
+# What the window takes to paint the result that is being worked on.
+paint_seconds = ContextVar("paint_seconds", default=0.0)
 
 
 class Pace:
@@ -35,7 +41,9 @@ class Pace:
 
         `asked_at` is the `perf_counter` before the fit.
         """
-        budget = max(DRAG_BUDGET, FIT_SHARE * (perf_counter() - asked_at))
+        fit_seconds = perf_counter() - asked_at
+        spare = FRAME_BUDGET - fit_seconds - paint_seconds.get()
+        budget = max(spare, LEAST_BUDGET, FIT_SHARE * fit_seconds)
         is_dragging = asked_at - self._drawn_at < DRAG_GAP
         coarsest = sqrt(max(1, pixels / FEWEST_PIXELS))
         step = 1.0
@@ -69,7 +77,7 @@ class Pace:
         yield
         if fit is not self._counted:
             self._counted = fit
-            self.has_quick_numbers = thread_time() - started < DRAG_BUDGET
+            self.has_quick_numbers = thread_time() - started < QUICK_NUMBERS
 
 
 def _rounded(step: float) -> float:

@@ -76,6 +76,7 @@ class Figure(GestureView):
         self.pacing = Pacing(self, self.viewport().update)
         # Only `redraw` starts a paint.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(f"{self.title} figure")
         self.setAcceptDrops(False)
         self.build()

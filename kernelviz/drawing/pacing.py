@@ -10,8 +10,8 @@ from time import perf_counter, thread_time
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
-HOLD = 0.02  # seconds that an edit waits for its result: a little over a frame
-SPACING = 0.013  # seconds between paints that wait for nothing: a little under a frame
+HOLD = 0.022  # seconds that an edit waits for its result: a little over a frame
+SPACING = 0.015  # seconds between paints that wait for nothing: a little under a frame
 SIDE_SHARE = 0.1  # of the time, which a figure beside the one in use may spend on painting
 
 
@@ -59,6 +59,8 @@ class Pacing:
         started = thread_time()
         yield
         self.paint_seconds = thread_time() - started
+        if self._awaited_since:  # or painting each edit would itself keep the results late
+            self._awaited_since += perf_counter() - self._painted_at
 
     def _hold_for(self, seconds: float) -> None:
         if seconds > 0:

@@ -13,6 +13,7 @@ from PySide6.QtCore import QThread, Signal
 from threadpoolctl import ThreadpoolController
 
 from kernelviz.analysis.fitting import FitCache
+from kernelviz.analysis.pace import paint_seconds
 from kernelviz.analysis.request import BROKEN, Lane, Notice, Request
 from kernelviz.errors import InputError
 from kernelviz.maths.interrupt import Interrupted, watcher
@@ -21,7 +22,7 @@ PATIENCE = 0.5  # seconds after which a first result is too slow to be worth fin
 QUIET = 0.04  # seconds without a new request, after which the mouse is taken to be at rest
 LEAST_COST = 0.002  # seconds that even the quickest result takes from the window
 LONGEST_REST = 1  # seconds, so that no panel is left far behind
-SIDE_SHARE = 1 / 6  # of a drag's time, for all the jobs that do not have priority
+SIDE_SHARE = 1 / 8  # of a drag's time, for all the jobs that do not have priority
 STACK_BYTES = 8 * 2**20  # as on Linux. macOS would give 512 KB, which OpenBLAS can overflow
 STOPPED = "Stopped before it finished. Change a setting, or choose Model ▸ Run again."
 FINISHED = object()  # sent after a job's last result
@@ -131,6 +132,7 @@ class Worker(QThread):
         """Compute the job's next result, and queue the job again for the one after."""
         started = perf_counter()
         results = job.refinements or job.request.results(self._fits)
+        paint_seconds.set(job.place.paint_seconds)
         watcher.set(lambda: self._watch(job, started))
         try:
             result = FINISHED if job.is_cancelled else next(results, FINISHED)

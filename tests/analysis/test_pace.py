@@ -3,7 +3,7 @@
 import pytest
 
 from kernelviz.analysis import pace as pace_module
-from kernelviz.analysis.pace import DRAG_BUDGET, PATIENCE, Pace
+from kernelviz.analysis.pace import FRAME_BUDGET, PATIENCE, Pace
 from kernelviz.maths import interrupt
 
 PIXELS = 2400 * 1600
@@ -39,12 +39,12 @@ def canvas(monkeypatch):
     return canvas
 
 
-@pytest.mark.parametrize("seconds", [0.01, 0.03, 0.2, 2])
+@pytest.mark.parametrize("seconds", [0.02, 0.045, 0.2, 2])
 def test_a_drag_settles_on_the_finest_draft_that_keeps_up(canvas, seconds):
     canvas.exact_seconds = seconds
     steps, times = zip(*canvas.drag()[5:], strict=True)
     assert len(set(steps)) == 1
-    assert DRAG_BUDGET / 2 < times[-1] < 1.25 * DRAG_BUDGET
+    assert FRAME_BUDGET / 2 < times[-1] < 1.25 * FRAME_BUDGET
 
 
 def test_pictures_are_exact_again_once_they_are_quick(canvas):

@@ -89,9 +89,10 @@ def guess(level: PixelGrid) -> None:
     margin = level.margin
     known = labels[where], margin[where]
     for lines, values in ((labels[::2].T, margin[::2].T), (labels, margin)):
-        lines[1::2] = lines[:-1:2]
-        between = np.add(values[:-2:2], values[2::2], out=values[1:-1:2])
-        between *= 0.5
+        # numpy would copy these anyway, since they overlap their targets, but in a slower order.
+        lines[1::2] = lines[:-1:2].copy("K")
+        coarse = values[::2].copy("K")
+        values[1:-1:2] = (coarse[:-1] + coarse[1:]) * 0.5
         if len(values) % 2 == 0:
             values[-1] = values[-2]
     labels[where], margin[where] = known
