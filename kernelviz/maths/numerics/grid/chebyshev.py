@@ -123,19 +123,6 @@ def interpolate_at(expansion: Expansion, P: Floats) -> Interpolant | None:
     return interpolate(expansion, *_coordinates(P), budget=len(P) / 2)
 
 
-def evaluate(expansion: Expansion, P: Floats, typical: float) -> Floats:
-    """The scores (S, n) at P by the quicker route, to 9 digits of their own or a `typical` size."""
-    field = interpolate_at(expansion, P)
-    if field is None:
-        return expansion(P)
-    scores = field.at(P)
-    # A polynomial can be so large at the edge of P that its rounding swamps the middle.
-    swamped = field.error > 1e-9 * np.maximum(np.abs(scores).max(axis=0), typical)
-    if swamped.any():
-        scores[:, swamped] = expansion(P[swamped])
-    return scores
-
-
 def evaluate_grid(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
     """The scores (S, len(ys), len(xs)) on a grid, to 10 digits of the largest."""
     field = interpolate(expansion, xs, ys, budget=len(xs) * len(ys) / 2)
