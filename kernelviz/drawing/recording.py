@@ -1,8 +1,9 @@
 """A painted figure, and how it becomes a PNG, SVG or PDF file."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
@@ -16,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
+from kernelviz.analysis.colouring import Pixels
 from kernelviz.drawing.ink import as_image
 from kernelviz.drawing.layers import Layers, Placed
 from kernelviz.drawing.page import LAYOUT_DPI, Page
@@ -23,6 +25,7 @@ from kernelviz.files.atomic import replacing
 
 METRES_PER_INCH = 0.0254
 PNG_QUALITY = 60  # Qt's word for how little to compress: more would be slow for a small gain
+EMBEDDED_PNG = re.compile(rb'(xlink:href="data:image/png;base64,)([^"]*)')
 FONT_FAMILY = re.compile(rb'( font-family=")([^"]+)(")')
 
 
@@ -87,10 +90,13 @@ class Recording:
         svg.setViewBox(QRectF(0, 0, *self.page.size))
         svg.setTitle(self.title)
         svg.setDescription(self.description)
+        # The window would wait while the generator compressed an image. `save` lets it run.
+        stand_ins = [(rect, pixels[:1, :1].copy()) for rect, pixels in self.images]
         with QPainter(svg) as painter:
-            self.play(painter, size)
+            replace(self, images=stand_ins).play(painter, size)
         buffer.close()
-        buffer.setData(with_fallback_fonts(bytes(buffer.data().data())))
+        text = with_fallback_fonts(bytes(buffer.data().data()))
+        buffer.setData(_with_images(text, [_as_base64(pixels) for _, pixels in self.images]))
 
     def _as_pdf(self, buffer: QBuffer) -> None:
         write_pages(iter([self]), self.title, buffer)
@@ -99,6 +105,19 @@ class Recording:
 def with_fallback_fonts(svg: bytes) -> bytes:
     """Another computer may lack the font, and no viewer can use the private one of macOS."""
     return FONT_FAMILY.sub(rb"\1'\2', Helvetica, Arial, sans-serif\3", svg)
+
+
+def _as_base64(pixels: Pixels) -> bytes:
+    png = QBuffer()
+    png.open(QIODevice.OpenModeFlag.WriteOnly)
+    as_image(pixels).save(png, "PNG")  # type: ignore[call-overload]
+    return b64encode(png.data().data())
+
+
+def _with_images(svg: bytes, images: list[bytes]) -> bytes:
+    """With these in place of its first images."""
+    remaining = iter(images)
+    return EMBEDDED_PNG.sub(lambda found: found[1] + next(remaining, found[2]), svg)
 
 
 def write_pages(recordings: Iterator[Recording], title: str, device: QIODevice) -> None:
