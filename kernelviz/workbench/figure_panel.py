@@ -131,6 +131,7 @@ class FigurePanel(Panel):
             self.tasks[feed].cancel()
         elif answers:
             self.receive(feed, *answers[-1])
+            self.figure.viewport().repaint()  # before the other panels hear of the click
 
     def receive(self, feed: Feed[T], scene: Scene, answer: T | Notice) -> None:
         self.figure.waiting = ""

@@ -3,12 +3,14 @@
 from contextlib import contextmanager
 from itertools import combinations
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from kernelviz.drawing.intents import Focus
+from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.theme import LIGHT
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
@@ -71,7 +73,8 @@ def shown(panel, scene, size=(640, 480), theme=LIGHT, given=None):
 
 def read(figure):
     image = QImage(figure.size(), QImage.Format.Format_RGB32)
-    with Reader(image) as reader:
+    # A recording of the axes would be played past the reader.
+    with patch.object(Plot, "draw_axes", Plot._draw_axes), Reader(image) as reader:
         figure.paint(reader)
     return [text for text in reader.texts if text.words]
 

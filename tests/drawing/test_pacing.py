@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from kernelviz.drawing import pacing as pacing_module
 from kernelviz.drawing.ink import Ink, path_through
 from kernelviz.drawing.pacing import Pacing
+from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.theme import LIGHT
 from tests.driver import LEFT, NONE, PLAIN, send_mouse
 
@@ -61,3 +62,12 @@ def test_dashes_run_on_across_the_pieces_of_a_long_line(qapp):
     pieces = painted(lambda ink, pen: ink.lines([points], pen))
     assert whole.min() == 0
     assert np.abs(whole - pieces).max() < 80  # a seam inside a dash is a little paler
+
+
+def test_recorded_axes_look_as_drawn_ones_do_after_a_zoom(app, monkeypatch):
+    app.figure().grab()
+    app.wheel(app.at((0, 0)), 3)
+    app.settle()
+    recorded = app.figure().grab().toImage()
+    monkeypatch.setattr(Plot, "draw_axes", Plot._draw_axes)
+    assert app.figure().grab().toImage() == recorded
