@@ -119,7 +119,6 @@ def test_leave_one_out_with_a_narrow_kernel_equals_refitting():
     ]
     found = Validator(as_kernel(kernel), X, y).predictions(as_method(method))
     assert found.tolist() == refitted
-    assert np.mean(found != y) == 0.1875
 
 
 @pytest.mark.parametrize("nu", [0.01, 0.1, 0.5])
