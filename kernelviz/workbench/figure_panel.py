@@ -103,7 +103,9 @@ class FigurePanel(Panel):
             if request is not None:
                 self.figure.has_priority |= request.has_priority
                 task.place.paint_seconds = self.figure.pacing.paint_seconds
-                task.submit(request, partial(self.receive, feed, scene), self.figure.is_dragging)
+                delays_picture = feed.is_minor and request.lane is Lane.LIVE
+                is_urgent = self.figure.is_dragging and not delays_picture
+                task.submit(request, partial(self.receive, feed, scene), is_urgent)
             elif task.request is not None:
                 task.cancel()
                 feed.clear()

@@ -56,7 +56,10 @@ class Task:
         return max(0, perf_counter() - since) if self.is_busy else 0
 
     def submit(self, request: Request[T], receiver: Receiver[T], is_urgent: bool = False) -> None:
-        """Ask for `request`, unless it is what was last asked for."""
+        """Ask for `request`, unless it is what was last asked for.
+
+        An urgent one has priority, whatever its kind.
+        """
         if self._scheduler.is_closed or request == self.request:
             return
         if not self.is_busy:

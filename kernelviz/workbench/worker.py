@@ -20,7 +20,7 @@ from kernelviz.maths.interrupt import Interrupted, watcher
 
 PATIENCE = 0.5  # seconds after which a first result is too slow to be worth finishing in a drag
 QUIET = 0.04  # seconds without a new request, after which the mouse is taken to be at rest
-LEAST_COST = 0.002  # seconds that even the quickest result takes from the window
+LEAST_COST = 0.004  # seconds that even the quickest result takes from the window
 LONGEST_REST = 1  # seconds, so that no panel is left far behind
 SIDE_SHARE = 1 / 8  # of a drag's time, for all the jobs that do not have priority
 STACK_BYTES = 8 * 2**20  # as on Linux. macOS would give 512 KB, which OpenBLAS can overflow
