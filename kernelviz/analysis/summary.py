@@ -53,3 +53,12 @@ def headline(fitted: Fit, brief: bool = False) -> str:
     if not is_trained_here(fitted.problem):
         words = [each.removeprefix("training ").removeprefix("train ") for each in words]
     return ", ".join(words)
+
+
+def plain_headline(fitted: Fit) -> str:
+    """With no word of training, unless there are test points to tell it from."""
+    points = fitted.problem.points
+    errors = fitted.statistics().get("train_errors")
+    if errors is None or points.held_out.any():
+        return headline(fitted, brief=True)
+    return f"{errors:,} of {len(points):,} misclassified"

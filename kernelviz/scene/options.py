@@ -81,6 +81,7 @@ class Options:
 
     # `compare`.
     disagreement: tuple[str, ...] | None = None  # two models, or () for none; None is the first two
+    plain_headings: bool = False  # name each model in words, without its parameters
 
     # `tuning` and `model`.
     tuned: tuple[str, str] = ("", "")  # the keys of two knobs; the same one twice for a curve

@@ -104,17 +104,18 @@ class CardPanel(FigurePanel):
         if not is_strip:
             font.setPixelSize(CONTROL_TEXT)
         self._body.setFont(font)
-        if (shape := (tuple(controls), is_strip)) != self._shape:
+        kernels = card.step.kernels if card else ()
+        if (shape := (tuple(controls), kernels, is_strip)) != self._shape:
             self._shape = shape
-            self._show_controls(controls)
+            self._show_controls(controls, kernels)
         self.fit_to_window()
         self.sync()
 
-    def _show_controls(self, names: Sequence[str]) -> None:
+    def _show_controls(self, names: Sequence[str], kernels: tuple[str, ...]) -> None:
         for widget in self.named.values():
             self._grid.removeWidget(widget)
             widget.hide()
-        self.named = self._offered.named(names)
+        self.named = self._offered.named(names, kernels)
         widgets = list(dict.fromkeys(self.named.values()))
         self._grid.setHorizontalSpacing(STRIP_GAP if self.is_strip else 0)
         if self.is_strip:

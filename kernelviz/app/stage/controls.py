@@ -37,10 +37,19 @@ class BestSettingRequest(Request[Setting]):
         return best_setting(self.scene)
 
 
-def _kernel(panel: Panel) -> QWidget:
+@dataclass(frozen=True)
+class KernelMenu:
+    offered: tuple[str, ...]
+
+
+Key = str | tuple[str, ...] | KernelMenu  # a control's name, those of some sliders, or a menu
+
+
+def _kernel(panel: Panel, offered: Sequence[str]) -> QWidget:
     def entries(scene: Scene) -> list[tuple[str, str]]:
-        titles = {name: kind.title for name, kind in KERNELS.items()}
-        titles.setdefault(kernel_name(scene), "As typed")
+        titles = {name: KERNELS[name].title for name in offered}
+        current = kernel_name(scene)
+        titles.setdefault(current, KERNELS[current].title if current in KERNELS else "As typed")
         return list(titles.items())
 
     def use(scene: Scene, name: str) -> Scene:
@@ -119,7 +128,6 @@ def _switch(panel: Panel, option: str) -> QWidget:
 
 
 BUILDERS: dict[str, Callable[[Panel], QWidget]] = {
-    "kernel": _kernel,
     "formula": _formula,
     "method": _method,
     "parameters": _every_slider,
@@ -137,18 +145,22 @@ class Controls:
     def __init__(self, panel: Panel, canvas: FigurePanel) -> None:
         self._panel = panel
         self._canvas = canvas
-        self._built: dict[str | tuple[str, ...], QWidget] = {}
+        self._built: dict[Key, QWidget] = {}
 
-    def named(self, names: Sequence[str]) -> dict[str, QWidget]:
-        """Sliders share one grid, so that they line up."""
+    def named(self, names: Sequence[str], kernels: tuple[str, ...]) -> dict[str, QWidget]:
+        """Sliders share one grid, so that they line up. With no `kernels`, all are offered."""
         sliders = tuple(name for name in names if name not in (*CONTROLS, *SWITCHES))
-        keys = {name: sliders if name in sliders else name for name in names}
+        keys: dict[str, Key] = {name: sliders if name in sliders else name for name in names}
+        if "kernel" in keys:
+            keys["kernel"] = KernelMenu(kernels or tuple(KERNELS))
         for key in keys.values():
             if key not in self._built:
                 self._built[key] = row(self._build(key))  # so that it can hide itself within
         return {name: self._built[key] for name, key in keys.items()}
 
-    def _build(self, key: str | tuple[str, ...]) -> QWidget:
+    def _build(self, key: Key) -> QWidget:
+        if isinstance(key, KernelMenu):
+            return _kernel(self._panel, key.offered)
         if isinstance(key, tuple):
             return _sliders(self._panel, key)
         if key in SWITCHES:

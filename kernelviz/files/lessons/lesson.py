@@ -30,6 +30,7 @@ class Step:
     title: str = ""
     panels: tuple[str, ...] = ("regions",)  # the first holds the step's main figure
     controls: tuple[str, ...] = ()
+    kernels: tuple[str, ...] = ()  # those in its kernel menu, if not all
     text: str = ""  # paragraphs, with a newline between them
     formulas: tuple[str, ...] = ()  # lines of the same kind of text, which are never broken
     task: str = ""
@@ -48,6 +49,7 @@ class Step:
         return scene_of(self.setup)
 
     def solved(self) -> Scene:
+        """With no solution, that is the scene itself."""
         from kernelviz.files.lessons.setup import scene_of
 
         is_whole = "columns" in self.solution

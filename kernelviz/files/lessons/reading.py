@@ -17,6 +17,7 @@ from kernelviz.errors import InputError
 from kernelviz.files.atomic import digest_of
 from kernelviz.files.lessons import vocabulary
 from kernelviz.files.lessons.lesson import FORMAT, VERSION, Lesson, Plain, Step, laid_over
+from kernelviz.maths.kernels import KERNELS
 from kernelviz.scene.limits import MEGABYTE
 from kernelviz.scene.scene import Scene
 
@@ -28,7 +29,7 @@ MAX_SYMBOLS = 100
 LONGEST_TEXT = 2000  # characters, which is more than a card can show
 MOST_IN_LIST = 12
 TEXT_KEYS = ("title", "task", "touch", "hint", "success")
-LIST_KEYS = ("panels", "controls", "formulas")
+LIST_KEYS = ("panels", "controls", "kernels", "formulas")
 TABLE_KEYS = ("goal", "symbols", "scene", "solution")
 STEP_KEYS = (*TEXT_KEYS, *LIST_KEYS, *TABLE_KEYS, "text", "fixed_points")
 LESSON_KEYS = ("format", "version", "title", "scene", "symbols", "steps")
@@ -182,6 +183,8 @@ def require_sound_step(step: Step) -> None:
     with _within("“controls”"):
         controls = {*vocabulary.control_names(scene), *vocabulary.control_names(solved)}
         _require_known(step.controls, controls, "control")
+    with _within("“kernels”"):
+        _require_known(step.kernels, KERNELS, "kernel")
     measures = measure_names(scene)
     with _within("“goal”"):
         _require_known((condition.measure for condition in step.goal), measures, "measure")

@@ -94,6 +94,7 @@ def _step_keys(step: Step, shared: Symbols) -> Plain:
             "formulas": list(step.formulas),
             "panels": list(step.panels),
             "controls": list(step.controls),
+            "kernels": list(step.kernels),
             "fixed_points": step.fixed_points,
             "goal": {condition.measure: _wanted(condition) for condition in step.goal},
             "symbols": _symbol_keys(tuple(each for each in step.symbols if each not in shared)),

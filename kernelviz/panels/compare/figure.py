@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from kernelviz.analysis.picture import Picture
 from kernelviz.analysis.request import Notice
-from kernelviz.analysis.summary import headline
+from kernelviz.analysis.summary import headline, plain_headline
 from kernelviz.drawing import plane_words
 from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, MARKERS_ON_SCREEN, Canvas, aspect
 from kernelviz.drawing.editor import Editor
@@ -15,6 +15,7 @@ from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import HATCH_STEP, Ink
 from kernelviz.drawing.legend import Legend, canvas_keys
 from kernelviz.drawing.text import named
+from kernelviz.maths.kernels import KERNELS
 from kernelviz.panels.compare.analysis import DARK_HATCH, HATCH, ComparisonRequest, Disagreement
 from kernelviz.scene.choices import compared, disagreement_indexes
 from kernelviz.scene.scene import Scene
@@ -119,10 +120,13 @@ class CompareFigure(Editor):
         else:
             canvas.overlay.clear_pixels()
         setting = compared(scene)[index]
-        method = f"{index + 1}  {setting.method}"
+        is_plain = scene.options.plain_headings and setting.method.has_kernel
+        method = f"{index + 1}  {setting.method.title if is_plain else setting.method}"
         if scene.pinned and setting not in scene.pinned and not self.still:
             method += " (not pinned)"
-        errors = headline(picture.fit, brief=True) if picture and picture.statistics else ""
+        errors = ""
+        if picture and picture.statistics:
+            errors = plain_headline(picture.fit) if is_plain else headline(picture.fit, brief=True)
         notice = answer.text if isinstance(answer, Notice) else ""
         faithfulness = ""
         if picture and canvas.picture and picture.faithfulness:
@@ -131,6 +135,8 @@ class CompareFigure(Editor):
         if not scene.problem_with(setting).frame.has_shadows_of(scene.frame):
             notice = OTHER_TASK
         kernel = setting.kernel.short_text if setting.method.has_kernel else "your model"
+        if is_plain and setting.kernel.name in KERNELS:
+            kernel = f"{setting.kernel.title} kernel"
         return Tile(canvas, method, kernel, errors, faithfulness, notice)
 
     def caption(self) -> str:
