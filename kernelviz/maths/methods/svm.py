@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernelviz.maths.arrays import Floats, Ints
-from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.kernels import Kernel, Linear
 from kernelviz.maths.methods.base import Method, encode
 from kernelviz.maths.methods.support_vectors import COST, FORMULA, SupportVectorModel
 from kernelviz.maths.models import KernelClassifier
@@ -113,8 +113,7 @@ class SVM(Method):
             MarginProblem(points, t, np.zeros(len(t)), C=1, budget=HARD_BUDGET)
             for points, t in duels(members)
         ]
-        refusal = (
-            f"The classes cannot be separated with {kernel}, as far as double precision can tell, "
-            "so there is no hard margin: allow slack, or choose a more flexible kernel."
-        )
+        means = "a straight boundary" if isinstance(kernel, Linear) else kernel
+        # "Clear", since a margin within the rounding error counts as none.
+        refusal = f"These classes cannot be separated by {means} with a clear margin."
         return solve_for_margins(kernel, X, problems, lambda: refusal)
