@@ -17,6 +17,7 @@ from kernelviz.errors import InputError
 from kernelviz.maths.kernels import KERNELS
 from kernelviz.maths.kernels.composite import Combination
 from kernelviz.maths.kernels.formula import Formula
+from kernelviz.maths.kernels.text import is_difference
 from kernelviz.maths.methods import METHODS
 from kernelviz.maths.models import expanded
 from kernelviz.scene.knobs import knobs_of
@@ -90,6 +91,7 @@ MEASURES = {
     "distance": _plain("Distance from x to y", lambda scene: geometry(scene).distance),
     "broken_axioms": _plain("Broken axioms", lambda scene: len(broken_axioms(scene))),
     "kernel": _plain("Kernel", kernel_name),
+    "is_difference": _plain("One kernel less another", lambda scene: is_difference(scene.kernel)),
     "method": _plain("Method", lambda scene: scene.method.name),
     "points": _plain("Points", lambda scene: len(scene.points)),
     "view_width": _plain("Width of the view", lambda scene: scene.view.width),

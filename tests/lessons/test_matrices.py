@@ -72,7 +72,7 @@ def test_centroid(app):
         Attempts([[probe((-1.3, -1.3))]], [[probe((1.4, 1.4))], [probe((-1, -1.4))]]),
         Attempts(
             [[chosen("Kernel", "RBF (Gaussian)")], [chosen("Kernel", "Polynomial")]],
-            [[chosen("Kernel", "Cosine")], [chosen("Kernel", "Sigmoid")]],
+            [[chosen("Kernel", "Polynomial"), chosen("Kernel", "Linear")]],
         ),
         Attempts(
             [[probe((-4.2, -4.2))]],
@@ -108,8 +108,14 @@ def test_mercer(app):
         Attempts([[point(2, (0, 0.1))]], [[point(2, (0, 0.8))]]),
         slider("formula p", right=[2, 1], wrong=[2.1, -1]),
         Attempts(
-            [formula("rbf(gamma=0.5) - 0.3*linear")],
-            [formula("linear"), formula("sigmoid"), formula("rbf(gamma=0.5) * 0.3*linear")],
+            [formula("rbf(gamma=0.5) - 0.3*linear"), formula("linear - rbf")],
+            [
+                formula("sigmoid"),
+                formula("rbf(gamma=0.5) * 0.3*linear"),
+                formula("exp(-norm(x-y)^4)"),  # invalid, but no difference
+                formula("sigmoid - 0.001*rbf"),  # invalid before anything was subtracted
+                formula("2*rbf - rbf"),  # a difference that is a kernel
+            ],
         ),
     ]
     take(app, "mercer", attempts)

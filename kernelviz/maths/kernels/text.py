@@ -8,7 +8,7 @@ from kernelviz.maths.arrays import Floats
 from kernelviz.maths.kernels import from_sklearn
 from kernelviz.maths.kernels.base import Function, Kernel
 from kernelviz.maths.kernels.composite import WEIGHT, Constant, Product, Sum
-from kernelviz.maths.kernels.formula import formula_of
+from kernelviz.maths.kernels.formula import Formula, formula_of
 from kernelviz.maths.kernels.letters import MAX_LETTERS, Letters, is_letter, letters_in
 from kernelviz.maths.kernels.named import KERNELS, named_kernel
 from kernelviz.maths.kernels.vocabulary import VARIABLES, WORDS
@@ -35,6 +35,14 @@ def edited_kernel(text: str, earlier: Letters) -> Kernel:
     and a value whose letter has just been deleted is no mistake."""
     formula, assignments = split_where(text)
     return _build(_parse(formula), {**earlier, **_values(assignments)})
+
+
+def is_difference(kernel: Kernel) -> bool:
+    """Whether it is one kernel less another, both of which are known to be valid."""
+    match kernel:
+        case Formula(tree=ast.BinOp(left=left, op=ast.Sub(), right=right)):
+            return all(_build(side, kernel.letters).is_mercer for side in (left, right))
+    return False
 
 
 def _read(text: str) -> Kernel:
