@@ -124,7 +124,9 @@ def test_the_marked_points_have_a_negative_sum_that_can_be_checked(render, kerne
     assert len(a) == 3 and a @ K @ a < -0.05
     assert_table(page, K, numbers)
     assert page.row("aᵀKa") == [a @ K @ a]
-    assert page.row("the diagonal") == [a**2 @ K.diagonal()]
+    alone = render(Scene.of(marked, kernel=kernel).showing(gram_view="test"), "gram")
+    weights = np.array([value(weight) for weight in re.findall(r"a[₀-₉]+ = (\S+)", alone.words)])
+    assert alone.row("the diagonal") == [weights**2 @ K.diagonal()]
 
     canvas = render(scene)
     labels = canvas.texts_in(canvas.plot.frame)

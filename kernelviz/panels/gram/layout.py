@@ -11,6 +11,7 @@ from kernelviz.panels.gram.table import HEADINGS, LARGEST_CELL, WEIGHTS_WIDTH
 HEAD = 24  # pixels for a title
 LEAST_SIDE = 30
 SUM_HEIGHT = 175
+VERDICT_HEIGHT = 44  # for the sum's total alone
 SPECTRUM_SHARE = 0.36  # of the height
 WIDE = 1.3  # the width, against the height, from which the table lies beside the sum
 
@@ -59,17 +60,17 @@ def alone(rect: QRectF, rows: int, after: float, scale: float) -> QRectF:
 
 
 def with_sum(rect: QRectF, rows: int, has_spectrum: bool, scale: float) -> Layout:
-    """The table and the sum, below the eigenvalues if there are any."""
+    """The table and the sum. Below eigenvalues, the sum's terms give their room to the table."""
     spectra = []
     if has_spectrum:
         spectra = [rect.adjusted(0, HEAD * scale, 0, -(1 - SPECTRUM_SHARE) * rect.height())]
         rect = rect.adjusted(0, SPECTRUM_SHARE * rect.height() + 10 * scale, 0, 0)
-    if rect.width() > WIDE * rect.height():
+    if rect.width() > WIDE * rect.height() and not has_spectrum:
         table = rect.adjusted(0, 0, -0.45 * rect.width(), 0)
         total = QRectF(table.right(), 0, 0.45 * rect.width(), SUM_HEIGHT * scale)
         total.moveTop(max(rect.top(), rect.center().y() - total.height() / 2))
     else:
-        height = min(SUM_HEIGHT * scale, 0.42 * rect.height())
+        height = min((VERDICT_HEIGHT if has_spectrum else SUM_HEIGHT) * scale, 0.42 * rect.height())
         table = rect.adjusted(0, 0, 0, -height - 10 * scale)
         total = rect.adjusted(0, rect.height() - height, 0, 0)
     if rows == 0:

@@ -37,22 +37,23 @@ def draw_numbered(ink: Ink, square: QRectF, K: Floats, ids: Ints, a: Floats | No
 def write_test(sheet: Sheet, grams: Grams) -> None:
     assert grams.test
     if grams.test.length:
-        _write_sum(sheet, grams.test.length)
+        _write_sum(sheet, grams.test.length, has_terms=grams.test.whole is None)
         return
     shade = sheet.theme.bad if len(grams.order) else sheet.theme.good
     sheet.text(grams.test.verdict, shade, bold=True)
 
 
-def _write_sum(sheet: Sheet, length: SquaredLength) -> None:
+def _write_sum(sheet: Sheet, length: SquaredLength, has_terms: bool) -> None:
     total = length.total
     diagonal = float(length.terms.trace())
     span = (min(diagonal, total), max(diagonal, total))
     shade = sheet.theme.bad if total < 0 else sheet.theme.good
-    sheet.formula(r"a^\top K a = {\sum}_{n,m}\ a_n\, a_m\, K_{nm}")
-    sheet.bar("the diagonal", [(0, diagonal, sheet.theme.rule)], span, diagonal)
-    if others := length.terms.size - len(length.a):
-        name = counted(others, "other cell")
-        sheet.bar(name, [(diagonal, total, sheet.theme.rule)], span, total - diagonal)
+    if has_terms:
+        sheet.formula(r"a^\top K a = {\sum}_{n,m}\ a_n\, a_m\, K_{nm}")
+        sheet.bar("the diagonal", [(0, diagonal, sheet.theme.rule)], span, diagonal)
+        if others := length.terms.size - len(length.a):
+            name = counted(others, "other cell")
+            sheet.bar(name, [(diagonal, total, sheet.theme.rule)], span, total - diagonal)
     sheet.bar("aᵀKa", [(0, total, shade)], span, total, bold=True)
     sheet.gap()
     words = "Negative: no squared length can be." if total < 0 else "Not negative."
