@@ -27,6 +27,7 @@ class Sheet:
         self.line = round(ink.metrics().height() * 1.3)
         self.is_smallest = is_smallest  # it cannot shrink any further
         self.is_too_narrow = False  # for one of its numbers
+        self.bar_rows: dict[str, QRectF] = {}  # where each bar was drawn, by its name
         self._bottom = rect.bottom() + 2
 
     @property
@@ -139,6 +140,7 @@ class Sheet:
         self.is_too_narrow |= self.ink.width_of(words, 0.96, bold) > room
         if not self.visible:
             return
+        self.bar_rows[name] = QRectF(self.left, y - self.line / 2, self.width, self.line)
         left = self.left + first * self.width
         width = (0.74 - first) * self.width
         low = min(span[0], 0)
@@ -178,7 +180,7 @@ class Sheet:
 
 def draw_sheet(
     ink: Ink, rect: QRectF, write: Callable[[Sheet], None], least: float = 250, most: float = 1.25
-) -> None:
+) -> Sheet:
     """Write at the largest size that fits; `least` is the width that the rows need at size 1."""
     factor = max(LEAST_FACTOR, min(most, rect.width() / (least * ink.theme.scale)))
     while True:
@@ -190,4 +192,5 @@ def draw_sheet(
         if trial.fits or is_smallest:
             break
         factor -= 0.08 if trial.y - rect.top() < 1.4 * rect.height() else 0.16
-    write(Sheet(smaller, rect, True, is_smallest))
+    write(sheet := Sheet(smaller, rect, True, is_smallest))
+    return sheet

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
 from kernelviz.analysis.centroids import centroids_on_canvas
 from kernelviz.analysis.inner_product import geometry
@@ -17,6 +17,7 @@ from kernelviz.files.lessons.vocabulary import class_objects
 from kernelviz.maths.arrays import Bools, Floats
 from kernelviz.maths.models import Expanded
 from kernelviz.panels.dual.analysis import Sketch
+from kernelviz.panels.dual.bumps import shows_bumps
 from kernelviz.panels.dual.figure import DualFigure
 from kernelviz.panels.features.cutting import Cutting
 from kernelviz.panels.features.figure import FeaturesFigure
@@ -26,6 +27,9 @@ from kernelviz.panels.vectors.figure import VectorsFigure
 from kernelviz.scene.scene import Scene
 
 MOST_SPOTS = 400  # more rings would only be a blur
+# The objects that each of the dual figure's tables stands for. A bump is aₙ φ(xₙ)·φ(x).
+DUAL_PARTS = (("features", "bumps"), ("gram",), ("heights", "bumps"), ("w",))
+EQUATION_TABLES = (("gram",), ("heights",), ("curve",), ("points",))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,18 @@ def shapes_of(name: str, figure: Figure) -> list[Shape]:
     if isinstance(figure, Editor):
         return [_on_canvas(name, canvas, figure.current) for canvas in figure.canvases]
     return []
+
+
+def boxes_of(name: str, figure: Figure) -> list[QRectF]:
+    """For what is drawn beside the plots, such as a table or a bar."""
+    if isinstance(figure, VectorsFigure):
+        return [figure.gap_row] if name == "gap" and figure.gap_row else []
+    if not isinstance(figure, DualFigure):
+        return []
+    if shows_bumps(figure.current):
+        named = zip(figure.bumps.tables, EQUATION_TABLES, strict=False)
+        return [box for box, names in named if name in names]
+    return [box for box, names in zip(figure.parts, DUAL_PARTS, strict=False) if name in names]
 
 
 def _in_cutting(name: str, cutting: Cutting) -> list[Shape]:
@@ -107,6 +123,10 @@ def _on_canvas(name: str, canvas: Canvas, scene: Scene) -> Shape:
     if curve := picture.curve:
         edges = [curve.mean + sign * half for half in curve.bands[:1] for sign in (-1, 1)]
         lines["curve"] = [np.column_stack([curve.x, curve.mean])]
+        xy = picture.fit.problem.points.xy[:MOST_SPOTS]
+        feet = np.column_stack([xy[:, 0], np.interp(xy[:, 0], curve.x, curve.mean)])
+        lines["misses"] = list(np.stack([xy, feet], axis=1)) if scene.frame.is_whole else []
+        lines["samples"] = [np.column_stack([curve.x, draw]) for draw in curve.draws]
         lines["band"] = [np.column_stack([curve.x, edge]) for edge in edges]
     return Shape(canvas.plot, lines=lines.get(name, []))
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from kernelviz.app.stage.card import CardPanel
-from kernelviz.app.stage.objects import Shape, shapes_of
+from kernelviz.app.stage.objects import Shape, boxes_of, shapes_of
 from kernelviz.drawing.ink import Ink
 from kernelviz.workbench.appearance import Appearance
 from kernelviz.workbench.figure_panel import FigurePanel
@@ -76,6 +76,9 @@ class Spotlight(QWidget):
                 rect = self._rect_of(panel.figure)
                 if panel.name == self.name:
                     ink.box(rect.adjusted(3, 3, -3, -3), None, 1, GLOW, 3, corner=8)
+                for box in boxes_of(self.name, panel.figure):
+                    around = box.translated(rect.topLeft()).adjusted(-5, -2, 5, 2)
+                    ink.box(around, GLOW, 0.12, GLOW, 2.5, corner=6)
                 for shape in shapes_of(self.name, panel.figure):
                     self._draw(ink, shape, rect)
 

@@ -49,7 +49,7 @@ class Method(Parameterised):
     is_iterative: ClassVar[bool] = False  # its model is `Iterative`; it has a `step` parameter
     is_against_rest: ClassVar[bool] = False  # each class's score sets it against all the others
     components: ClassVar[int] = 0  # how many its model has, if that is a `Projection`
-    curve_name: ClassVar[str] = "fit"
+    curve_name: ClassVar[str] = "prediction f(x)"
     band_names: ClassVar[tuple[str, ...]] = ()  # of the bands around the curve, from the innermost
 
     @property

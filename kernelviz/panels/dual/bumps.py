@@ -41,6 +41,7 @@ class BumpView:
         self.plot = figure.new_plot(is_main=True)
         self.feed = figure.new_feed(self._request)
         self._equations: QRectF | None = None
+        self.tables: list[QRectF] = []  # where the equations' K, a, f and t were last drawn
         self._keyed: int | None = None  # the bump that the arrow keys move
 
     def _request(self, scene: Scene) -> BumpsRequest | None:
@@ -84,8 +85,7 @@ class BumpView:
             ink.line(plot.pixels(ground), theme.muted)
             self._draw_curves(ink, sketch, plot.pixels(ground))
             self._draw_points(ink, sketch, scene)
-        if self._equations:
-            draw_equations(ink, self._equations, sketch.bumps)
+        self.tables = draw_equations(ink, self._equations, sketch.bumps) if self._equations else []
 
     def _draw_curves(self, ink: Ink, sketch: Sketch, ground: Floats) -> None:
         plot, theme = self.plot, ink.theme

@@ -29,7 +29,8 @@ def split(rect: QRectF, rows: int, scale: float) -> tuple[QRectF, QRectF]:
     )
 
 
-def draw_equations(ink: Ink, rect: QRectF, bumps: Bumps) -> None:
+def draw_equations(ink: Ink, rect: QRectF, bumps: Bumps) -> list[QRectF]:
+    """Returns the places of K, a, f and t."""
     theme = ink.theme
     count = len(bumps.a)
     cells = count + 3 * (1 + GAP)
@@ -49,6 +50,7 @@ def draw_equations(ink: Ink, rect: QRectF, bumps: Bumps) -> None:
 
     title("K", theme.ink)
     draw_table(ink, table, bumps.K)
+    tables = [table]
     targets = bumps.problem.y
     less = " − b" if bumps.offset else ""
     columns = (
@@ -60,8 +62,10 @@ def draw_equations(ink: Ink, rect: QRectF, bumps: Bumps) -> None:
         between = (table.right() + GAP * width / 2, table.center().y())
         ink.text(between, sign, anchor=middle, size=1.4)
         table = QRectF(table.right() + GAP * width, table.top(), width, table.height())
+        tables.append(table)
         title(name, shade)
         ink.box(table, shade, 0.07, theme.rule)
         for row, value in enumerate(values):
             at = (table.center().x(), table.top() + (row + 0.5) * height)
             ink.text(at, short(value), shade, anchor=middle, size=size, room=width - 3)
+    return tables

@@ -93,6 +93,7 @@ class DualFigure(ResultFigure[Duality]):
         self.feed = self.new_feed(lambda s: None if shows_bumps(s) else self.request_for(s))
         self._convergence = Convergence(self.new_plot)
         self.bumps = BumpView(self)
+        self.parts: list[QRectF] = []  # where Φ, K, a and w were last drawn, with their titles
 
     def request_for(self, scene: Scene) -> DualityRequest:
         return DualityRequest(scene.problem, score_index(scene), scene.plane, _is_plain(scene))
@@ -104,6 +105,7 @@ class DualFigure(ResultFigure[Duality]):
         return super().caption()
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
+        self.parts = []
         if shows_bumps(self.current):
             self.bumps.draw(ink, rect)
         else:
@@ -167,6 +169,7 @@ class DualFigure(ResultFigure[Duality]):
         """Write the titles, and return the room under each."""
         scale = self.theme.scale
         width = cells[0].width()
+        self.parts = cells
         for cell, (title, subtitle) in zip(cells, titles, strict=True):
             ink.text((cell.left(), cell.top() + 8 * scale), title, bold=True, size=1.05, room=width)
             at = (cell.left(), cell.top() + 25 * scale)

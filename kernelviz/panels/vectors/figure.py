@@ -18,7 +18,7 @@ from kernelviz.panels.vectors.analysis import GlowRequest, is_about_kernel
 from kernelviz.panels.vectors.diagram import Diagram
 from kernelviz.panels.vectors.glow import Glow
 from kernelviz.panels.vectors.layout import lay_out
-from kernelviz.panels.vectors.readout import write_quietly, write_readout
+from kernelviz.panels.vectors.readout import GAP, write_quietly, write_readout
 from kernelviz.panels.vectors.wave import Wave
 from kernelviz.panels.vectors.ways import draw_ways
 from kernelviz.scene import edits
@@ -42,6 +42,7 @@ class VectorsFigure(Figure):
     styled = AXES
 
     def build(self) -> None:
+        self.gap_row: QRectF | None = None  # where Pythagoras's red bar was last drawn
         self.plane = self.new_plot(is_main=True)
         self.side = self.new_plot()
         self._view: Box | None = None
@@ -164,16 +165,19 @@ class VectorsFigure(Figure):
             self.lifted.draw(ink, self.side)
         elif self.wave:
             self.wave.draw(ink, self.side)
+        self.gap_row = None
         if not self._sheet.isEmpty():
             self._draw_numbers(ink, self._sheet, self.current)
 
     def _draw_numbers(self, ink: Ink, rect: QRectF, scene: Scene) -> None:
         if scene.vectors.construction == "two-ways":
             draw_ways(ink, rect, scene)
-        elif scene.vectors.quiet:
-            draw_sheet(ink, rect, lambda sheet: write_quietly(sheet, scene), most=1.4)
+            return
+        if scene.vectors.quiet:
+            drawn = draw_sheet(ink, rect, lambda sheet: write_quietly(sheet, scene), most=1.4)
         else:
-            draw_sheet(ink, rect, lambda sheet: write_readout(sheet, scene), least=275)
+            drawn = draw_sheet(ink, rect, lambda sheet: write_readout(sheet, scene), least=275)
+        self.gap_row = drawn.bar_rows.get(GAP)
 
     def _tip_at(self, at: QPointF) -> str | None:
         offsets = self.plane.pixels([self.current.vectors.y, self.current.vectors.x]) - at.toTuple()

@@ -10,6 +10,7 @@ from kernelviz.maths.geometry import Axiom, Geometry
 from kernelviz.maths.notation import fixed
 from kernelviz.scene.scene import Scene
 
+GAP = "gap 2⟨x, y⟩"
 PRODUCTS = {
     "dot": r"\langle x,y\rangle = x^\top y",
     "matrix": r"\langle x,y\rangle = x^\top A\,y",
@@ -109,7 +110,7 @@ def _bars(sheet: Sheet, g: Geometry) -> None:
     span = (min(sides, g.squared_sum), max(sides, g.squared_sum))
     sheet.bar("‖x + y‖²", [(0, g.squared_sum, theme.third)], span, g.squared_sum)
     sheet.bar("‖x‖² + ‖y‖²", [(0, g.xx, theme.first), (g.xx, sides, theme.second)], span, sides)
-    sheet.bar("gap 2⟨x, y⟩", [(sides, g.squared_sum, theme.bad)], span, g.xy + g.yx, bold=True)
+    sheet.bar(GAP, [(sides, g.squared_sum, theme.bad)], span, g.xy + g.yx, bold=True)
 
 
 def _cauchy_schwarz(sheet: Sheet, g: Geometry, product: str) -> None:
