@@ -28,11 +28,15 @@ def _with_setting_in_steps(source: Source, options: RenderOptions) -> Source:
     if source.lesson is None:
         return source
     asked = source.asked
-    if "step" in options and (asked.scale or asked.plane):
+    draws_steps = "step" in options or options.get("solutions")
+    if draws_steps and (asked.scale or asked.plane):
         raise InputError("A lesson's steps have their own scale and plane.")
-    if "step" in options and asked.kernel and not has_text_form(source.scene.kernel):
+    if draws_steps and asked.kernel and not has_text_form(source.scene.kernel):
         raise InputError("A lesson's steps take a kernel as text, not as a Python function.")
     kernel = asked.kernel if isinstance(asked.kernel, str | None) else str(source.scene.kernel)
     named = {key: text for key, text in (("kernel", kernel), ("method", asked.method)) if text}
-    steps = tuple(replace(step, setup=step.setup | named) for step in source.lesson.steps)
+    steps = tuple(
+        replace(step, setup=step.setup | named, solution=step.solution and step.solution | named)
+        for step in source.lesson.steps
+    )
     return replace(source, lesson=replace(source.lesson, steps=steps))

@@ -51,6 +51,7 @@ def _parser() -> Parser:
     add("--sweep", metavar="NAME=FROM:TO", help="a parameter, step, lift, turn or fixed column")
     add("--frames", metavar="N", type=int, help="how many frames a sweep has; 60 if not given")
     add("--step", metavar="N|all", help="a lesson's step, or a page for each as PDF or HTML")
+    add("--solutions", action="store_true", help="a lesson's tasks done, and not as they begin")
     add = parser.add_argument_group("axes and marks").add_argument
     for axis in "xy":
         add(f"--{axis}lim", metavar=("FROM", "TO"), nargs=2, help="the axis's limits")

@@ -40,7 +40,9 @@ class CardExport(Export):
     def description(self, figure: Figure) -> str:
         assert isinstance(figure, LessonFigure)
         step = self.card.step
-        texts = (step.text, *step.formulas, step.task)
+        texts = [step.text, *step.formulas, step.task]
+        if figure.shows_success:
+            texts.append(step.success)
         return " ".join([step.title, *(spoken(text, figure.values or {}) for text in texts)])
 
 
@@ -50,6 +52,7 @@ class Handout:
     indexes: range  # of the steps that it holds
     page: Page
     panel: str | None  # in place of each step's own
+    has_solutions: bool
 
     @classmethod
     def of(cls, lesson: Lesson, indexes: range, options: RenderOptions, suffix: str) -> "Handout":
@@ -58,7 +61,8 @@ class Handout:
             raise InputError("A lesson's page must be at least {}x{}.".format(*LEAST_SIZE))
         panel = options.get("panel", LessonFigure.name)
         chosen = None if panel == LessonFigure.name else figure_type(panel).name
-        return cls(replace(lesson, title=page.title or lesson.title), indexes, page, chosen)
+        titled = replace(lesson, title=page.title or lesson.title)
+        return cls(titled, indexes, page, chosen, options.get("solutions", False))
 
     def sample(self, fits: FitCache, on_gui: OnGui) -> Recording:
         """The first page."""
@@ -71,14 +75,14 @@ class Handout:
 
     def _slide(self, index: int, fits: FitCache, on_gui: OnGui) -> Slide:
         step = self.lesson.steps[index]
-        scene = on_its_plane(step.scene(), fits)
+        scene = on_its_plane(step.solved() if self.has_solutions else step.scene(), fits)
         panels = (self.panel,) if self.panel else step.panels
         places = _places(self.page.size, panels)
         card_page, *pages = (
             replace(self.page, size=(place.width(), place.height()), title="", transparent=True)
             for place in places
         )
-        card = Card(self.lesson, index, scene)
+        card = Card(self.lesson, index, scene, was_shown=self.has_solutions)
         exports = [
             CardExport(LessonFigure.name, scene, replace(card_page, caption=False), card=card),
             *(

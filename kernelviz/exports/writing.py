@@ -47,6 +47,8 @@ def planned(source: Source, options: RenderOptions, suffix: str) -> Job:
         raise InputError(
             "Only a lesson has steps. For a step of a method, write it as in perceptron(step=3)."
         )
+    if options.get("solutions"):
+        raise InputError("Only a lesson has solutions.")
     return _of_scene(source.scene, options, suffix)
 
 
@@ -96,7 +98,10 @@ def _of_lesson(lesson: Lesson, scene: Scene, options: RenderOptions, suffix: str
     if is_web_page or (has_card and "sweep" not in options):
         return Handout.of(lesson, range(step - 1, step), options, suffix)
     chosen = lesson.steps[step - 1]
-    scene = chosen.scene() if "step" in options else scene
+    if options.get("solutions"):
+        scene = chosen.solved()
+    elif "step" in options:
+        scene = chosen.scene()
     return _of_scene(scene, options, suffix, chosen.panels[0])
 
 

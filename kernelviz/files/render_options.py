@@ -37,6 +37,7 @@ class RenderOptions(TypedDict, total=False):
     sweep: str  # NAME=FROM:TO
     frames: int
     step: int | Literal["all"]  # of a lesson, from 1
+    solutions: bool  # its steps as "Show me" leaves them
 
 
 def check_format(path: Path) -> str:

@@ -57,15 +57,19 @@ def test_the_dialog_offers_what_applies_and_says_what_is_wrong(app):
     dialog.reject()
 
 
-def test_a_lesson_from_the_window_is_the_command_line_s_handout(app, tmp_path):
+@pytest.mark.parametrize("flags", [[], ["--solutions"]])
+def test_a_lesson_from_the_window_is_the_command_line_s_handout(app, tmp_path, flags):
     app.window.exporting.lesson(lesson("angle"))
     dialog = app.dialog(ExportDialog)
     app.until(lambda: not dialog.preview.pixmap().isNull())
     assert dialog.windowTitle() == "Export handout"
     choose(dialog.format, "HTML")
+    assert dialog.motion.solutions.isVisible()
+    if flags:
+        dialog.motion.solutions.click()
     export(app, dialog, tmp_path / "window.html")
     app.settle()
-    assert main(["render", "lesson:angle", "-o", f"{tmp_path}/line.html"]) == 0
+    assert main(["render", "lesson:angle", "-o", f"{tmp_path}/line.html", *flags]) == 0
     assert (tmp_path / "window.html").read_bytes() == (tmp_path / "line.html").read_bytes()
 
 

@@ -37,6 +37,23 @@ def test_each_page_has_its_step_s_card_and_figures(handout):
     assert np.mean(blue > red + 10) > 0.3 and np.mean(red > blue + 10) > 0.3  # the two regions
 
 
+def test_with_solutions_each_task_is_done_and_has_its_answer(handout):
+    arrows, _, wider = pdf_texts(handout("f.pdf", "--step", "all", "--dpi", "96", "--solutions"))
+    assert "90.0" in arrows and "45.0" not in arrows and "orthogonal" in arrows
+    assert "Turn it left" not in arrows and "Reset" not in arrows
+    assert "rbf(gamma=8)" in wider  # which has no task
+
+
+@pytest.mark.parametrize(
+    ("flags", "model"), [([], "svm(C=0.3)"), (["--method", "svm(C=7)"], "svm(C=7)")]
+)
+def test_one_figure_can_be_of_the_solution(tmp_path, flags, model):
+    path = tmp_path / "f.svg"
+    words = ["render", "lesson:slack", "-o", str(path), "--step", "2", "--solutions"]
+    assert main([*words, *flags]) == 0
+    assert f"{model} · linear" in Page(path.read_bytes()).words
+
+
 def test_one_step_is_its_figure_alone_or_with_its_card(handout):
     alone = Page(handout("f.svg", "--step", "2", "--method", "svm(C=7)").read_bytes())
     assert "svm(C=7) · linear" in alone.words and "halfway" not in alone.words
@@ -85,6 +102,7 @@ def test_a_lesson_s_words_stay_text_in_its_web_page(handout):
         ("lesson:svm -o f.png --step last", "a whole number or “all”"),
         ("lesson:svm -o f.pdf --step all --size 400x300", "at least 800x450"),
         ("example:moons -o f.png --step 2", "Only a lesson has steps"),
+        ("example:moons -o f.png --solutions", "Only a lesson has solutions"),
     ],
 )
 def test_what_is_no_step_is_refused(tmp_path, monkeypatch, capsys, flags, words):

@@ -49,11 +49,15 @@ class MotionFields:
         self.end = text_box("Sweep to", "", changed)
         self.frames = spin("Frames", FRAMES, step=10)
         self.frames.setValue(USUAL_FRAMES)
+        self.solutions = QCheckBox("Show the solutions")
+        self.solutions.setToolTip("Each task is done, and its answer is on the card")
         self._ends = row(self.start, "to", self.end)
         form.addRow("Motion", self.choice)
         form.addRow("From", self._ends)
         form.addRow("Frames", self.frames)
+        form.addRow("", self.solutions)
         on(self.frames.valueChanged, changed)
+        on(self.solutions.toggled, changed)
         on(self.choice.currentIndexChanged, self._follow_choice)
         self._follow_choice()
 
@@ -74,14 +78,17 @@ class MotionFields:
         dial = self.dial
         for widget in (self._ends, self.frames):
             self._form.setRowVisible(widget, dial is not None)
+        self._form.setRowVisible(self.solutions, self.is_lesson)
         if dial:
             for box, value in zip((self.start, self.end), dial.usual_ends, strict=True):
                 box.setPlaceholderText("the end" if value == END else number_text(value))
                 box.setText("" if value == END else number_text(value))
 
     def options(self) -> RenderOptions:
+        if self.is_lesson:
+            return {"step": "all", "panel": "lesson", "solutions": self.solutions.isChecked()}
         if (dial := self.dial) is None:
-            return {"step": "all", "panel": "lesson"} if self.is_lesson else {}
+            return {}
         start, end = (
             read_number(box.text()) if box.text().strip() else usual
             for box, usual in zip((self.start, self.end), dial.usual_ends, strict=True)

@@ -96,6 +96,11 @@ class LessonFigure(Figure):
         return bool(self.card and values and goals.is_met(self.card.step.goal, values))
 
     @property
+    def shows_success(self) -> bool:
+        """A handout gives no answer away, unless it is one with solutions."""
+        return self.is_met and (not self.still or bool(self.card and self.card.was_shown))
+
+    @property
     def nearness(self) -> float:
         if self.card is None or not self.values or not self._start.value:
             return 0
@@ -139,7 +144,7 @@ class LessonFigure(Figure):
         if self._pointed:
             glow = self._pointed.rect.adjusted(-3, -2, 3, 2)
             ink.box(glow, self._shade_of(self._pointed.symbol), 0.16, corner=4)
-        is_met = self.is_met and not self.still
+        is_met = self.shows_success
         is_owed = self.card.was_shown and self.card.index not in self.card.ticks
         hidden = {
             "success": not is_met,
@@ -171,7 +176,7 @@ class LessonFigure(Figure):
         ink.text((rect.left(), y), named(card.lesson.title), theme.muted, size=1.05, room=room)
 
     def _draw_task_box(self, ink: Ink, placed: Layout) -> None:
-        shade = self.theme.good if self.is_met and not self.still else self.theme.first
+        shade = self.theme.good if self.shows_success else self.theme.first
         ink.box(placed.task_box, shade, 0.09, corner=8)
         if placed.meter.isEmpty():
             return
