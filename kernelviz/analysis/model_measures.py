@@ -22,7 +22,8 @@ from kernelviz.maths.capabilities import (
     Probabilistic,
     Projection,
 )
-from kernelviz.maths.models import Classifier
+from kernelviz.maths.kernels import Linear
+from kernelviz.maths.models import Classifier, expanded
 from kernelviz.maths.validation import Validator
 from kernelviz.scene.examples import true_probabilities
 from kernelviz.scene.scene import Scene
@@ -55,12 +56,43 @@ def _count_at_bound(machine: Machine) -> float:
     return float(np.sum(machine.kinds == PointKind.AT_BOUND))
 
 
-def _probe_score(scene: Scene, fitted: Fit) -> float | None:
-    """Of the second of two classes, or of a regression in the kernel's units."""
+def _one_score(fitted: Fit, P: Floats) -> Floats | None:
+    """Of the second of two classes, the first component, or a regression in the kernel's units."""
     model = fitted.model
-    if isinstance(model, Projection) or (isinstance(model, Classifier) and len(model.classes) != 2):
+    if isinstance(model, Classifier) and len(model.classes) != 2:
         return None
-    return float(model.scores(scene.problem.scaled_at(np.array([scene.probe])))[0, -1])
+    return model.scores(P)[:, 0 if isinstance(model, Projection) else -1]
+
+
+def _probe_score(scene: Scene, fitted: Fit) -> float | None:
+    scores = _one_score(fitted, scene.problem.scaled_at(np.array([scene.probe])))
+    return None if scores is None else float(scores[0])
+
+
+def _weight(column: int) -> OfFit:
+    """With the linear kernel, a step of 1 along a column adds its weight to the score."""
+
+    def measure(scene: Scene, fitted: Fit) -> float | None:
+        problem = fitted.problem
+        count = len(problem.inputs)
+        if not (isinstance(problem.kernel, Linear) and problem.method.has_expansion):
+            return None
+        places = np.vstack([np.zeros(count), np.eye(1, count, column)])
+        scores = _one_score(fitted, places) if column < count else None
+        return None if scores is None else float(scores[1] - scores[0])
+
+    return measure
+
+
+def _support_of(label: int) -> OfFit:
+    def measure(scene: Scene, fitted: Fit) -> float | None:
+        problem = fitted.problem
+        if not (fitted.classifies and problem.method.has_support_vectors):
+            return None
+        support = problem.training[expanded(fitted.model).support]
+        return float(np.sum(problem.records.labels[support] == label))
+
+    return measure
 
 
 def _second_of_two(fitted: Fit, P: Floats) -> Floats | None:
@@ -157,6 +189,10 @@ def _variance_in_plane(scene: Scene, fitted: Fit) -> float | None:
 
 MODEL_MEASURES: dict[str, tuple[str, OfFit]] = {
     "weight_norm": ("Length of w", _statistic("weight_norm")),
+    "w1": ("First component of w", _weight(0)),
+    "w2": ("Second component of w", _weight(1)),
+    "support_a": ("Support vectors of the first class", _support_of(0)),
+    "support_b": ("Support vectors of the second class", _support_of(1)),
     "objective": ("What a machine minimises", _statistic("primal_objective")),
     "largest_slack": ("Largest slack", _of_machine(lambda machine: float(machine.slack.max()))),
     "least_signed_score": ("Least t·f(x) of a point", _of_machine(_least_signed_score)),
