@@ -72,7 +72,7 @@ def test_centroid(app):
         Attempts([[probe((-1.3, -1.3))]], [[probe((1.4, 1.4))], [probe((-1, -1.4))]]),
         Attempts(
             [[chosen("Kernel", "RBF (Gaussian)")], [chosen("Kernel", "Polynomial")]],
-            [[chosen("Kernel", "Polynomial"), chosen("Kernel", "Linear")]],
+            [[chosen("Kernel", "Linear")]],
         ),
         Attempts(
             [[probe((-4.2, -4.2))]],
