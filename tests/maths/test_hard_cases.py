@@ -7,10 +7,10 @@ from sklearn import datasets, svm
 
 import kernelviz as kv
 from kernelviz.cli import main
-from kernelviz.files.lessons import lesson
 from kernelviz.maths.kernels import KERNELS, as_kernel
 from kernelviz.maths.methods import METHODS, as_method
 from kernelviz.maths.validation import Validator
+from kernelviz.scene import edits
 from kernelviz.scene.examples import example
 from kernelviz.scene.scaling import Scaling
 from tests.data import mesh, public, two_blobs
@@ -110,7 +110,7 @@ def test_the_middle_of_a_polynomial_is_not_swamped_by_its_edges():
 
 
 def test_leave_one_out_with_a_narrow_kernel_equals_refitting():
-    problem = lesson("overfitting").steps[1].scene().problem
+    problem = edits.hold_out(example("two-blobs").scene(160, 1.1), 0.5).problem
     X, y = problem.X, problem.y
     method, kernel = "ridge(lam=0.01)", "rbf(gamma=100)"
     refitted = [
@@ -119,6 +119,7 @@ def test_leave_one_out_with_a_narrow_kernel_equals_refitting():
     ]
     found = Validator(as_kernel(kernel), X, y).predictions(as_method(method))
     assert found.tolist() == refitted
+    assert np.mean(found != y) == 0.1875
 
 
 @pytest.mark.parametrize("nu", [0.01, 0.1, 0.5])
