@@ -42,7 +42,7 @@ def lines_named(page, name):
 def test_curve_points_residuals_and_caption(render, scene):
     page, model = render(scene.showing(residuals=True)), fitted(scene)
     (curve,) = page.plot.through(graph(model.predict(ALONG)))
-    assert curve.stroke == paint(page.key("fit|mean"))
+    assert curve.stroke == paint(page.key(r"prediction f\(x\)|mean"))
     markers = [page.marker_at(pixel) for pixel in page.plot.pixels(scene.xy)]
     assert [marker.is_hollow for marker in markers] == list(scene.held_out)
     assert not any(marker.is_ringed for marker in markers)
