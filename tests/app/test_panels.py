@@ -2,7 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
 from scipy.spatial.distance import cdist
@@ -224,3 +224,9 @@ def test_every_control_has_a_name_and_a_tooltip(app):
     for kind in (QComboBox, QLineEdit, QSlider, QPushButton):
         for widget in app.window.findChildren(kind):
             assert not widget.isVisible() or (widget.accessibleName() and widget.toolTip())
+
+
+def test_a_curves_points_have_no_column_of_classes(open_app):
+    model = open_app("example:noisy-sine").panel("points").model
+    titles = [model.headerData(j, Qt.Orientation.Horizontal) for j in range(model.columnCount())]
+    assert titles == ["x", "t"]

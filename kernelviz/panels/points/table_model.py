@@ -44,10 +44,12 @@ DECIMALS = 4  # of the model's numbers
 def _column_names(scene: Scene) -> list[str | None]:
     """Among many columns, the one that is predicted comes first, where it is in sight."""
     roles = scene.roles
+    is_unlabelled_curve = scene.problem.is_regression and len(scene.classes) == 1
+    label: list[str | None] = [] if is_unlabelled_curve else [None]
     if len(roles.inputs) == 2:
-        return [*roles.inputs, None]
+        return [*roles.inputs, *label]
     if scene.problem.is_regression:
-        return [roles.target, *roles.regression_inputs, None]
+        return [roles.target, *roles.regression_inputs, *label]
     return [None, *roles.inputs]
 
 
