@@ -148,3 +148,10 @@ def test_the_manual_has_a_sound_example_and_names_the_whole_vocabulary(tmp_path)
     assert StepCheck(step).final() == "At the start, support_vectors = 4; points = 4."
     for name in (*MEASURES, *CONTROLS, *OBJECTS, *COLOURS):
         assert f"`{name}`" in page
+
+
+def test_a_lecture_that_was_saved_in_version_1_opens_whole():
+    steps = load_lesson(Path(__file__).with_name("lesson-version-1.toml")).steps
+    assert [len(step.scene().points) for step in steps] == [40, 120, 120, 240, 240, 20]
+    assert (steps[3].panels, str(steps[3].scene().kernel)) == (("gram", "regions"), "rbf(gamma=6)")
+    assert steps[5].goal == (Condition("train_rmse", (-np.inf, 0.1)),)
