@@ -90,6 +90,7 @@ class PointsPanel(Panel):
 
     def build(self) -> QWidget:
         self.model = PointsModel(self.document, self.appearance)
+        self.model.setParent(self)  # or its timer could fire after the table has gone
         self.table = _Table(self.model)
         self.appearance.changed.connect(self.table.fit_columns)
         self._selected_rows: Ints = np.empty(0, int)
