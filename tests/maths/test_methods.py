@@ -18,7 +18,7 @@ import kernelviz as kv
 from kernelviz.maths.interrupt import Interrupted, watcher
 from kernelviz.maths.kernels import as_kernel
 from kernelviz.maths.methods import METHODS, as_method
-from kernelviz.maths.numerics import libsvm
+from kernelviz.maths.numerics import libsvm, machines
 from kernelviz.maths.numerics.ridge_primal import PrimalRidge
 from kernelviz.panels.dual.analysis import dual_cost, primal_cost
 from tests.data import public, two_blobs
@@ -185,6 +185,7 @@ def test_every_fit_can_be_stopped(method):
 def test_a_solver_that_gave_up_predicts_nothing(monkeypatch, method):
     X, y = make_moons(200, noise=0.5, random_state=0)
     monkeypatch.setattr(libsvm, "MAX_ITERATIONS", 3)
+    monkeypatch.setattr(machines, "MOST_FACTORED", 0)  # so that no second solver takes over
     model = kv.fit(X, y, "exp(-norm(x-y))", method)
     assert not model.converged
     with pytest.raises(kv.InputError, match="gave up"):
@@ -195,10 +196,11 @@ def test_a_solver_that_gave_up_predicts_nothing(monkeypatch, method):
 
 
 @pytest.mark.parametrize("degree", [2, 3])
-def test_a_scale_that_defeats_libsvm_is_solved_in_the_primal_or_not_called_converged(degree):
+def test_a_scale_that_defeats_libsvm_is_solved_in_the_primal(degree):
     X = [[1, 99999], [2, 99999]]
     assert kv.fit(X, [0, 1], f"poly({degree})", "svm").scores(X)[:, 0] == pytest.approx([-1, 1])
-    assert not kv.fit(X, [0, 1], f"(dot(x,y) + 1)^{degree}", "svm").converged
+    typed = kv.fit(X, [0, 1], f"(dot(x,y) + 1)^{degree}", "svm")
+    assert typed.scores(X)[:, 0] == pytest.approx([-1, 1], abs=1e-5)
 
 
 @pytest.mark.parametrize("kind", METHODS.values())

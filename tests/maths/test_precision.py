@@ -27,6 +27,7 @@ REASONS = (
     "negative",
     "must be below",
     "apart",
+    "cannot be separated",
 )
 SEEDS = range(8)
 COMPOSITES = {
