@@ -40,6 +40,7 @@ def test_a_point_can_be_dragged_in_any_tile(app):
     tile = figure.canvases[4].plot
     start = app.scene.points.xy[-1]
     app.stroke([tile.pixels(start + step) for step in (0, 0.5, 1)])
+    app.settle()
     assert np.allclose(app.scene.points.xy[-1], start + 1, atol=2 * tile.unit[0])
     assert not np.allclose(figure.grid.feed.value.model.eigenvalues, before)
     assert figure.canvases[4].readout(start).startswith("component 5: ")

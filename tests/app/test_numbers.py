@@ -50,6 +50,7 @@ def test_a_box_shows_a_typed_number_whole(app):
             app.type(panel, name, text)
             box = app.control(panel, QLineEdit, name)
             assert box.text() == text
+            app.settle()  # a wider box takes a turn of the event loop for each layout around it
             assert fits(text, box, box.visibleRegion().boundingRect().width()), text
 
 
