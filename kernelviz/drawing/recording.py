@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from kernelviz.analysis.colouring import Pixels
 from kernelviz.drawing.ink import as_image
 from kernelviz.drawing.layers import Layers, Placed
 from kernelviz.drawing.page import LAYOUT_DPI, Page
+from kernelviz.drawing.pdf_images import PdfImages
 from kernelviz.files.atomic import replacing
 
 METRES_PER_INCH = 0.0254
@@ -71,17 +72,21 @@ class Recording:
         return image
 
     def write(self, path: Path) -> None:
-        suffix = path.suffix.lower()
-        buffer = QBuffer()
-        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        {".png": self._as_png, ".svg": self._as_svg, ".pdf": self._as_pdf}[suffix](buffer)
+        as_bytes = {".png": self._as_png, ".svg": self._as_svg, ".pdf": self._as_pdf}
+        contents = as_bytes[path.suffix.lower()]()
         with replacing(path) as scratch:
-            scratch.write_bytes(buffer.data().data())
+            scratch.write_bytes(contents)
 
-    def _as_png(self, buffer: QBuffer) -> None:
-        self.image().save(buffer, "PNG", PNG_QUALITY)  # type: ignore[call-overload]
+    def with_images(self, change: Callable[[Pixels], Pixels]) -> "Recording":
+        images = [(rect, change(pixels)) for rect, pixels in self.images]
+        parts = [(corner, part.with_images(change)) for corner, part in self.parts]
+        return replace(self, images=images, parts=parts)
 
-    def _as_svg(self, buffer: QBuffer) -> None:
+    def _as_png(self) -> bytes:
+        return _png(self.image(), PNG_QUALITY)
+
+    def _as_svg(self) -> bytes:
+        buffer = _open_buffer()
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         size = QSizeF(*self.page.size)
         svg.setOutputDevice(buffer)
@@ -94,12 +99,11 @@ class Recording:
         stand_ins = [(rect, pixels[:1, :1].copy()) for rect, pixels in self.images]
         with QPainter(svg) as painter:
             replace(self, images=stand_ins).play(painter, size)
-        buffer.close()
         text = with_fallback_fonts(bytes(buffer.data().data()))
-        buffer.setData(_with_images(text, [_as_base64(pixels) for _, pixels in self.images]))
+        return _with_images(text, [b64encode(_png(as_image(each))) for _, each in self.images])
 
-    def _as_pdf(self, buffer: QBuffer) -> None:
-        write_pages(iter([self]), self.title, buffer)
+    def _as_pdf(self) -> bytes:
+        return as_pdf(iter([self]), self.title)
 
 
 def with_fallback_fonts(svg: bytes) -> bytes:
@@ -107,11 +111,16 @@ def with_fallback_fonts(svg: bytes) -> bytes:
     return FONT_FAMILY.sub(rb"\1'\2', Helvetica, Arial, sans-serif\3", svg)
 
 
-def _as_base64(pixels: Pixels) -> bytes:
-    png = QBuffer()
-    png.open(QIODevice.OpenModeFlag.WriteOnly)
-    as_image(pixels).save(png, "PNG")  # type: ignore[call-overload]
-    return b64encode(png.data().data())
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _png(image: QImage, quality: int = -1) -> bytes:
+    buffer = _open_buffer()
+    image.save(buffer, "PNG", quality)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def _with_images(svg: bytes, images: list[bytes]) -> bytes:
@@ -120,23 +129,26 @@ def _with_images(svg: bytes, images: list[bytes]) -> bytes:
     return EMBEDDED_PNG.sub(lambda found: found[1] + next(remaining, found[2]), svg)
 
 
-def write_pages(recordings: Iterator[Recording], title: str, device: QIODevice) -> None:
+def as_pdf(recordings: Iterator[Recording], title: str) -> bytes:
     """A PDF with a page for each. All are as large as the first."""
     first = next(recordings)
     inches = QSizeF(*first.page.size) / LAYOUT_DPI
     size = inches * first.text_dpi
-    pdf = QPdfWriter(device)
+    buffer = _open_buffer()
+    pdf = QPdfWriter(buffer)
     pdf.setResolution(first.text_dpi)
     pdf.setPageSize(
         QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     pdf.setPageMargins(QMarginsF())
     pdf.setTitle(title)
+    images = PdfImages()
     with QPainter(pdf) as painter:
-        first.play(painter, size)
+        first.with_images(images.stand_in).play(painter, size)
         for recording in recordings:
             pdf.newPage()
-            recording.play(painter, size)
+            recording.with_images(images.stand_in).play(painter, size)
+    return images.put_into(bytes(buffer.data().data()))
 
 
 def _set_dpi(image: QImage, dpi: float) -> None:

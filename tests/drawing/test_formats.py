@@ -23,7 +23,7 @@ from tests.scenes import changed
 pytestmark = pytest.mark.usefixtures("qapp")
 ZOOM = 2
 TILE = 12 * ZOOM
-REACH = 2 * ZOOM + 1  # rasterisers may put an edge or a glyph a pixel child_process
+REACH = 2 * ZOOM + 1  # rasterisers may put an edge or a glyph a pixel apart
 TOLERANCE = 5  # of 255, in the mean over a tile
 
 
@@ -109,3 +109,19 @@ def test_the_comparison_notices_a_missing_part(tmp_path, part, instead):
     path.write_text(svg, "utf-8")
     assert count > 0
     assert worst_tile(png, from_svg(path, (640, 480))) > TOLERANCE
+
+
+def test_a_pdf_has_its_image_whole_and_says_where_each_object_is(tmp_path):
+    """Viewers mend a wrong table of offsets in silence, but LaTeX refuses it."""
+    export = Export("regions", SCENES["centroid"], Page((640, 480), 96))
+    drawing = export.recording(export.request().final())
+    drawing.write(tmp_path / "f.pdf")
+    contents = (tmp_path / "f.pdf").read_bytes()
+    table = contents[int(contents.split()[-2]) :]
+    entries = re.findall(rb"(\d+) 1\n(\d{10}) 00000 n", table)
+    assert table.startswith(b"xref")
+    assert len(entries) == 2
+    assert all(contents.startswith(number + b" 0 obj", int(at)) for number, at in entries)
+    with pypdfium2.PdfDocument(contents) as pdf:
+        (image,) = pdf[0].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+        assert image.get_px_size() == drawing.images[0][1].shape[::-1]
