@@ -7,7 +7,7 @@ from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.numerics.decision import Decider, Verdict
-from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
+from kernelviz.maths.numerics.grid.pixels import PixelGrid, edges
 from kernelviz.maths.numerics.grid.trace import trace
 
 Lines = list[Floats]  # each (n, 2)
@@ -37,7 +37,7 @@ def boundaries(grid: PixelGrid, xs: Floats, ys: Floats) -> Lines:
     """The outlines of the regions, placed between pixels by the margins on either side."""
     labels = np.ascontiguousarray(grid.labels)
     lines: Lines = []
-    rows, columns = places(changes(labels))
+    rows, columns = edges(labels)
     met = labels[rows, columns]
     lengths = np.bincount(met + 1, minlength=1)  # of each label's outline, from that of ties
     # Each boundary is in two outlines, so one can be left out: that of ties, or else the longest.

@@ -10,7 +10,7 @@ import numpy as np
 
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.numerics.decision import Decider
-from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
+from kernelviz.maths.numerics.grid.pixels import PixelGrid, edges, places
 from kernelviz.maths.numerics.grid.trace import DRAFT_LATTICE, guess, under
 
 LATTICE = 96  # the fewest pixels along the lattice's shorter side
@@ -35,7 +35,9 @@ def comb(
         step //= 2
         level = grid[::step, ::step]
         guess(level)
-        wanted = _widened(changes(level.labels), STRIP)
+        wanted = np.zeros(level.open.shape, bool)
+        wanted[tuple(edges(level.labels))] = True
+        wanted = _widened(wanted, STRIP)
         wanted[[0, -1]] = wanted[:, [0, -1]] = True
         wanted |= _scattered(level.open.shape) & (level.margin < close)
         if step == 1 and points is not None:

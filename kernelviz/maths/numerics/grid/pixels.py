@@ -51,13 +51,11 @@ def places(mask: Bools) -> tuple[Ints, Ints]:
     return rows, columns
 
 
-def changes(labels: Ints) -> Bools:
-    """The pixels that have a neighbour with another label."""
-    labels = np.ascontiguousarray(labels)  # a lattice is far slower to compare where it lies
-    edge = np.zeros(labels.shape, bool)
-    across, down = labels[:, 1:] != labels[:, :-1], labels[1:] != labels[:-1]
-    edge[:, 1:] |= across
-    edge[:, :-1] |= across
-    edge[1:] |= down
-    edge[:-1] |= down
-    return edge
+def edges(labels: Ints) -> Ints:
+    """The rows and columns (2, n) of the pixels beside another label, once for each such side."""
+    width = labels.shape[1]
+    flat = labels.ravel()  # one long row is far quicker to compare than many short ones
+    left = np.flatnonzero(flat[:-1] != flat[1:])
+    left = left[left % width < width - 1]
+    below = np.flatnonzero(flat[:-width] != flat[width:])
+    return np.array(np.divmod(np.concatenate([left, left + 1, below, below + width]), width))

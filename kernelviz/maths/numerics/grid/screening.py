@@ -14,7 +14,7 @@ LARGEST_DECAY = 70  # k may fall by e to this power across the view, and stay a 
 FARTHEST = 1e15  # a longer distance, or one over this, has no square in single precision
 WORTH_SCREENING = 10_000  # kernel values
 BLOCK = 2**16  # kernel values at a time, so that they stay in the cache
-PLACES = 1024  # in a block, which leaves few terms to be summed in single precision
+PLACES = 2048  # in a block, which leaves few terms to be summed in single precision
 # Each of these many roundings changes k, or a distance, by at most SINGLE_PRECISION of its size.
 VALUE_ROUNDINGS = 32
 DISTANCE_ROUNDINGS = 12
@@ -84,9 +84,8 @@ class _Screened:
             squares += _squared(y - up)
             if off.any():
                 squares += off**2
-            sums += (
-                self._weights[:, some] @ kernel.at_distance(np.sqrt(squares, out=squares)).plain()
-            )
+            K = kernel.at_distance(np.sqrt(squares, out=squares)).plain()
+            sums += (self._weights[:, None, some] @ K)[:, 0]  # row by row, which BLAS does quicker
         return sums
 
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from kernelviz.maths.arrays import Bools, Floats, Ints
 from kernelviz.maths.numerics.decision import Decider
-from kernelviz.maths.numerics.grid.pixels import PixelGrid, changes, places
+from kernelviz.maths.numerics.grid.pixels import PixelGrid, edges, places
 
 LATTICE = 40  # the fewest pixels along the coarsest lattice's shorter side
 DRAFT_LATTICE = 14  # the same for a draft
+RIM_STEP = 4  # pixels between those that are decided along the edge
 AROUND = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)]).T
 
 
@@ -25,11 +26,13 @@ def trace(grid: PixelGrid, decision: Decider, points: Floats | None) -> None:
     while step > 1:
         step //= 2
         level = grid[::step, ::step]
-        dips = _descend(level, decision, dips // step) * step
-        if step == 1:
-            level.settle(decision, *_still_open(level, np.hstack([seeds, _rim(level)])))
+        around_dips = _neighbourhoods(level, dips // step)
         guess(level)
-        _follow(level, decision)
+        doubts = [edges(level.labels), around_dips.reshape(2, -1)]
+        if step == 1:
+            doubts += [seeds, _rim(*level.open.shape)]
+        _follow(level, decision, np.hstack(doubts))
+        dips = _descend(level, around_dips) * step
 
 
 def under(grid: PixelGrid, points: Floats) -> Ints:
@@ -41,10 +44,10 @@ def under(grid: PixelGrid, points: Floats) -> Ints:
     return np.array([rows, np.searchsorted((xs[1:] + xs[:-1]) / 2, x[seen])])
 
 
-def _rim(grid: PixelGrid) -> Ints:
-    rim = np.zeros(grid.open.shape, bool)
-    rim[[0, -1], ::4] = rim[::4, [0, -1]] = rim[-1, -1] = True
-    return np.array(places(rim))
+def _rim(height: int, width: int) -> Ints:
+    across, up = np.r_[0:width:RIM_STEP, width - 1], np.r_[0:height:RIM_STEP]
+    sides = (0, across), (height - 1, across), (up, 0), (up, width - 1)
+    return np.hstack([np.broadcast_arrays(*side) for side in sides])
 
 
 def _local_minima(margin: Floats) -> Bools:
@@ -69,11 +72,10 @@ def _still_open(level: PixelGrid, pixels: Ints) -> tuple[Ints, Ints]:
     return rows, columns
 
 
-def _descend(level: PixelGrid, decision: Decider, dips: Ints) -> Ints:
+def _descend(level: PixelGrid, around: Ints) -> Ints:
     """Step each dip to its lowest neighbour. One that reaches another class is dropped,
     since its boundary is then followed."""
-    rows, columns = around = _neighbourhoods(level, dips)
-    level.settle(decision, *_still_open(level, around))
+    rows, columns = around
     labels = level.labels[rows, columns]
     lowest = level.margin[rows, columns].argmin(axis=1)
     going = np.flatnonzero((labels == labels[:, :1]).all(axis=1))
@@ -81,27 +83,32 @@ def _descend(level: PixelGrid, decision: Decider, dips: Ints) -> Ints:
 
 
 def guess(level: PixelGrid) -> None:
-    """Give each open pixel the label of the coarser level, and a margin between its neighbours'."""
-    decided = ~level.open
-    decided[::2, ::2] = False
-    where = places(decided)
-    labels = level.labels
-    margin = level.margin
-    known = labels[where], margin[where]
-    for lines, values in ((labels[::2].T, margin[::2].T), (labels, margin)):
-        # numpy would copy these anyway, since they overlap their targets, but in a slower order.
-        lines[1::2] = lines[:-1:2].copy("K")
-        coarse = values[::2].copy("K")
-        values[1:-1:2] = (coarse[:-1] + coarse[1:]) * 0.5
-        if len(values) % 2 == 0:
-            values[-1] = values[-2]
-    labels[where], margin[where] = known
+    """Fill in the open pixels from the coarser level: first along its rows, then between them."""
+    where = places(~level.open)
+    known = level.labels[where], level.margin[where]
+    _fill_between(level.labels[::2].T, level.margin[::2].T)
+    _fill_between(level.labels, level.margin)
+    level.labels[where], level.margin[where] = known
 
 
-def _follow(level: PixelGrid, decision: Decider) -> None:
-    """Decide pixels until both sides of every change of label are decided."""
+def _fill_between(labels: Ints, margin: Floats) -> None:
+    """Each odd row gets the mean margin of its neighbours, and the label of the surer one."""
+    # numpy would copy these anyway, since they overlap their targets, but in a slower order.
+    coarse_labels = labels[::2].copy("K")
+    halves = margin[::2] * 0.5
+    labels[1::2] = coarse_labels[: len(labels) // 2]
+    np.add(halves[:-1], halves[1:], out=margin[1:-1:2])
+    if len(margin) % 2 == 0:
+        margin[-1] = margin[-2]
+    rows, columns = places(coarse_labels[:-1] != coarse_labels[1:])
+    surer = rows + (halves[rows + 1, columns] > halves[rows, columns])
+    labels[2 * rows + 1, columns] = coarse_labels[surer, columns]
+
+
+def _follow(level: PixelGrid, decision: Decider, doubts: Ints) -> None:
+    """Decide these pixels, and then those around each wrong guess until there is none."""
     labels = level.labels
-    frontier = places(changes(labels) & level.open)
+    frontier = _still_open(level, doubts)
     while len(frontier[0]):
         guessed = labels[frontier]
         level.settle(decision, *frontier)
