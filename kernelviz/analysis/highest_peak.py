@@ -1,7 +1,6 @@
 """The search for the highest peak of a likelihood, of which a climb finds only the nearest."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -23,19 +22,25 @@ QUICK_CLIMBS = 4  # the likeliest trial may lie on a lower peak, so on few point
 def highest_peak(scene: Scene) -> Setting:
     """The highest of a few peaks: the nearest, and those of the likeliest trials on a sample."""
     problem = scene.problem
-    peaks = [_peak_near(scene, scene.setting)]
     rows = sample(problem, TRIAL_POINTS)
     on_sample = Likelihoods(problem.X[rows], problem.y[rows])
-    climbs = QUICK_CLIMBS if len(problem.training) <= TRIAL_POINTS else 1
-    # Climbed even if it is below the nearest peak: it may lie on the side of a higher one.
-    for start in _ranked(on_sample.roughly, _trials(scene))[:climbs]:
-        with suppress(InputError):
-            peaks.append(_peak_near(scene, start))
+    is_few = len(problem.training) <= TRIAL_POINTS
+    # Climbed even if they are below the nearest peak: they may lie on the side of a higher one.
+    trials = _ranked(on_sample.roughly, _trials(scene))[: QUICK_CLIMBS if is_few else 1]
+
+    def peak_near(start: Setting) -> Setting | None:
+        try:
+            return LikelihoodRequest(scene.problem_with(start), free_knobs(scene)).compute(
+                FitCache()
+            )
+        except InputError:
+            if start is own:
+                raise
+            return None
+
+    own = scene.setting
+    peaks = [peak for peak in in_parallel(peak_near, [own, *trials], not is_few) if peak]
     return _ranked(partial(log_likelihood, problem), peaks)[0]
-
-
-def _peak_near(scene: Scene, start: Setting) -> Setting:
-    return LikelihoodRequest(scene.problem_with(start), free_knobs(scene)).compute(FitCache())
 
 
 def _trials(scene: Scene) -> list[Setting]:

@@ -107,7 +107,7 @@ class _Corner:
     """A small lower triangle. numpy has no solver for one, and scipy is slow to import."""
 
     def __init__(self, L: Floats) -> None:
-        inverse = _inverse(L)
+        inverse = triangle_inverse(L)
         is_harmless = np.abs(L).max() * np.abs(inverse).max() <= WELL_CONDITIONED
         self._matrix = inverse if is_harmless else L
         self._apply = np.matmul if is_harmless else np.linalg.solve
@@ -119,13 +119,13 @@ class _Corner:
         return np.asarray(self._apply(self._matrix.T, B))
 
 
-def _inverse(L: Floats) -> Floats:
+def triangle_inverse(L: Floats) -> Floats:
     """Of a lower triangle, by halves: `inv` would work on its zeros too."""
     if len(L) <= 32:
         return np.tril(np.linalg.inv(L))
     half = len(L) // 2
     inverse = np.zeros(L.shape)
-    inverse[:half, :half] = first = _inverse(L[:half, :half])
-    inverse[half:, half:] = second = _inverse(L[half:, half:])
+    inverse[:half, :half] = first = triangle_inverse(L[:half, :half])
+    inverse[half:, half:] = second = triangle_inverse(L[half:, half:])
     inverse[half:, :half] = -second @ L[half:, :half] @ first
     return inverse

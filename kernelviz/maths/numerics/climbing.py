@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from kernelviz.maths.arrays import EPSILON, Floats
 
@@ -30,12 +29,8 @@ def climb(
     slope_at: Callable[[Floats], Slope], place: Floats, bounds: Floats, points: int
 ) -> Floats:
     """The peak within the bounds (n, 2), for a likelihood of so many points."""
-    import scipy.linalg  # noqa: F401  # so that the limit reaches its BLAS too
-
-    # A step calls numpy's BLAS and scipy's by turns, and their threads would fight for the cores.
-    with threadpool_limits(1, user_api="blas"):
-        place, here, is_peak = _by_scoring(slope_at, place, bounds)
-        return place if is_peak else _by_gradients(slope_at, place, here, bounds, points)
+    place, here, is_peak = _by_scoring(slope_at, place, bounds)
+    return place if is_peak else _by_gradients(slope_at, place, here, bounds, points)
 
 
 def _by_scoring(

@@ -7,43 +7,47 @@ import numpy as np
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
+from kernelviz.maths.numerics.cholesky import triangle_inverse
 
 MOST_CONDITION = 1e9  # of K + λI; up to here its eigenvalues keep six digits
+LARGEST = 1e300  # a diagonal entry that exceeds any tᵀC⁻¹t
+PANEL = 96  # rows of C⁻¹ at a time: enough for a quick product, and few above the diagonal
 
 
 class GaussianEvidence:
     """log p(t) for t ~ N(0, C), where C = K + λI. Raises LinAlgError if C has no factor.
 
-    Nothing checks its rounding, so it guides a search and is never shown.
+    Nothing checks its rounding, so it guides a search and is never shown. scipy's solvers would
+    hold the interpreter's lock, and with it the window and any other climb.
     """
 
     def __init__(self, kernel: Kernel, X: Floats, t: Floats, lam: float) -> None:
-        from scipy.linalg import cho_solve, cholesky
-
         self._X = X
         self._lam = lam
         self._terms = [(term, _lower_gram(term, X)) for term in kernel.terms()]
-        C = np.diag(np.full(len(X), float(lam)))
+        # With t as one more row, the factor's last row is L⁻¹t.
+        bordered = np.diag(np.append(np.full(len(X), float(lam)), LARGEST))
+        bordered[-1, :-1] = t
         for _, K in self._terms:
-            C += K
-        # LAPACK reads columns, so the transposes save it a copy of each matrix.
-        self._U = U = cholesky(C.T, overwrite_a=True, check_finite=False)
-        self._a = a = cho_solve((U, False), t, check_finite=False)
-        self.value = float(-t @ a / 2 - np.log(U.diagonal()).sum() - len(X) * np.log(2 * np.pi) / 2)
+            bordered[:-1, :-1] += K
+        factor = np.linalg.cholesky(bordered)
+        self._L = L = factor[:-1, :-1]
+        self._z = z = factor[-1, :-1]
+        self.value = float(-z @ z / 2 - np.log(L.diagonal()).sum() - len(X) * np.log(2 * np.pi) / 2)
 
     def changes(self, nearby: list[tuple[Kernel, float]]) -> tuple[Floats, Floats]:
         """How much `value` grows, to first order, with each slightly different kernel and λ.
 
         Also the information ½ (dC a)ᵀC⁻¹(dC′ a) for each pair of those changes.
         """
-        from scipy.linalg import solve_triangular
-        from scipy.linalg.blas import dsyr
-        from scipy.linalg.lapack import dpotri
-
-        a = self._a
-        inverse = dpotri(self._U)[0]  # one triangle, with zeros in the other
+        W = triangle_inverse(self._L)  # C⁻¹ = WᵀW
+        a = self._z @ W
         # d log p = ½ tr((aaᵀ − C⁻¹) dC), in which each entry below the diagonal counts twice.
-        weights = dsyr(1, a, a=np.negative(inverse, out=inverse), overwrite_a=True).T
+        weights = np.zeros(W.shape)
+        for rows in chunks(len(a), 1, PANEL):
+            inverse = W[rows.start :, rows].T @ W[rows.start :, : rows.stop]
+            weights[rows, : rows.stop] = np.outer(a[rows], a[: rows.stop]) - inverse
+            weights[rows, rows] = np.tril(weights[rows, rows])
         weights[np.diag_indices(len(a))] /= 2
         growths = np.trace(weights) * np.array([lam - self._lam for _, lam in nearby])
         pushes = np.array([(lam - self._lam) * a for _, lam in nearby])  # dC a
@@ -52,7 +56,7 @@ class GaussianEvidence:
                 growths[index] += np.einsum("ij,ij", weights[rows, columns], dK)
                 pushes[index, rows] += dK @ a[columns]
                 pushes[index, : rows.start] += a[rows] @ dK[:, : rows.start]
-        whitened = solve_triangular(self._U, pushes.T, trans=1, check_finite=False)
+        whitened = W @ pushes.T
         return growths, whitened.T @ whitened / 2
 
     def _differences(self, kernel: Kernel) -> Iterator[tuple[tuple[slice, slice], Floats]]:
