@@ -1,12 +1,12 @@
 """The search for the highest peak of a likelihood, of which a climb finds only the nearest."""
 
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from operator import call
 
 import numpy as np
 
-from kernelviz.analysis.fitting import FitCache
-from kernelviz.analysis.likelihood import LikelihoodRequest, Likelihoods, free_knobs, log_likelihood
+from kernelviz.analysis.likelihood import LikelihoodRequest, Likelihoods, Peak, free_knobs
 from kernelviz.analysis.request import sample
 from kernelviz.errors import InputError
 from kernelviz.maths.parallel import in_parallel
@@ -21,26 +21,29 @@ QUICK_CLIMBS = 4  # the likeliest trial may lie on a lower peak, so on few point
 
 def highest_peak(scene: Scene) -> Setting:
     """The highest of a few peaks: the nearest, and those of the likeliest trials on a sample."""
+    is_few = len(scene.problem.training) <= TRIAL_POINTS
+    searches = [
+        lambda: [_peak_near(scene, scene.setting)],
+        lambda: _other_peaks(scene, QUICK_CLIMBS if is_few else 1),
+    ]
+    nearest, others = in_parallel(call, searches, not is_few)
+    return max(nearest + others, key=lambda peak: peak.height).setting
+
+
+def _other_peaks(scene: Scene, climbs: int) -> list[Peak]:
+    """A trial is climbed even if it is low: it may lie on the side of a higher peak."""
     problem = scene.problem
     rows = sample(problem, TRIAL_POINTS)
     on_sample = Likelihoods(problem.X[rows], problem.y[rows])
-    is_few = len(problem.training) <= TRIAL_POINTS
-    # Climbed even if they are below the nearest peak: they may lie on the side of a higher one.
-    trials = _ranked(on_sample.roughly, _trials(scene))[: QUICK_CLIMBS if is_few else 1]
+    peaks = []
+    for start in _ranked(on_sample.roughly, _trials(scene))[:climbs]:
+        with suppress(InputError):
+            peaks.append(_peak_near(scene, start))
+    return peaks
 
-    def peak_near(start: Setting) -> Setting | None:
-        try:
-            return LikelihoodRequest(scene.problem_with(start), free_knobs(scene)).compute(
-                FitCache()
-            )
-        except InputError:
-            if start is own:
-                raise
-            return None
 
-    own = scene.setting
-    peaks = [peak for peak in in_parallel(peak_near, [own, *trials], not is_few) if peak]
-    return _ranked(partial(log_likelihood, problem), peaks)[0]
+def _peak_near(scene: Scene, start: Setting) -> Peak:
+    return LikelihoodRequest(scene.problem_with(start), free_knobs(scene)).peak()
 
 
 def _trials(scene: Scene) -> list[Setting]:

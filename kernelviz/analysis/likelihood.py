@@ -53,6 +53,11 @@ class Terms(NamedTuple):
     complexity: float
 
 
+class Peak(NamedTuple):
+    setting: Setting
+    height: float
+
+
 class Likelihoods:
     """Of many settings on the same points. Those that differ only in their noise share work."""
 
@@ -112,6 +117,9 @@ class LikelihoodRequest(Request[Setting]):
         return cls(scene.problem, free_knobs(scene))
 
     def compute(self, fits: FitCache) -> Setting:
+        return self.peak().setting
+
+    def peak(self) -> Peak:
         problem = self.problem
         if len(problem.training) == 0:
             raise InputError(NO_POINTS)
@@ -123,13 +131,13 @@ class LikelihoodRequest(Request[Setting]):
         if is_gaussian(problem.method) and len(problem.X) <= MOST_INVERTED:
             surveys.insert(0, _by_inverting)  # quick, but it may end where a fit is refused
         for survey in surveys:
-            peak = self._peak(survey)
-            if np.isfinite(log_likelihood(problem, peak)):
-                return peak
+            setting = self._climb(survey)
+            if np.isfinite(height := log_likelihood(problem, setting)):
+                return Peak(setting, height)
         problem.method.fit(problem.kernel, problem.X, problem.y)  # a refusal here says why
         raise InputError("The covariance is not positive definite, so there is no likelihood.")
 
-    def _peak(self, survey: Survey) -> Setting:
+    def _climb(self, survey: Survey) -> Setting:
         start = Setting(self.problem.kernel, self.problem.method)
         steps = count(1)
         bounds = np.array([[_position(k, end) for end in _range(k, start)] for k in self.free])

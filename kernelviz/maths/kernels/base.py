@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import Floats
+from kernelviz.maths.arrays import Floats, row_by_row
 from kernelviz.maths.interrupt import CACHED_NUMBERS, chunks
 from kernelviz.maths.numerics.wide import Wide
 from kernelviz.maths.parameters import Parameter, Parameterised
@@ -146,7 +146,7 @@ class Kernel(Parameterised):
         """K[i, j] = k(X[i], Y[j])."""
         Y = X if Y is None else Y
         K = np.empty((len(X), len(Y)))
-        with np.errstate(all="ignore"):
+        with row_by_row():
             for rows in row_chunks(len(X), Y):
                 K[rows] = self.values(X[rows], Y).plain()
                 self.require_finite(K[rows])

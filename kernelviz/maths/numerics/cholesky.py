@@ -4,7 +4,7 @@ Unlike LAPACK's it can be interrupted, and it neither stores nor works on the up
 what lies below a band.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 
 import numpy as np
@@ -39,6 +39,26 @@ class Triangle:
     @classmethod
     def of(cls, A: Floats) -> "Triangle":
         return cls(lambda rows, columns: A[rows, columns].copy(), np.full(len(A), len(A)))
+
+    @staticmethod
+    def sum(weights: Sequence[float], terms: "list[Triangle]") -> "Triangle":
+        """Of terms that have one shape."""
+        total = copy(terms[0])
+        total.panels = [(rows, columns, weights[0] * own) for rows, columns, own in total.panels]
+        for weight, term in zip(weights[1:], terms[1:], strict=True):
+            for (*_, own), (*_, other) in zip(total.panels, term.panels, strict=True):
+                own += weight * other
+        return total
+
+    def trace_with(self, B: Floats) -> float:
+        """tr(AB) for a symmetric B. What lies below the top squares counts twice."""
+        return float(
+            sum(
+                2 * np.einsum("ij,ji", panel, B[columns, rows])
+                - np.einsum("ij,ji", panel[: panel.shape[1]], B[columns, columns])
+                for rows, columns, panel in self.panels
+            )
+        )
 
     def trimmed(self, ends: Ints) -> "Triangle":
         """A copy without what lies below a narrower band."""
@@ -102,12 +122,26 @@ class Cholesky:
         Z[self._order] = Z.copy()
         return Z
 
+    def inverse(self) -> Floats:
+        """(A + Λ)⁻¹ in A's own order, grown from the last panel. It takes a third of `solve`."""
+        count = self._panels[-1][0].stop
+        Z = np.empty((count, count))
+        for columns, corner, rows, below in reversed(self._panels):
+            checkpoint()
+            W = corner.solve(np.eye(below.shape[1]))
+            U = -(below @ W)
+            later = slice(columns.stop, None)
+            Z[later, columns] = side = Z[later, rows] @ U
+            Z[columns, later] = side.T
+            Z[columns, columns] = W.T @ W + U.T @ side[: len(U)]
+        return Z
+
 
 class _Corner:
     """A small lower triangle. numpy has no solver for one, and scipy is slow to import."""
 
     def __init__(self, L: Floats) -> None:
-        inverse = triangle_inverse(L)
+        inverse = _inverse(L)
         is_harmless = np.abs(L).max() * np.abs(inverse).max() <= WELL_CONDITIONED
         self._matrix = inverse if is_harmless else L
         self._apply = np.matmul if is_harmless else np.linalg.solve
@@ -119,13 +153,13 @@ class _Corner:
         return np.asarray(self._apply(self._matrix.T, B))
 
 
-def triangle_inverse(L: Floats) -> Floats:
+def _inverse(L: Floats) -> Floats:
     """Of a lower triangle, by halves: `inv` would work on its zeros too."""
     if len(L) <= 32:
         return np.tril(np.linalg.inv(L))
     half = len(L) // 2
     inverse = np.zeros(L.shape)
-    inverse[:half, :half] = first = triangle_inverse(L[:half, :half])
-    inverse[half:, half:] = second = triangle_inverse(L[half:, half:])
+    inverse[:half, :half] = first = _inverse(L[:half, :half])
+    inverse[half:, half:] = second = _inverse(L[half:, half:])
     inverse[half:, :half] = -second @ L[half:, :half] @ first
     return inverse

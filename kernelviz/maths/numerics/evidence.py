@@ -1,70 +1,60 @@
 """A Gaussian process's log marginal likelihood at many settings, from one factorisation."""
 
-from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from kernelviz.maths.arrays import Floats
-from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.kernels import Kernel
-from kernelviz.maths.numerics.cholesky import triangle_inverse
+from kernelviz.maths.kernels.composite import Constant, Product
+from kernelviz.maths.numerics.cholesky import Cholesky, Triangle
+from kernelviz.maths.numerics.linear_system import dense_gram
 
 MOST_CONDITION = 1e9  # of K + λI; up to here its eigenvalues keep six digits
-LARGEST = 1e300  # a diagonal entry that exceeds any tᵀC⁻¹t
-PANEL = 96  # rows of C⁻¹ at a time: enough for a quick product, and few above the diagonal
 
 
 class GaussianEvidence:
     """log p(t) for t ~ N(0, C), where C = K + λI. Raises LinAlgError if C has no factor.
 
-    Nothing checks its rounding, so it guides a search and is never shown. scipy's solvers would
-    hold the interpreter's lock, and with it the window and any other climb.
+    Nothing checks its rounding, so it guides a search and is never shown.
     """
 
     def __init__(self, kernel: Kernel, X: Floats, t: Floats, lam: float) -> None:
         self._X = X
+        self._kernel = kernel
         self._lam = lam
-        self._terms = [(term, _lower_gram(term, X)) for term in kernel.terms()]
-        # With t as one more row, the factor's last row is L⁻¹t.
-        bordered = np.diag(np.append(np.full(len(X), float(lam)), LARGEST))
-        bordered[-1, :-1] = t
-        for _, K in self._terms:
-            bordered[:-1, :-1] += K
-        factor = np.linalg.cholesky(bordered)
-        self._L = L = factor[:-1, :-1]
-        self._z = z = factor[-1, :-1]
-        self.value = float(-z @ z / 2 - np.log(L.diagonal()).sum() - len(X) * np.log(2 * np.pi) / 2)
+        weights, shapes = zip(*map(_weight_and_shape, kernel.terms()), strict=True)
+        self._grams = {shape: _lower_gram(shape, X) for shape in shapes}
+        K = Triangle.sum(weights, [self._grams[shape] for shape in shapes])
+        self._factor = Cholesky(K, np.full(len(X), float(lam)))
+        self._a = a = self._factor.solve(t)
+        self.value = -float(t @ a + self._factor.log_determinant + len(X) * np.log(2 * np.pi)) / 2
 
     def changes(self, nearby: list[tuple[Kernel, float]]) -> tuple[Floats, Floats]:
-        """How much `value` grows, to first order, with each slightly different kernel and λ.
+        """How much `value` grows with each slightly different kernel and λ: ½ tr((aaᵀ − C⁻¹) dC).
 
         Also the information ½ (dC a)ᵀC⁻¹(dC′ a) for each pair of those changes.
         """
-        W = triangle_inverse(self._L)  # C⁻¹ = WᵀW
-        a = self._z @ W
-        # d log p = ½ tr((aaᵀ − C⁻¹) dC), in which each entry below the diagonal counts twice.
-        weights = np.zeros(W.shape)
-        for rows in chunks(len(a), 1, PANEL):
-            inverse = W[rows.start :, rows].T @ W[rows.start :, : rows.stop]
-            weights[rows, : rows.stop] = np.outer(a[rows], a[: rows.stop]) - inverse
-            weights[rows, rows] = np.tril(weights[rows, rows])
-        weights[np.diag_indices(len(a))] /= 2
-        growths = np.trace(weights) * np.array([lam - self._lam for _, lam in nearby])
-        pushes = np.array([(lam - self._lam) * a for _, lam in nearby])  # dC a
-        for index, (kernel, _) in enumerate(nearby):
-            for (rows, columns), dK in self._differences(kernel):
-                growths[index] += np.einsum("ij,ij", weights[rows, columns], dK)
-                pushes[index, rows] += dK @ a[columns]
-                pushes[index, : rows.start] += a[rows] @ dK[:, : rows.start]
-        whitened = W @ pushes.T
-        return growths, whitened.T @ whitened / 2
+        a = self._a
+        inverse = self._factor.inverse()
 
-    def _differences(self, kernel: Kernel) -> Iterator[tuple[tuple[slice, slice], Floats]]:
-        """Blocks of what this kernel adds to K, term by term."""
-        for (old, K), new in zip(self._terms, kernel.terms(), strict=True):
-            if new != old:
-                for block, values in _lower_blocks(new, self._X):
-                    yield block, np.subtract(values, K[block], out=values)
+        @cache
+        def products(shape: Kernel) -> Floats:
+            """Ka and then tr(C⁻¹K), for the K of this kernel."""
+            K = self._grams.get(shape) or _lower_gram(shape, self._X)
+            return np.append(K @ a, K.trace_with(inverse))
+
+        def of_term(term: Kernel) -> Floats:
+            weight, shape = _weight_and_shape(term)
+            return weight * products(shape)
+
+        changes = np.outer([lam - self._lam for _, lam in nearby], np.append(a, inverse.trace()))
+        for change, (kernel, _) in zip(changes, nearby, strict=True):
+            for old, new in zip(self._kernel.terms(), kernel.terms(), strict=True):
+                if new != old:
+                    change += of_term(new) - of_term(old)
+        pushes, traces = changes[:, :-1], changes[:, -1]  # dC a, and tr(C⁻¹dC)
+        return (pushes @ a - traces) / 2, pushes @ inverse @ pushes.T / 2
 
 
 class Spectrum:
@@ -72,7 +62,7 @@ class Spectrum:
 
     def __init__(self, kernel: Kernel, X: Floats, t: Floats) -> None:
         self.kernel = kernel
-        self._eigenvalues, U = np.linalg.eigh(_lower_gram(kernel, X), UPLO="L")
+        self._eigenvalues, U = np.linalg.eigh(dense_gram(kernel, X))
         self._squares = (t @ U) ** 2
 
     def terms(self, lam: float) -> tuple[float, float] | None:
@@ -83,15 +73,15 @@ class Spectrum:
         return -float((self._squares / variances).sum()) / 2, -float(np.log(variances).sum()) / 2
 
 
-def _lower_gram(kernel: Kernel, X: Floats) -> Floats:
-    """K at half the cost: only the diagonal and what is below it can be relied on."""
-    K = np.zeros((len(X), len(X)))
-    for block, values in _lower_blocks(kernel, X):
-        K[block] = values
-    return K
+def _weight_and_shape(term: Kernel) -> tuple[float, Kernel]:
+    """A change of the weight alone needs no new kernel values."""
+    if isinstance(term, Product) and isinstance(term.left, Constant):
+        return term.left.weight, term.right
+    return 1, term
 
 
-def _lower_blocks(kernel: Kernel, X: Floats) -> Iterator[tuple[tuple[slice, slice], Floats]]:
-    """A few rows of K at a time, up to their last diagonal entry."""
-    for rows in chunks(len(X), len(X)):
-        yield (rows, slice(rows.stop)), kernel.gram(X[rows], X[: rows.stop])
+def _lower_gram(kernel: Kernel, X: Floats) -> Triangle:
+    # By columns, since kernel values are quicker in a few long rows than in many short ones.
+    return Triangle(
+        lambda rows, columns: kernel.gram(X[columns], X[rows]).T, np.full(len(X), len(X))
+    )
