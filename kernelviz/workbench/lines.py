@@ -1,6 +1,6 @@
 """Rows of controls that share a line where they fit, to leave the figure more room."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QSlider, QWidget
 
 ROW_GAP = 18  # pixels between the rows on a line
@@ -22,11 +22,17 @@ class Lines(QWidget):
             self._arrange()
         return super().event(event)
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(max((row.minimumSizeHint().width() for row in self._shown), default=0), 0)
+
+    @property
+    def _shown(self) -> list[QWidget]:
+        return [row for row in self._rows if not row.isHidden()]
+
     def _arrange(self) -> None:
-        shown = [row for row in self._rows if not row.isHidden()]
-        self.setMinimumWidth(max((row.minimumSizeHint().width() for row in shown), default=0))
+        self.updateGeometry()
         top = 0
-        for line in self._lines(shown):
+        for line in self._lines(self._shown):
             height = max(row.sizeHint().height() for row in line)
             left = 0
             for row in line:

@@ -199,6 +199,7 @@ def _text_corners(element):
     font = QFont(element.get("font-family").split(",")[0].strip("'"))
     font.setPixelSize(round(float(element.get("font-size"))))
     font.setBold(int(element.get("font-weight")) > 500)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # as it was laid out
     metrics = QFontMetricsF(font)
     x, y = float(element.get("x")), float(element.get("y"))
     width = metrics.horizontalAdvance(element.text)

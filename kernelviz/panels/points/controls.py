@@ -20,7 +20,7 @@ from kernelviz.workbench.widgets import on, row
 
 MAX_RANGES = 1000  # of selected rows that are shown as such; Qt is slow with more
 WIDEST_NAME = 12  # in heights of a line of text
-CLASS_WIDTH = 4
+MARKER_WIDTH = 3  # the same, for a class's marker and the margins
 
 
 class _Table(QTableView):
@@ -40,27 +40,28 @@ class _Table(QTableView):
         on(points.headerDataChanged, self._refit.start)
 
     def fit_columns(self) -> None:
-        """Three columns take a third each, and more take what their names need.
+        """Each takes what its name needs, and two inputs share what their class leaves.
 
         A column widens as longer numbers are shown, since measuring every row would be too slow.
         """
-        names = self._points.names
         metrics = self.fontMetrics()
-        line = metrics.height()
-        count = self._points.columnCount()
-        for column in range(count):
-            is_class = column < len(names) and names[column] is None
-            if is_class and column == count - 1:
-                width = CLASS_WIDTH * line  # from which it stretches
-            elif count == 3:
-                width = self.viewport().width() // 3
-            else:
-                title = self._points.headerData(column, Qt.Orientation.Horizontal)
-                words = [title, *self._points.class_names] if is_class else [title]
-                longest = max(map(metrics.horizontalAdvance, words))
-                width = min(longest + (3 * line if is_class else line), WIDEST_NAME * line)
+        widths = [self._width_of_words(column) for column in range(self._points.columnCount())]
+        if len(widths) == 3:
+            room = self.viewport().width()
+            widths[:2] = [min(room // 3, (room - widths[2]) // 2)] * 2
+        for column, width in enumerate(widths):
             digits = metrics.horizontalAdvance("0") * self._points.lengths.get(column, 0)
             self.setColumnWidth(column, max(width, digits))
+
+    def _width_of_words(self, column: int) -> int:
+        metrics = self.fontMetrics()
+        line = metrics.height()
+        title = self._points.headerData(column, Qt.Orientation.Horizontal)
+        width = metrics.horizontalAdvance(title) + line
+        if column < len(self._points.names) and self._points.names[column] is None:
+            longest = max(map(metrics.horizontalAdvance, self._points.class_names), default=0)
+            width = max(width, longest + MARKER_WIDTH * line)
+        return min(width, WIDEST_NAME * line)
 
     def scroll_to_row(self, row: int) -> None:
         """The same columns stay in sight."""
