@@ -14,6 +14,7 @@ T = TypeVar("T")
 DRAG_GAP = 0.1  # seconds; a picture that is wanted so soon after the last one is part of a drag
 FRAME_BUDGET = 0.014  # seconds of a frame that an edit leaves for the fit, picture and painting
 LEAST_BUDGET = 0.0015  # for the picture; to be any coarser saves next to nothing
+WORTH_DETAIL = 1.9  # times the coarsest draft's time, most of which any finer one takes too
 QUICK_NUMBERS = 0.004  # seconds
 FIT_SHARE = 1 / 6  # of a slow fit's time, which the picture may take without being noticed
 PATIENCE = 0.05  # seconds after which a first picture is given up for a coarser one
@@ -32,6 +33,7 @@ class Pace:
     def __init__(self) -> None:
         self._step = 1.0  # at which a picture would just keep to its budget
         self._exact_seconds = 0.0
+        self._least_seconds = 0.0  # of the coarsest draft in this drag
         self._drawn_at = -inf
         self._counted: object = None
         self.has_quick_numbers = True  # such as the errors; if so, they come with each draft
@@ -43,8 +45,11 @@ class Pace:
         """
         fit_seconds = perf_counter() - asked_at
         spare = FRAME_BUDGET - fit_seconds - paint_seconds.get()
-        budget = max(spare, LEAST_BUDGET, FIT_SHARE * fit_seconds)
         is_dragging = asked_at - self._drawn_at < DRAG_GAP
+        if not is_dragging:
+            self._least_seconds = 0
+        least = min(max(LEAST_BUDGET, WORTH_DETAIL * self._least_seconds), FRAME_BUDGET / 2)
+        budget = max(spare, least, FIT_SHARE * fit_seconds)
         coarsest = sqrt(max(1, pixels / FEWEST_PIXELS))
         step = 1.0
         if is_dragging or self._exact_seconds > PATIENCE:
@@ -59,7 +64,10 @@ class Pace:
                 self._exact_seconds = inf
                 self.has_quick_numbers = False
                 self._step = step = min(RETREAT * step, coarsest)
-        fitting = step * sqrt((thread_time() - started) / budget)  # time goes by area
+        seconds = thread_time() - started
+        if step == coarsest:
+            self._least_seconds = seconds
+        fitting = step * sqrt(seconds / budget)  # time goes by area
         self._step += (SMOOTHING if is_dragging else 1) * (min(fitting, coarsest) - self._step)
         self._drawn_at = perf_counter()
         return picture

@@ -193,7 +193,7 @@ class PictureRequest(Request[Picture]):
             return shade_probabilities(grid.labels, certainty, colours, self.is_dark), levels
         shown = fitted.on_plane
         # Measured at the points, so that panning does not change the shading.
-        typical = shown.decision(shown.shadows[:: 1 + len(shown.shadows) // SHADING_POINTS]).margin
+        typical = shown.decide(shown.shadows[:: 1 + len(shown.shadows) // SHADING_POINTS]).margin
         full_margin = float(np.sort(typical)[len(typical) * 9 // 10]) * FULL_SHADE
         return shade_regions(grid.labels, grid.margin, colours, full_margin, self.is_dark), []
 

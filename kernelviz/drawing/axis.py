@@ -9,6 +9,7 @@ from kernelviz.scene.scene import Scene
 from kernelviz.scene.times import Kind
 
 Ticks = list[tuple[float, str]]
+MOST_TICKS = 18  # on a large screen, more would turn the grid into graph paper
 LONGEST_TICK = 6  # digits and sign, which is what the gutter beside a plot holds
 
 
@@ -23,7 +24,7 @@ class Axis(NamedTuple):
     @classmethod
     def between(cls, low: float, high: float, most: float, kind: Kind = "numbers") -> "Axis":
         """Round numbers, dates or clock times, about `most` of them or fewer."""
-        least = (high - low) / max(most, 2.5)
+        least = (high - low) / min(max(most, 2.5), MOST_TICKS)
         if kind != "numbers":
             timed = (date_ticks if kind == "dates" else clock_ticks)(low, high, least)
             if timed:

@@ -79,8 +79,10 @@ class Canvas:
         self.result = result if is_same_plane else None
         if (picture := self.picture) and picture.pixels is not None and self.theme.style.shading:
             self.image.display(picture.pixels, picture.box)
+            self.plot.painted_over = picture.box
         else:
             self.image.clear_pixels()
+            self.plot.painted_over = None
         self.points = scene.points
         if (lifts := placing.lifts(picture, scene.points)) is not None:
             if self._held:

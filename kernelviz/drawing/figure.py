@@ -6,7 +6,7 @@ from traceback import clear_frames
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView
 
 from kernelviz.analysis.fitting import needs_kernel
@@ -76,6 +76,7 @@ class Figure(GestureView):
         self.pacing = Pacing(self, self.viewport().update)
         # Only `redraw` starts a paint.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)  # to fill is quicker than to copy
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(f"{self.title} figure")
         self.setAcceptDrops(False)
@@ -272,7 +273,12 @@ class Figure(GestureView):
             self._has_failed = False
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        painter.fillRect(exposed, QColor(self.theme.background))
+        bare = QRegion(exposed.toAlignedRect())
+        for plot in self.main_plots:
+            if plot.is_shown and plot.painted_over == plot.box:
+                bare -= plot.area.toRect().adjusted(1, 1, -1, -1)
+        for rect in bare:  # type: ignore[attr-defined]
+            painter.fillRect(rect, QColor(self.theme.background))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

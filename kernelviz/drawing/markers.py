@@ -56,6 +56,11 @@ class Marker:
             return cls(0, theme.muted, 3.7)
         return cls(label, theme.readable(scene.classes[label].colour))
 
+    def side(self, theme: Theme, ratio: float) -> int:
+        """Of the square of device pixels that it fits in."""
+        border = 3.5 if self.ringed or self.framed else min(3.5, 0.5 + theme.scale)
+        return 2 * ceil((1.5 * self.radius * theme.scale + border) * ratio)
+
     def paint(self, painter: QPainter, theme: Theme) -> None:
         """Centred on the painter's origin."""
         radius = self.radius * theme.scale
@@ -145,7 +150,7 @@ Entry = tuple[Marker | None, str]  # of a legend
 
 @lru_cache(maxsize=2048)
 def sprite(marker: Marker, theme: Theme, ratio: float) -> QPixmap:
-    side = 2 * ceil((1.5 * marker.radius * theme.scale + 3.5) * ratio)
+    side = replace(marker, ringed=1).side(theme, ratio)  # so that icons have one size
     pixmap = QPixmap(side, side)
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
@@ -204,7 +209,8 @@ def draw_points(
     )
     shape = (len(scene.classes), 2, 2, 5, 2, OPACITY_STEPS + 1, 2, len(colours))
     codes = np.ravel_multi_index(tuple(np.asarray(role, dtype=int) for role in roles), shape)
-    used, kinds = np.unique(codes, return_inverse=True)
+    used = np.flatnonzero(np.bincount(codes))
+    kinds = np.searchsorted(used, codes)
     shrink = LIGHTEST if np.any(steps) else 1
     ring_opacity, frame_opacity = (
         1 if np.count_nonzero(marked) < MANY_RINGS else 0.35 for marked in (ringed, framed)
@@ -244,13 +250,16 @@ def _picture(marker: Marker, theme: Theme) -> QPicture:
 def _stamp(ink: Ink, markers: tuple[Marker, ...], kinds: Ints, at: Floats) -> None:
     """All the points in one call, in their own order, from one sheet of sprites."""
     ratio = ink.painter.device().devicePixelRatioF()
-    sheet, side = _sprite_sheet(markers, ink.theme, ratio)
+    sheet, cell = _sprite_sheet(markers, ink.theme, ratio)
     # Each row is laid out as a PixmapFragment: centre, source corner, source size, scale,
     # rotation and opacity. Qt takes the first one and a count.
-    fields = np.empty((len(at), 10))
-    fields[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
-    fields[:, :2] = np.round(bounded(at) * ratio) / ratio
-    fields[:, 3], fields[:, 2] = np.multiply(np.divmod(kinds, SHEET_COLUMNS), side)
+    sides = np.array([marker.side(ink.theme, ratio) for marker in markers])
+    insets = (cell - sides) // 2  # the clear border need not be copied
+    rows, columns = np.divmod(np.arange(len(markers)), SHEET_COLUMNS)
+    of_kinds = np.tile([0, 0, 0, 0, 0, 0, 1 / ratio, 1 / ratio, 0, 1], (len(markers), 1))
+    of_kinds[:, 2:6] = np.transpose([columns * cell + insets, rows * cell + insets, sides, sides])
+    fields = of_kinds.take(kinds, axis=0)
+    fields[:, 0], fields[:, 1] = np.round(bounded(at.T) * ratio) / ratio
     first: Any = Shiboken.wrapInstance(fields.ctypes.data, QPainter.PixmapFragment)
     ink.painter.drawPixmapFragments(first, len(fields), sheet)
 
@@ -258,17 +267,17 @@ def _stamp(ink: Ink, markers: tuple[Marker, ...], kinds: Ints, at: Floats) -> No
 @lru_cache(maxsize=32)
 def _sprite_sheet(markers: tuple[Marker, ...], theme: Theme, ratio: float) -> tuple[QPixmap, int]:
     sprites = [sprite(marker, theme, ratio) for marker in markers]
-    side = max(each.width() for each in sprites)
-    sheet = QPixmap(side * SHEET_COLUMNS, side * ceil(len(sprites) / SHEET_COLUMNS))
+    cell = max(each.width() for each in sprites)
+    sheet = QPixmap(cell * SHEET_COLUMNS, cell * ceil(len(sprites) / SHEET_COLUMNS))
     sheet.fill(Qt.GlobalColor.transparent)
     with QPainter(sheet) as painter:
         for index, each in enumerate(sprites):
             row, column = divmod(index, SHEET_COLUMNS)
-            inset = (side - each.width()) // 2
+            inset = (cell - each.width()) // 2
             painter.drawPixmap(
-                each.rect().translated(column * side + inset, row * side + inset), each
+                each.rect().translated(column * cell + inset, row * cell + inset), each
             )
-    return sheet, side
+    return sheet, cell
 
 
 def marker_scale(count: int, area: float) -> float:

@@ -14,6 +14,7 @@ Bools = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(float).eps)
 SHORT_BUFFER = 256  # numbers; shorter rows do gain by being copied together
+SHORT_ROW = 8  # numbers
 SINGLE_PRECISION = 2.0**-24  # the most that rounding to a float32 changes a number by, as a share
 
 
@@ -41,3 +42,9 @@ def row_by_row() -> Iterator[None]:
 def grid_points(xs: Floats, ys: Floats) -> Floats:
     """Every (x, y) of the grid as a row, with x running fastest."""
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+
+
+def extremes(X: Floats) -> tuple[Floats, Floats]:
+    """The least and the greatest of each column. numpy is slow to go down a few short rows."""
+    columns = np.asfortranarray(X) if X.shape[1] < SHORT_ROW else X
+    return columns.min(axis=0), columns.max(axis=0)

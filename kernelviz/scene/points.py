@@ -47,7 +47,8 @@ class Points:
     def indexes_of(self, ids: ArrayLike) -> Ints:
         """The positions of those ids that are still here, in the order given."""
         wanted = np.asarray(ids, dtype=np.int64)
-        return np.searchsorted(self.ids, wanted[np.isin(wanted, self.ids)])
+        places = np.searchsorted(self.ids, wanted)
+        return places[np.searchsorted(self.ids, wanted, "right") > places]
 
     def matched(self, older: "Points", values: NDArray[Any], fill: object) -> NDArray[Any]:
         """`values`, one for each of the `older` points, as one for each of these.

@@ -14,8 +14,10 @@ class Canvas:
         self.now = 0.0
         self.pace = Pace()
         self.exact_seconds = 0.0
+        self.fixed_seconds = 0.0
 
     def draw(self, step):
+        self.now += self.fixed_seconds
         for _ in range(1000):
             self.now += self.exact_seconds / step**2 / 1000
             interrupt.checkpoint()
@@ -65,3 +67,12 @@ def test_a_model_that_turns_slow_does_not_keep_the_user_waiting(canvas):
     canvas.exact_seconds = 10
     step, seconds = canvas.first(after=1)
     assert step > 1 and seconds < 4 * PATIENCE
+
+
+def test_a_draft_is_not_made_coarser_where_that_saves_next_to_nothing(canvas):
+    canvas.exact_seconds = 0.03
+    canvas.fixed_seconds = 0.003
+    painting = pace_module.paint_seconds.set(FRAME_BUDGET)
+    step, seconds = [*canvas.drag(), *canvas.drag()][-1]
+    pace_module.paint_seconds.reset(painting)
+    assert step <= 8 and seconds < 0.004

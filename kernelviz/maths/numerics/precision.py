@@ -3,7 +3,7 @@
 import numpy as np
 
 from kernelviz.errors import InputError
-from kernelviz.maths.arrays import EPSILON, Floats
+from kernelviz.maths.arrays import EPSILON, Floats, extremes
 from kernelviz.maths.kernels import Kernel
 from kernelviz.maths.numerics.decision import Decision
 
@@ -29,8 +29,8 @@ def sample_of(X: Floats) -> Floats:
 
 def check_places(X: Floats) -> Floats:
     """Where to check a model of X: at some of the points, and all over the box around them."""
-    low = X.min(axis=0)
-    width = np.ptp(X, axis=0)
+    low, high = extremes(X)
+    width = high - low
     shares = np.random.default_rng(0).uniform(-0.2, 1.2, (SAMPLE, X.shape[1]))
     # Just past two corners, and off the diagonal, where symmetric points would have a true tie.
     beyond = np.linspace(0.1, 0.13, X.shape[1])

@@ -15,7 +15,7 @@ from kernelviz.maths.kernels.base import MAX_FEATURES
 from kernelviz.maths.numerics.blocks import USUAL_ROUNDING, WORTH_THREADS, Blocks, sides
 from kernelviz.maths.numerics.decision import Decision, Verdict
 from kernelviz.maths.numerics.expansion import Expansion
-from kernelviz.maths.numerics.grid.chebyshev import Interpolant, interpolate_at
+from kernelviz.maths.numerics.grid.chebyshev import WORTH_INTERPOLATING, Interpolant, interpolate_at
 from kernelviz.maths.numerics.reach import WIDEST_CELL, cells, reach
 from kernelviz.maths.numerics.restriction import Restricted
 from kernelviz.maths.parallel import in_parallel
@@ -47,7 +47,8 @@ def evaluate(expansion: Expansion, P: Floats, typical: float) -> Floats:
 
 def decide(decision: Decision, P: Floats, field: Interpolant | None = None) -> Verdict:
     """The exact verdict at each row of P. `field` interpolates the scores, perhaps elsewhere."""
-    is_covered = len(P) >= FEW_POINTS and field and field.covers(P) and field.is_precise
+    is_long = len(P) >= FEW_POINTS or len(P) * len(decision.expansion.centres) > WORTH_INTERPOLATING
+    is_covered = is_long and field and field.covers(P) and field.is_precise
     winner = np.empty(len(P), np.int16)
     margin = np.zeros(len(P))
     for rows in chunks(len(P), decision.count, numbers=2**22):

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts1
 
-from kernelviz.maths.arrays import EPSILON, Floats, grid_points
+from kernelviz.maths.arrays import EPSILON, Floats, grid_points, row_by_row
 from kernelviz.maths.interrupt import chunks
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.wide import FLOOR, Wide
@@ -32,7 +32,8 @@ class Interval:
 
     def basis(self, x: Floats) -> Floats:
         """(n, count) Chebyshev polynomials at x."""
-        T = np.ones((max(2, self.count), len(x)))
+        T = np.empty((max(2, self.count), len(x)))
+        T[0] = 1
         T[1] = (x - self.middle) / (self.radius or 1)
         m = 1  # the last row that is known
         while more := min(m, len(T) - 1 - m):  # T_{m+j} = 2 T_m T_j − T_{m−j} doubles the rows
@@ -159,12 +160,15 @@ def _directly(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
 def _separably(expansion: Expansion, xs: Floats, ys: Floats) -> Floats:
     """A row factor times a column factor: len(xs) + len(ys) exponentials for each centre."""
     samples = np.zeros((expansion.count, len(ys), len(xs))) + expansion.bias.plain()[:, None, None]
+    log_factor = expansion.kernel.log_factor
     for some in chunks(len(expansion.centres), len(xs) + len(ys), numbers=2**17):
-        x, y = _coordinates(expansion.centres[some])
-        across = expansion.kernel.log_factor(xs - x[:, None])
-        down = expansion.kernel.log_factor(ys - y[:, None]) + expansion.log_fading[some, None]
-        across, down = (np.exp(np.maximum(logs, FLOOR)) for logs in (across, down))
-        add_products(samples, expansion.weights[some], down, across)
+        x, y = map(np.ascontiguousarray, _coordinates(expansion.centres[some]))
+        with row_by_row():
+            across, down = log_factor(xs[:, None] - x), log_factor(ys[:, None] - y)
+            down += expansion.log_fading[some]
+            for logs in (across, down):
+                np.exp(logs.clip(FLOOR, None, out=logs), out=logs)
+            add_products(samples, expansion.weights[some], down.T, across.T)
     return samples
 
 

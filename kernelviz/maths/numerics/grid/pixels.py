@@ -47,7 +47,10 @@ class PixelGrid:
 
 def places(mask: Bools) -> tuple[Ints, Ints]:
     """np.nonzero, which is ten times slower on two axes than on one."""
-    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    if np.isfortran(mask):  # it would be copied row by row
+        columns, rows = places(mask.T)
+    else:
+        rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
     return rows, columns
 
 

@@ -13,8 +13,8 @@ from kernelviz.maths.numerics.expansion import Scores
 LARGEST_DECAY = 70  # k may fall by e to this power across the view, and stay a normal float32
 FARTHEST = 1e15  # a longer distance, or one over this, has no square in single precision
 WORTH_SCREENING = 10_000  # kernel values
-BLOCK = 2**16  # kernel values at a time, so that they stay in the cache
-PLACES = 2048  # in a block, which leaves few terms to be summed in single precision
+BLOCK = 100_000  # kernel values at a time, so that they stay in the cache
+PLACES = 4096  # in a block, which leaves few terms to be summed in single precision
 # Each of these many roundings changes k, or a distance, by at most SINGLE_PRECISION of its size.
 VALUE_ROUNDINGS = 32
 DISTANCE_ROUNDINGS = 12
@@ -48,6 +48,7 @@ class _Screened:
         self._decision = decision
         self._middle = middle
         self._centres = centres.astype(np.float32)
+        self._are_on_plane = not centres[:, 2].any()
         self._roundings = roundings  # in one kernel value
         self._weights = np.vstack([expansion.weights.T, expansion.weight_sizes]).astype(np.float32)
         self._bias = expansion.bias.plain()
@@ -82,7 +83,7 @@ class _Screened:
             across, up, off = self._centres[some].T[:, :, None]
             squares = _squared(x - across)
             squares += _squared(y - up)
-            if off.any():
+            if not self._are_on_plane:
                 squares += off**2
             K = kernel.at_distance(np.sqrt(squares, out=squares)).plain()
             sums += (self._weights[:, None, some] @ K)[:, 0]  # row by row, which BLAS does quicker

@@ -19,6 +19,7 @@ AROUND = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)]).T
 def trace(grid: PixelGrid, decision: Decider, points: Floats | None) -> None:
     side = DRAFT_LATTICE if points is None else LATTICE
     step = 2 ** max(0, int(np.log2(min(grid.open.shape) / side)))
+    fill_in = guess if grid.open.all() else _guess_the_open
     lattice = grid[::step, ::step]
     lattice.settle(decision, *places(lattice.open))
     seeds = under(grid, np.empty((0, 2)) if points is None else points)
@@ -27,7 +28,7 @@ def trace(grid: PixelGrid, decision: Decider, points: Floats | None) -> None:
         step //= 2
         level = grid[::step, ::step]
         around_dips = _neighbourhoods(level, dips // step)
-        guess(level)
+        fill_in(level)
         doubts = [edges(level.labels), around_dips.reshape(2, -1)]
         if step == 1:
             doubts += [seeds, _rim(*level.open.shape)]
@@ -83,11 +84,16 @@ def _descend(level: PixelGrid, around: Ints) -> Ints:
 
 
 def guess(level: PixelGrid) -> None:
-    """Fill in the open pixels from the coarser level: first along its rows, then between them."""
-    where = places(~level.open)
-    known = level.labels[where], level.margin[where]
+    """Fill in the pixels from the coarser level: first along its rows, then between them."""
     _fill_between(level.labels[::2].T, level.margin[::2].T)
     _fill_between(level.labels, level.margin)
+
+
+def _guess_the_open(level: PixelGrid) -> None:
+    """The same, but it keeps what an earlier stage has decided."""
+    where = places(~level.open)
+    known = level.labels[where], level.margin[where]
+    guess(level)
     level.labels[where], level.margin[where] = known
 
 
