@@ -7,6 +7,7 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 
 import kernelviz as kv
 from kernelviz.maths.anatomy import PointKind
+from kernelviz.maths.numerics import libsvm
 
 QUERIES = np.random.default_rng(0).normal(size=(200, 2))
 MOONS = make_moons(80, noise=0.25, random_state=0)
@@ -209,3 +210,16 @@ def test_a_nu_that_leaves_no_margin_is_refused_with_one_that_does(classes):
 def test_where_no_nu_leaves_a_margin_the_refusal_names_none():
     with pytest.raises(kv.InputError, match="try svm"):
         kv.fit([-1, 1, -2, 2], [0, 0, 1, 1], "linear", "nu_svm")
+
+
+@pytest.mark.parametrize("method", ["svr(C=10000)", "nu_svr(C=1000)"])
+def test_a_large_c_reaches_the_optimum_without_libsvms_long_tail(method, monkeypatch):
+    monkeypatch.setattr(libsvm, "MAX_ITERATIONS", 1)
+    x, t = wave(300)
+    model = kv.fit(x, t, "rbf(gamma=0.5)", method)
+    K = np.exp(-0.5 * (x - x.T) ** 2)
+    a = model.expansion.weights[:, 0]
+    slack = np.maximum(np.abs(model.predict(x) - t) - model.epsilon, 0)
+    primal = a @ K @ a / 2 + np.abs(a).max() * slack.sum()
+    dual = a @ t - model.epsilon * np.abs(a).sum() - a @ K @ a / 2
+    assert dual == pytest.approx(primal, rel=1e-3)

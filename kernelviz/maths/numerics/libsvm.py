@@ -45,6 +45,10 @@ def stopping_after(steps: int) -> Iterator[None]:
         _most_steps.reset(token)
 
 
+def quick_steps(points: int) -> int:
+    return int(QUICK_WORK / (points + 100))
+
+
 def svc(kernel: Kernel, X: Floats, members: Ints, C: float, emphasis: Floats) -> Machines:
     """A machine for each pair of classes, positive for the later one.
 
@@ -126,7 +130,7 @@ def _solve(estimator: str, kernel: Kernel, X: Floats, y: Any, **settings: Any) -
     if watcher.get() is None:
         return _run(*arguments, MAX_ITERATIONS)
     if len(X) <= QUICK_POINTS:
-        solution = _run(*arguments, int(QUICK_WORK / (len(X) + 100)))
+        solution = _run(*arguments, quick_steps(len(X)))
         if solution.converged:
             return solution
     return call_in_child_process(_run, *arguments, MAX_ITERATIONS)

@@ -12,7 +12,8 @@ from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.folds import offered_gram
 from kernelviz.maths.numerics.inner_product import is_inner_product
 from kernelviz.maths.numerics.interior_point import solve_primal
-from kernelviz.maths.numerics.low_rank import low_rank_factor
+from kernelviz.maths.numerics.libsvm import QUICK_POINTS, quick_steps, stopping_after
+from kernelviz.maths.numerics.low_rank import FEWEST_POINTS, low_rank_factor
 from kernelviz.maths.numerics.margin_problem import SOLVER_TOLERANCE, Machines, MarginProblem
 from kernelviz.maths.numerics.precision import TOLERANCE, sample_of
 from kernelviz.maths.numerics.primal import FeatureMap, has_design, is_primal, primal_expansion
@@ -24,6 +25,7 @@ HOPELESS = 10  # with this many times more noise than is allowed, LIBSVM is not 
 MANY_POINTS = 1000  # past this, a problem that is noisy for LIBSVM also takes it many seconds
 MOST_PRIMAL_WORK = 2e9  # points × features² for one Newton step, which then takes about a second
 FEW_MACHINES = 50  # with more, each is quicker on its own points than all are on all
+SMALL_RANK = 200  # up to here, Newton's method takes a tenth of a second on few points
 MOST_FACTORED = 2000  # points whose Gram matrix is split into features for a second attempt
 
 
@@ -62,6 +64,8 @@ def solve_machines(
     crawls = first.budget and noise > first.tolerance  # as it does where a free margin is thin
     if crawls or (features and (len(X) > MANY_POINTS or is_hopeless)):
         attempts.reverse()
+    elif kernel.is_mercer and kernel.is_smooth and len(X) <= QUICK_POINTS:
+        attempts.insert(0, lambda: _soonest(features, stable, X, problems, by_libsvm))
     for attempt in attempts:
         if found := attempt():
             machines = _checked(with_gaps_closed(found, X, problems), X, problems)
@@ -89,6 +93,34 @@ def _in_primal(
 ) -> Machines | None:
     """With the kernel's own features or, if it has none, with any Φ for which K = ΦΦᵀ."""
     Phi = features.design(X) if features else _factor(kernel, X)
+    return _with_design(Phi, features, kernel, X, problems)
+
+
+def _soonest(
+    features: FeatureMap | None,
+    kernel: Kernel,
+    X: Floats,
+    problems: list[MarginProblem],
+    by_libsvm: Callable[[Kernel], Machines],
+) -> Machines | None:
+    """At a large C, LIBSVM may take millions of steps. In a low rank, Newton's method takes 20."""
+    with stopping_after(quick_steps(len(X))):
+        if (machines := by_libsvm(kernel)).converged:
+            return machines
+    if features:
+        return _in_primal(features, kernel, X, problems)
+    Phi = low_rank_factor(kernel, X) if len(X) >= FEWEST_POINTS else _factor(kernel, X)
+    is_low = Phi is not None and Phi.shape[1] <= max(len(X) / 2, SMALL_RANK)
+    return _with_design(Phi, None, kernel, X, problems) if is_low else None
+
+
+def _with_design(
+    Phi: Floats | None,
+    features: FeatureMap | None,
+    kernel: Kernel,
+    X: Floats,
+    problems: list[MarginProblem],
+) -> Machines | None:
     if Phi is None or sum(Phi.shape) * Phi.shape[1] ** 2 > MOST_PRIMAL_WORK:
         return None
     weights = np.zeros((len(X), len(problems)))
