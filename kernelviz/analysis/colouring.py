@@ -153,7 +153,8 @@ class ColourScale:
 
     def shades(self, values: Floats) -> Ints:
         along = (values - self.low) * ((SHADES - 1) / (self.high - self.low))
-        return np.asarray(np.clip(np.nan_to_num(along, copy=False), 0, SHADES - 1), np.uint8)
+        np.fmax(along, 0, out=along)  # which also takes NaN to 0
+        return np.asarray(np.minimum(along, SHADES - 1, out=along), np.uint8)
 
     def heat(self, values: Floats) -> Pixels:
         """Opaque, and clear where a value is missing."""
@@ -171,4 +172,8 @@ class ColourScale:
         level = np.linspace(self.low, self.high, SHADES) / self.high
         negative, positive = map(rgb, DARK_TINTS if self.is_dark else TINTS)
         colours = np.where(level[:, None] < 0, negative, positive)
-        return pack(colours, 0.7 * np.abs(level))[self.shades(values)]
+        table = pack(colours, 0.7 * np.abs(level))
+        pixels = np.empty(values.shape, np.uint32)
+        for rows in chunks(len(values), values.shape[1]):
+            table.take(self.shades(values[rows]), out=pixels[rows], mode="clip")
+        return pixels

@@ -1,5 +1,7 @@
 """Scores as numbers over the canvas."""
 
+from math import ceil
+
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.numerics.expansion import Expansion
 from kernelviz.maths.numerics.grid.chebyshev import evaluate_grid
@@ -15,9 +17,12 @@ CONTOUR_STEP = 3  # pixels between a contour's vertices
 
 
 def field_values(
-    problem: Problem, scores: Expansion, box: Box, size: tuple[int, int]
+    problem: Problem, scores: Expansion, box: Box, size: tuple[int, int], step: float = 1
 ) -> tuple[Floats, Floats, Floats, slice]:
-    """The values (S, len(ys), len(xs)), xs, ys, and which of those a contour needs."""
+    """The values (S, len(ys), len(xs)), xs, ys, and which of those a contour needs.
+
+    A draft has a value only at every `step`-th pixel.
+    """
     if not problem.frame.is_whole:
         scores = restrict(scores, problem.frame.subspace)
     is_costly = (
@@ -25,8 +30,8 @@ def field_values(
         and scores.kernel.nodes(USUAL_WIDTH) > ROUGH_NODES
         and len(scores.centres) > FEW_TERMS
     )
-    step = COSTLY_FIELD_STEP if is_costly else 1
-    xs, ys = box.pixel_centres(*(max(2, count // step) for count in size))
+    step = max(step, COSTLY_FIELD_STEP if is_costly else 1)
+    xs, ys = box.pixel_centres(*(max(2, int(count / step)) for count in size))
     x_scale, y_scale = problem.axis_scales
     values = evaluate_grid(scores, x_scale.forward(xs), y_scale.forward(ys))
-    return values, xs, ys, slice(None, None, 1 if is_costly else CONTOUR_STEP)
+    return values, xs, ys, slice(None, None, ceil(CONTOUR_STEP / step))

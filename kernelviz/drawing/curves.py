@@ -9,7 +9,7 @@ from kernelviz.analysis.contours import Lines
 from kernelviz.analysis.curve import Curve, has_bumps, shows_prior
 from kernelviz.analysis.picture import Picture
 from kernelviz.drawing.ink import Ink
-from kernelviz.drawing.lines import draw_lines
+from kernelviz.drawing.lines import draw_area, draw_lines
 from kernelviz.drawing.markers import (
     BAND,
     BAND_OPACITY,
@@ -94,7 +94,7 @@ def _draw_curve(ink: Ink, plot: Plot, curve: Curve, scene: Scene, width: float) 
         lows, highs = (graph(plot, curve.x, curve.mean + sign * half) for sign in (-1, 1))
         opacity = theme.wash(OUTER_BAND_OPACITY if index else BAND_OPACITY)
         for low, high in zip(lows, highs, strict=True):
-            ink.area(plot.pixels(np.vstack([low, high[::-1]])), theme.first, opacity)
+            draw_area(ink, plot, np.vstack([low, high[::-1]]), theme.first, opacity)
     draw(
         curve.sketch_x,
         curve.bumps,

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 from shiboken6 import VoidPtr
@@ -110,6 +110,9 @@ class Ink:
     def lines(self, lines: list[np.ndarray], pen: QPen) -> None:
         self.painter.setPen(pen)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        if len(lines) > 1 and all(len(points) == 2 for points in lines):
+            self.painter.drawLines([QLineF(*ends) for ends in np.reshape(lines, (-1, 4)).tolist()])
+            return
         for points in lines:
             step = len(points) + 1 if self.still else PIECE
             is_dashed_in_pieces = len(points) > step + 1 and pen.style() != Qt.PenStyle.SolidLine

@@ -1,17 +1,18 @@
 """A pyqtgraph view with axes, placed by hand so that its pixels are known exactly."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPicture
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from kernelviz.analysis.colouring import Pixels
 from kernelviz.drawing.axis import Axis, Ticks
 from kernelviz.drawing.ink import Ink, as_image
+from kernelviz.drawing.replay import Replay
 from kernelviz.drawing.style import AS_IN_WINDOW
 from kernelviz.drawing.text import named
 from kernelviz.drawing.theme import Theme
@@ -90,12 +91,6 @@ def _laid_on(background: str, image: QImage) -> QImage:
     return opaque
 
 
-class _Recorded(NamedTuple):
-    key: object  # all that the picture depends on
-    picture: QPicture
-    written: list[QRectF]
-
-
 class Plot:
     def __init__(self, scene: Any, theme: Theme, is_main: bool = False) -> None:
         """A main plot takes the limits and titles of the theme's style."""
@@ -112,7 +107,7 @@ class Plot:
         self.kinds: tuple[Kind, Kind] = ("numbers", "numbers")  # or dates, or clock times
         self.is_shown = False
         self.painted_over: Box | None = None  # the extent of an opaque image, if it shows one
-        self._recorded: _Recorded | None = None
+        self._axes = Replay()
         scene.addItem(self.view)
 
     def hide(self) -> None:
@@ -194,23 +189,9 @@ class Plot:
         return QPointF(x, y)
 
     def draw_axes(self, ink: Ink) -> None:
-        """The frame and, unless the plot has none, the grid, the numbers and the titles.
-
-        On screen they are recorded once and played again, since a drag seldom changes them.
-        """
-        if ink.still:
-            self._draw_axes(ink)
-            return
+        """The frame and, unless the plot has none, the grid, the numbers and the titles."""
         axes = self.titles, self.gutter, self.kinds, self.x_axis, self.y_axis
-        key = self.area, self.box, axes, ink.bounds, list(ink.written)
-        if self._recorded is None or self._recorded.key != key:
-            picture = QPicture()
-            with QPainter(picture) as painter:
-                painter.setRenderHints(ink.painter.renderHints())
-                self._draw_axes(replace(ink, painter=painter))
-            self._recorded = _Recorded(key, picture, list(ink.written))
-        ink.written[:] = self._recorded.written
-        ink.painter.drawPicture(0, 0, self._recorded.picture)
+        self._axes.draw(ink, (self.area, self.box, axes), self._draw_axes)
 
     def _draw_axes(self, ink: Ink) -> None:
         ink.box(self.area.adjusted(-0.5, -0.5, 0.5, 0.5), edge=self.theme.rule)

@@ -7,6 +7,7 @@ import pytest
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 
+from kernelviz.drawing.lines import telling_vertices
 from kernelviz.scene import edits
 from kernelviz.scene.box import Box
 from kernelviz.scene.points import Points
@@ -69,3 +70,15 @@ def test_the_prior_shows_nothing_of_the_posterior():
             assert any(f"prior mean {Y.mean():.4f}" in text.words for text in read(figure))
             pictures.append(pixels_of(figure))
     assert np.abs(pictures[0] - pictures[1]).max() < 3
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_line_on_screen_loses_vertices_but_not_its_course(seed):
+    random = np.random.default_rng(seed)
+    x = np.arange(1000.0)
+    kinks = np.abs(x[:, None] - random.uniform(0, 1000, 8)) @ random.normal(0, 0.2, 8)
+    y = 100 * np.sin(x / random.uniform(60, 200)) + kinks
+    is_kept = telling_vertices(np.column_stack([x, y]))
+    across_line = (np.interp(x, x[is_kept], y[is_kept]) - y) / np.hypot(1, np.gradient(y))
+    assert is_kept.mean() < 0.25
+    assert np.abs(across_line).max() < 0.4

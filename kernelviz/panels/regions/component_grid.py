@@ -1,5 +1,6 @@
 """Every component of a projection, each on a small canvas of its own."""
 
+from dataclasses import replace
 from math import ceil, floor
 
 import numpy as np
@@ -12,6 +13,7 @@ from kernelviz.drawing.canvas import MARKERS_IN_EXPORT, MARKERS_ON_SCREEN, Canva
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.feed import Result
 from kernelviz.drawing.ink import Ink
+from kernelviz.drawing.replay import Replay
 from kernelviz.drawing.text import named
 from kernelviz.maths.notation import fixed, subscript
 from kernelviz.scene import edits
@@ -45,6 +47,7 @@ class ComponentGrid:
         self._tiles: list[Canvas] = []  # in the order of the components
         self._columns = 1
         self._titles = ("", "")
+        self._axes = Replay()
         self._results: list[Result[Picture]] = []
         self._results_of: Result[ComponentFields] | None = None
 
@@ -141,7 +144,11 @@ class ComponentGrid:
             if tile is not editor.canvases[0]:
                 tile.draw(ink, editor.drawn, editor.focus)
             _draw_title(ink, tile.plot.area, index, found)
-        self._draw_axes(ink)
+        places = [(tile.plot.area, tile.plot.box) for tile in self._tiles]
+        # They lie clear of the titles, whose numbers change with each fit.
+        self._axes.draw(
+            replace(ink, written=[]), (places, self.area, self._titles), self._draw_axes
+        )
         if found and ink.theme.style.legend:
             self._draw_key(ink, found)
         elif self.feed.notice:
