@@ -33,6 +33,7 @@ from kernelviz.scene.columns import Numbers
 from kernelviz.scene.dataset import Dataset, Roles, Rows
 from kernelviz.scene.knobs import knobs
 from kernelviz.scene.scene import Scene
+from kernelviz.workbench.playing import PlayButton
 
 SIZES = (2, 50, 500, 5000, 100_000)
 TEXTS = [*KERNELS, "rbf(gamma=2) + 0.1*linear", "exp(-norm(x-y)^2) * (1 + dot(x,y))"]
@@ -89,23 +90,25 @@ def sizes():
 
 
 def sliders():
-    def sweep(scene, knob):
-        turned = (knob.turned(scene.setting, knob.spec.at(t)) for t in np.linspace(0, 1, 5))
-        return [str(scene.setting), knob.name, *(picture_time(edits.use(scene, s)) for s in turned)]
+    """Of each slider's nine even places, the slowest, and the largest step from one to the next."""
 
+    def sweep(scene, knob):
+        turned = [knob.turned(scene.setting, knob.spec.at(t)) for t in np.linspace(0, 1, 9)]
+        times = np.array([timed(partial(picture_time, edits.use(scene, s)))[0] for s in turned])
+        step = np.exp(np.abs(np.diff(np.log(times))).max())
+        return [
+            len(scene.points),
+            turned[times.argmax()],
+            knob.name,
+            *map(round, (times.max(), step)),
+        ]
+
+    kv.fit([0, 1], [0, 1], method="svm")
     scenes = [blobs(500, 2, kernel, "ridge") for kernel in KERNELS]
-    rows = [(scene, knob) for scene in scenes for knob in knobs(scene.setting) if knob.part == 0]
-    scenes = [blobs(500, 2, None, method) for method in METHODS]
-    rows += [(scene, knobs(scene.setting)[-1]) for scene in scenes]
-    rows += [
-        (scene, knobs(scene.setting)[0])
-        for scene in (blobs(100_000), blobs(20_000, 2, None, "ridge"))
-    ]
-    table(
-        "Along each slider, ms",
-        ["model", "slider", "0", "¼", "½", "¾", "1"],
-        (sweep(*row) for row in rows),
-    )
+    scenes += [blobs(count, 3, None, method) for count in (500, 3000) for method in METHODS]
+    scenes += [blobs(100_000), blobs(20_000, 2, None, "ridge")]
+    rows = (sweep(scene, knob) for scene in scenes for knob in knobs(scene.setting))
+    table("Along each slider", ["points", "slowest at", "slider", "ms", "largest step, ×"], rows)
 
 
 def gesture(window, kind="drag"):
@@ -159,6 +162,31 @@ def gestures():
                         yield [shown, count, kind, *gesture(window, kind)]
 
     table("Gestures", ["canvas", "points", "gesture", *GESTURE], rows())
+
+
+def drags():
+    def row(method, count):
+        with bench(blobs(count, 3, None, method)) as window:
+            window.size_canvas(1024, 768)
+            return [method, count, *gesture(window)]
+
+    rows = (row(method, count) for method in METHODS for count in (50, 500))
+    table("Dragging a point, with three classes", ["method", "points", *GESTURE], rows)
+
+
+def playback():
+    def row(count, classes, method):
+        with bench(blobs(count, classes, None, method)) as window:
+            window.size_canvas(1024, 768)
+            buttons = window.window.findChildren(PlayButton)
+            for button in filter(PlayButton.isVisible, buttons):
+                button.click()
+                done = window.follow(lambda frame: None, 2, button.pause)
+                yield [method, count, button.accessibleName(), *(f"{each:,.0f}" for each in done)]
+
+    cases = [(n, 3, m) for m in ("centroid", "svm", "perceptron", "gp") for n in (200, 2000)]
+    rows = (each for case in cases for each in row(*case))
+    table("Playing a slider", ["method", "points", "button", *GESTURE], rows)
 
 
 def many_columns(X, y):
@@ -310,6 +338,8 @@ SECTIONS = (
     sizes,
     sliders,
     gestures,
+    drags,
+    playback,
     steering,
     panels,
     files,
