@@ -18,9 +18,10 @@ from kernelviz.api.rendering import RenderOptions, render
 from kernelviz.api.threads import suitable_threads
 from kernelviz.errors import InputError
 from kernelviz.files import predictions
-from kernelviz.files.scene_file import SUFFIX, save_scene
+from kernelviz.files.scene_file import save_scene
 from kernelviz.files.sources import Source
 from kernelviz.files.statistics import Figures, statistics
+from kernelviz.files.suffixes import SCENE_SUFFIX
 from kernelviz.files.tables import Table
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.notation import counted
@@ -183,8 +184,10 @@ class LoadedScene:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .kviz file, which the window, the command line and `kv.load` open."""
         target = Path(path).expanduser()
-        if target.suffix.lower() != SUFFIX:  # it would not open, and might replace the data
-            raise InputError(f"The name of a scene file ends in {SUFFIX}, unlike {target.name}.")
+        if target.suffix.lower() != SCENE_SUFFIX:  # it would not open, and might replace the data
+            raise InputError(
+                f"The name of a scene file ends in {SCENE_SUFFIX}, unlike {target.name}."
+            )
         save_scene(self.source.scene, target)
 
     def _repr_png_(self) -> bytes | None:

@@ -20,6 +20,7 @@ from kernelviz.drawing.intents import Edit
 from kernelviz.files import lessons, tables
 from kernelviz.files.scene_file import load_scene
 from kernelviz.files.sources import OpenOptions, Source, is_table, open_source
+from kernelviz.files.suffixes import LESSON_SUFFIX
 from kernelviz.scene.examples import EXAMPLES
 from kernelviz.scene.history import differs
 from kernelviz.scene.scene import Scene
@@ -86,7 +87,7 @@ class Filing:
             self._document.lesson_opened.emit(lesson)
             self._preferences.remember(path)
 
-        if path.suffix.lower() == lessons.SUFFIX:  # it only sets the user's work aside
+        if path.suffix.lower() == LESSON_SUFFIX:  # it only sets the user's work aside
             reading = OpenCall(lambda: lessons.load_lesson(path))
             self._opening.restart(reading, self._document.unless_refused(show_lesson))
         elif is_table(str(path.absolute())):

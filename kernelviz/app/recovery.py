@@ -15,7 +15,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from kernelviz.analysis.fitting import FitCache
 from kernelviz.analysis.request import Lane, Notice, Request
 from kernelviz.files.atomic import replacing
-from kernelviz.files.scene_file import SUFFIX, has_text_form, save_scene
+from kernelviz.files.scene_file import has_text_form, save_scene
+from kernelviz.files.suffixes import SCENE_SUFFIX
 from kernelviz.scene.edits import own_setting, without_own_model
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Document
@@ -89,7 +90,7 @@ class Recovery(QObject):
         super().__init__()
         with suppress(OSError):  # the first backup will say why it cannot be written
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
+        self.path = folder / f"{uuid.uuid4().hex}{SCENE_SUFFIX}"
         self._lock = lock_of(self.path)
         self._document = document
         self._scheduler = scheduler
@@ -131,7 +132,9 @@ class Recovery(QObject):
     def orphan(self) -> Path | None:
         """The newest file that a crash left."""
         with suppress(OSError):
-            found = sorted(self.path.parent.glob(f"*{SUFFIX}"), key=lambda p: -p.stat().st_mtime)
+            found = sorted(
+                self.path.parent.glob(f"*{SCENE_SUFFIX}"), key=lambda p: -p.stat().st_mtime
+            )
             for path in found:
                 if lock := lock_of(path):
                     lock.unlock()

@@ -14,7 +14,8 @@ from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.preferences import Preferences
 from kernelviz.errors import InputError
 from kernelviz.files.atomic import ChangedOnDisk
-from kernelviz.files.scene_file import SUFFIX, require_savable, save_scene
+from kernelviz.files.scene_file import require_savable, save_scene
+from kernelviz.files.suffixes import SCENE_SUFFIX
 from kernelviz.scene.edits import own_setting, without_own_model
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Work
@@ -99,7 +100,7 @@ class Saving:
             return
         path = save.work.source.path
         if needs_name or path is None:
-            path = self.ask_path("Save scene", Path(save.work.source.title).stem, SUFFIX)
+            path = self.ask_path("Save scene", Path(save.work.source.title).stem, SCENE_SUFFIX)
         if path is None:
             self._end(is_saved=False)
         else:

@@ -13,7 +13,6 @@ from kernelviz.scene.edits import own_setting
 from kernelviz.scene.limits import MAX_SCENE_BYTES, MEGABYTE
 from kernelviz.scene.scene import Scene
 
-SUFFIX = ".kviz"
 TOO_LARGE = f"over the limit of {MAX_SCENE_BYTES // MEGABYTE} MB"
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kernelviz.analysis.summary import what_was_fitted
 from kernelviz.errors import InputError
-from kernelviz.files import lessons, tables
+from kernelviz.files import tables
 from kernelviz.files.atomic import digest_of
-from kernelviz.files.lessons import Lesson
 from kernelviz.files.rechoosing import choose_in_scene
-from kernelviz.files.scene_file import SUFFIX, load_scene
+from kernelviz.files.scene_file import load_scene
+from kernelviz.files.suffixes import LESSON_SUFFIX, SCENE_SUFFIX
 from kernelviz.files.tables.choice import Header, Named
 from kernelviz.maths.kernels import KernelLike, as_kernel
 from kernelviz.maths.methods import as_method
@@ -20,6 +20,9 @@ from kernelviz.scene import edits, steering
 from kernelviz.scene.examples import example
 from kernelviz.scene.limits import require_in_range
 from kernelviz.scene.scene import Scene, Setting
+
+if TYPE_CHECKING:  # a table need not wait for the lessons' code
+    from kernelviz.files.lessons import Lesson
 
 MOST_LEFT_OUT = 4  # columns named in one sentence
 
@@ -66,7 +69,7 @@ class Source:
     table_columns: tuple[str, ...] = ()  # the names in the table that it was read from, if any
     is_sample: bool = False
     skipped_rows: int = 0
-    lesson: Lesson | None = None
+    lesson: "Lesson | None" = None
     asked: OpenOptions = field(default_factory=OpenOptions)  # what it was last opened with
     digest: str = ""  # of the scene file, as it was read
     unused_label: str = ""  # the table's column of classes, if a regression left it out
@@ -125,7 +128,7 @@ def column_list(columns: Iterable[object]) -> str:
 
 def is_table(name: str) -> bool:
     is_built_in = name.startswith(("example:", "lesson:"))
-    return not is_built_in and not name.lower().endswith((SUFFIX, lessons.SUFFIX))
+    return not is_built_in and not name.lower().endswith((SCENE_SUFFIX, LESSON_SUFFIX))
 
 
 def open_source(
@@ -268,7 +271,7 @@ def from_table(
     )
 
 
-def usual_step(lesson: Lesson) -> int:
+def usual_step(lesson: "Lesson") -> int:
     """The number of the step that stands for a lesson: the first that has something to fit."""
     for number, step in enumerate(lesson.steps, 1):
         problem = step.scene().problem
@@ -283,7 +286,9 @@ def _ready_made(name: str) -> Source:
     if kind == "example":
         return Source(example(key).scene())
     path = Path(name)
-    if kind == "lesson" or path.suffix.lower() == lessons.SUFFIX:
+    if kind == "lesson" or path.suffix.lower() == LESSON_SUFFIX:
+        from kernelviz.files import lessons
+
         lesson = lessons.lesson(key) if kind == "lesson" else lessons.load_lesson(path)
         return Source(lesson.steps[usual_step(lesson) - 1].scene(), lesson.title, lesson=lesson)
     digest = digest_of(path)  # first, so that a change during the read counts as one

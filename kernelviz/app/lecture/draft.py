@@ -17,9 +17,10 @@ from kernelviz.app.preferences import Preferences
 from kernelviz.app.recovery import lock_of
 from kernelviz.app.saving import Then
 from kernelviz.errors import InputError
-from kernelviz.files.lessons import SUFFIX, Lesson, Step
+from kernelviz.files.lessons import Lesson, Step
 from kernelviz.files.lessons.reading import MAX_STEPS, parse_lesson, require_sound
 from kernelviz.files.lessons.writing import lesson_text, save_lesson
+from kernelviz.files.suffixes import LESSON_SUFFIX
 from kernelviz.workbench.panel import Context
 from kernelviz.workbench.scheduler import FileCall, Task
 
@@ -137,7 +138,7 @@ class Draft(QObject):
         expected = None if ask or path is None else lesson.digest
         if ask or path is None:
             stem = path.stem if path else re.sub(r"\W+", "-", lesson.title).strip("-")
-            path = self._filing.ask_path("Save the lecture", stem or "lecture", SUFFIX)
+            path = self._filing.ask_path("Save the lecture", stem or "lecture", LESSON_SUFFIX)
         if path:
             self._write(lesson, path.absolute(), expected, then)
 
@@ -172,7 +173,7 @@ class Draft(QObject):
             return False
         folder = self._preferences.folder / "recovery"
         for number in count(1):
-            self._backup = folder / f"lecture-{number}{SUFFIX}"
+            self._backup = folder / f"lecture-{number}{LESSON_SUFFIX}"
             self._lock = lock_of(self._backup)
             if self._lock or number == MOST_WINDOWS:
                 break

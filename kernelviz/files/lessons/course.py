@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import cache
 
 from kernelviz.errors import InputError
-from kernelviz.files.lessons.lesson import SUFFIX, Lesson
+from kernelviz.files.lessons.lesson import Lesson
 from kernelviz.files.lessons.reading import parse_lesson
 from kernelviz.files.resources import RESOURCES
+from kernelviz.files.suffixes import LESSON_SUFFIX
 
 LESSONS = (
     "why-kernels",
@@ -34,7 +35,7 @@ LESSONS = (
 def lesson(name: str) -> Lesson:
     if name not in LESSONS:
         raise InputError(f"There is no lesson {name!r}: try {', '.join(LESSONS)}.")
-    text = (RESOURCES / "lessons" / f"{name}{SUFFIX}").read_text(encoding="utf-8")
+    text = (RESOURCES / "lessons" / f"{name}{LESSON_SUFFIX}").read_text(encoding="utf-8")
     return replace(parse_lesson(text), name=name)
 
 

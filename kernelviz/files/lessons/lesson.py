@@ -11,7 +11,6 @@ from kernelviz.scene.scene import Scene
 
 FORMAT = "kernelviz lesson"
 VERSION = 1
-SUFFIX = ".toml"
 
 Plain = dict[str, Any]
 
