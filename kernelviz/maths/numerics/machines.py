@@ -64,8 +64,8 @@ def solve_machines(
     crawls = first.budget and noise > first.tolerance  # as it does where a free margin is thin
     if crawls or (features and (len(X) > MANY_POINTS or is_hopeless)):
         attempts.reverse()
-    elif kernel.is_mercer and kernel.is_smooth and len(X) <= QUICK_POINTS:
-        attempts.insert(0, lambda: _soonest(features, stable, X, problems, by_libsvm))
+    elif not features and kernel.is_mercer and kernel.is_smooth and len(X) <= QUICK_POINTS:
+        attempts.insert(0, lambda: _soonest(stable, X, problems, by_libsvm))
     for attempt in attempts:
         if found := attempt():
             machines = _checked(with_gaps_closed(found, X, problems), X, problems)
@@ -97,7 +97,6 @@ def _in_primal(
 
 
 def _soonest(
-    features: FeatureMap | None,
     kernel: Kernel,
     X: Floats,
     problems: list[MarginProblem],
@@ -107,8 +106,6 @@ def _soonest(
     with stopping_after(quick_steps(len(X))):
         if (machines := by_libsvm(kernel)).converged:
             return machines
-    if features:
-        return _in_primal(features, kernel, X, problems)
     Phi = low_rank_factor(kernel, X) if len(X) >= FEWEST_POINTS else _factor(kernel, X)
     is_low = Phi is not None and Phi.shape[1] <= max(len(X) / 2, SMALL_RANK)
     return _with_design(Phi, None, kernel, X, problems) if is_low else None
