@@ -71,6 +71,9 @@ def is_waiting_for_plane(scene: Scene) -> bool:
 
 
 def on_found_plane(scene: Scene, found: Subspace) -> Scene:
+    if scene.plane.kind != "principal":  # the user knows this view, and it should not be mirrored
+        agreements = (found.basis * scene.frame.subspace.basis).sum(axis=1, keepdims=True)
+        found = Subspace(found.origin, np.where(agreements < 0, -found.basis, found.basis))
     if scene.method.components:  # a projection has no colours to be faithful to
         return steering.framed(steering.slanted(scene, found, "principal"))
     if steering.pair_labels(scene):

@@ -117,3 +117,14 @@ def test_a_regression_follows_one_column_with_the_others_at_their_medians():
     K, across = (np.exp(-((Z[:, None] - A) ** 2).sum(axis=2) / 12) for Z in (A, B))
     expected = across @ np.linalg.solve(K + 0.1 * np.eye(len(t)), t - t.mean()) + t.mean()
     assert curve.mean == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("signs", [(1, -1), (-1, 1)])
+def test_holding_out_rows_does_not_mirror_the_plane(signs):
+    scene = PLANES["best"](wine())
+    plane = scene.frame.subspace
+    scene = steering.slanted(scene, replace(plane, basis=(plane.basis.T * signs).T), "best")
+    later = with_plane_found(edits.hold_out(scene, 0.3), FitCache())
+    assert later.plane.kind == "best" and later.plane != scene.plane
+    for before, after in zip(scene.points.xy.T, later.points.xy.T, strict=True):
+        assert np.corrcoef(before, after)[0, 1] > 0.5

@@ -46,13 +46,15 @@ def _with_plane_rescaled(scene: Scene, before: Scene) -> Scene:
     points is found again, and one that the user has set stays where it is among the rows."""
     plane = scene.plane
     is_switched = scene.scaling.standard != before.scaling.standard
-    if is_switched or plane.is_sought or plane.kind in ("best", "pair"):
+    if is_switched or (plane.is_sought and plane.kind == "principal"):
         return steering.seeking(steering.principal(scene), plane.pair)
     if plane.kind == "principal":
         return steering.principal(scene)
     origin, *tips = scene.problem.scaled(before.frame.rows_at(np.array([(0, 0), (1, 0), (0, 1)])))
     same = Subspace(origin, orthonormal(np.array(tips) - origin))
-    return steering.framed(steering.slanted(scene, same, plane.kind, plane.pair))
+    kept = steering.framed(steering.slanted(scene, same, plane.kind, plane.pair))
+    is_found = plane.is_sought or plane.kind in ("best", "pair")
+    return steering.seeking(kept, plane.pair) if is_found else kept
 
 
 def training_scaling(scene: Scene, rule: str) -> Scaling:
