@@ -162,7 +162,8 @@ def machine_keys(
     if not (method.has_slack and scene.options.alpha_marks):
         yield heaviest, "has a term" if method.is_iterative else "support vector"
         return
-    yield replace(point, radius=LIGHTEST * point.radius), "α = 0"
+    if scene.frame.is_whole:  # a plane has keys of its own, and the plain marker needs none
+        yield replace(point, radius=LIGHTEST * point.radius), "α = 0"
     if method.has_hard_margin:
         yield heaviest, "support vector, α > 0"
         return

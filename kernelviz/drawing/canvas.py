@@ -60,6 +60,7 @@ class Canvas:
         self._measured: Picture | None = None  # the latest that has the distances from its plane
         self._held: tuple[Points, Floats] | None = None
         self._own_dots: tuple[object, Dots] | None = None
+        self.markers: list[Marker] = []  # the kinds that it last drew
         self.marker_limit = MARKERS_ON_SCREEN
         self.covered = QRectF()  # by an inset, which words keep off
 
@@ -192,7 +193,7 @@ class Canvas:
             if picture:
                 curves.draw_under_points(ink, self.plot, picture, scene, self.points)
                 anatomy.draw_slack(ink, self.plot, picture, scene, self.points)
-            self._points(ink, scene)
+            self.markers = self._points(ink, scene)
             if picture:
                 curves.draw_over_points(ink, self.plot, picture, scene)
                 classifiers.draw_latest_step(
@@ -219,9 +220,9 @@ class Canvas:
         crowding = 8 if scene.problem.is_regression else 1  # along a curve, not over the plane
         return marker_scale(max(crowding * len(scene.points), 150), area)
 
-    def _points(self, ink: Ink, scene: Scene) -> None:
+    def _points(self, ink: Ink, scene: Scene) -> list[Marker]:
         if not self.has_markers(scene):
-            return
+            return []
         at = self.plot.pixels(self.points.xy)
         seen = np.flatnonzero(within(self.plot.area.adjusted(-12, -12, 12, 12), at))
         wrong = roles.wrong(self._latest, self.points)
@@ -239,7 +240,7 @@ class Canvas:
             )
         clusters = roles.clusters(self._latest, self.points)
         at_bound = roles.at_bound(self._measured, self.points) & scene.options.alpha_marks
-        draw_points(
+        return draw_points(
             ink,
             scene,
             seen,

@@ -67,7 +67,8 @@ class Compass:
             for top in (inner.top(), inner.bottom() - height)
             for left in (inner.right() - width, inner.left())
         ]
-        covered = np.array([within(box, points).sum() for box in boxes])
+        is_left = basis[0, columns] < 0
+        covered = np.array([within(_in_use(box, rooms, is_left), points).sum() for box in boxes])
         corner = int(covered.argmin())
         if before and covered[before.corner] <= covered[corner] + NEARLY_AS_EMPTY:
             corner = before.corner
@@ -90,9 +91,11 @@ class Compass:
     def draw(self, ink: Ink, scene: Scene, active: int | None) -> None:
         theme = self.theme
         tips = self.tips(scene)
-        ink.box(self.box, theme.background, 0.72, corner=6)
+        places = self._name_places(tips)
+        veil = _in_use(self.box, self.rooms, places[:, 0] < self.centre[0])
+        ink.box(veil, theme.background, 0.72, corner=6)
         ink.disc(self.centre, self.radius / theme.scale, edge=theme.rule, width=1)
-        for column, tip, place in zip(self.columns, tips, self._name_places(tips), strict=True):
+        for column, tip, place in zip(self.columns, tips, places, strict=True):
             is_active = column == active
             shade = theme.first if is_active else theme.ink
             is_left = place[0] < self.centre[0]
@@ -133,6 +136,11 @@ def _rooms(widths: Floats, is_left: Bools, total: float, still: bool) -> tuple[f
         return each, each
     left, right = (float(widths[side].max(initial=0)) for side in (is_left, ~is_left))
     return min(left, max(total / 2, total - right)), min(right, max(total / 2, total - left))
+
+
+def _in_use(box: QRectF, rooms: tuple[float, float], is_left: Bools) -> QRectF:
+    """The box without the room of a side that has no names."""
+    return box.adjusted(0 if is_left.any() else rooms[0], 0, -rooms[1] if is_left.all() else 0, 0)
 
 
 def _names_on_a_side(radius: float, theme: Theme) -> int:

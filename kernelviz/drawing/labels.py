@@ -30,6 +30,7 @@ class Label:
     room: float = 300
     roam: float = np.inf  # how far it will go merely to stay off a line
     is_backed: bool = False  # by a chip, where it cannot stay off one
+    is_in_crowd: bool = False  # so it is backed wherever it lies
 
 
 class Labels:
@@ -77,7 +78,7 @@ class Labels:
                     bold=label.bold,
                     italic=label.italic,
                     room=label.room,
-                    chip=label.is_backed and bool(is_poor[place]),
+                    chip=label.is_in_crowd or (label.is_backed and bool(is_poor[place])),
                 )
                 return
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ MAX_ROWS = 4
 SWATCH = 18
 GAP = 12
 LONGEST_NAME = 170
+MARKS = [attrgetter(name) for name in ("ringed", "framed", "at_bound")]  # that a fit may not give
 
 
 class Spot(NamedTuple):
@@ -37,7 +39,9 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class Legend:
-    spots: tuple[Spot, ...]
+    classes: tuple[Entry, ...]
+    keys: tuple[Entry, ...]
+    width: float
     theme: Theme
 
     @classmethod
@@ -54,7 +58,7 @@ class Legend:
         If the `methods` on its canvases all cluster, a class is shown only by its shape.
         """
         if not theme.style.legend:
-            return cls((), theme)
+            return cls((), (), width, theme)
         of_points = np.flatnonzero(np.bincount(scene.points.labels)).tolist()
         used = sorted(set(of_points).union(*(method.known_classes for method in methods)))
         classes = tuple(
@@ -65,7 +69,17 @@ class Legend:
             shapes = tuple((replace(marker, colour=theme.muted), name) for marker, name in classes)
             classes = shapes if len(shapes) > 1 else ()
         drawn = tuple(key for key in keys if _is_drawn(key[0], theme.style))
-        return cls(_arranged(classes, drawn, width, theme.scale), theme)
+        return cls(classes, drawn, width, theme)
+
+    def only_for(self, markers: Sequence[Marker]) -> "Legend":
+        """Without the keys to marks that none of these has. It is no taller than before."""
+        absent = [mark for mark in MARKS if not any(map(mark, markers))]
+        keys = (key for key in self.keys if not (key[0] and any(mark(key[0]) for mark in absent)))
+        return replace(self, keys=tuple(keys))
+
+    @property
+    def spots(self) -> tuple[Spot, ...]:
+        return _arranged(self.classes, self.keys, self.width, self.theme.scale)
 
     @property
     def height(self) -> float:

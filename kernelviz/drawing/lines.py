@@ -15,7 +15,7 @@ LONGEST_CHORD = 24  # pixels, so that one slight corner cannot take a line far o
 
 
 def draw_lines(ink: Ink, plot: Plot, lines: list[Floats], pen: QPen) -> None:
-    if not lines:
+    if not (lines := [line for line in lines if len(line) > 1]):
         return
     pixels = bounded(plot.pixels(np.concatenate(lines)))
     if pen.dashPattern() and np.abs(pixels).max() > LONGEST_DASHED:

@@ -185,10 +185,11 @@ def draw_points(
     at_bound: ArrayLike = False,
     cluster: ArrayLike = -1,
     cluster_colours: tuple[str, ...] = (),
-) -> None:
+) -> list[Marker]:
     """The scene's points `indexes` at the pixels `at`. Support vectors have a `weight` up to 1.
 
-    A point that is in a `cluster` takes its colour, and keeps its own class's shape.
+    A point that is in a `cluster` takes its colour, and keeps its own class's shape. It returns
+    the kinds of marker that it drew.
     """
     radius *= ink.theme.style.marker_size
     ringed = np.logical_and(ringed, ink.theme.style.rings)
@@ -237,6 +238,7 @@ def draw_points(
         ink.layers.stamp([_picture(marker, ink.theme) for marker in markers], kinds, bounded(at))
     elif markers:
         _stamp(ink, tuple(markers), kinds, at)
+    return markers
 
 
 def _picture(marker: Marker, theme: Theme) -> QPicture:

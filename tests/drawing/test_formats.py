@@ -9,10 +9,11 @@ import numpy as np
 import pypdfium2
 import pytest
 import resvg
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QFontDatabase, QFontInfo, QImage
 from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 
 from kernelviz.drawing.page import Page
+from kernelviz.drawing.theme import font
 from kernelviz.panels.export import Export
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
@@ -24,6 +25,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 ZOOM = 2
 TILE = 12 * ZOOM
 REACH = 2 * ZOOM + 1  # rasterisers may put an edge or a glyph a pixel apart
+ITALIC_TEXT = re.compile(r'<text [^>]* y="(?P<y>[^"]*)"[^>]*font-style="italic"[^>]*>[^<]*</text>')
 TOLERANCE = 5  # of 255, in the mean over a tile
 
 
@@ -53,9 +55,17 @@ def svg_options():
     return options
 
 
+def slanted(text):
+    """With no italic face, Qt and browsers slant the upright one. resvg does not."""
+    return f'<g transform="matrix(1 0 -0.21 1 {0.21 * float(text["y"])} 0)">{text[0]}</g>'
+
+
 def from_svg(path, size):
     pixels = f'<svg width="{size[0] * ZOOM}" height="{size[1] * ZOOM}"'
     svg = re.sub(r'<svg width="\S+" height="\S+"', pixels, path.read_text("utf-8"))
+    family = QFontInfo(font(1)).family()
+    if not {"Italic", "Oblique"} & set(QFontDatabase.styles(family)):
+        svg = ITALIC_TEXT.sub(slanted, svg)
     tree = resvg.usvg.Tree.from_str(svg, svg_options())
     return colours(QImage.fromData(resvg.render(tree, (1, 0, 0, 0, 1, 0))))
 

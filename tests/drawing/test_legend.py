@@ -81,3 +81,10 @@ def test_a_right_to_left_name_keeps_its_brackets(panel, picture_of):
         for name in ("שלום (1)", "\u202d(1) םולש\u202c", "\u202d)1) םולש\u202c")
     )
     assert np.abs(typed - forced).sum() < 0.5 * np.abs(mirrored - forced).sum()
+
+
+@pytest.mark.parametrize(("kernel", "has_errors"), [("linear", True), ("rbf(gamma=2)", False)])
+def test_a_mark_has_a_key_only_if_some_point_has_it(kernel, has_errors):
+    with shown("regions", scene_of("circles", "svm(C=10000)", kernel), (800, 600)) as figure:
+        words = [text.words for text in read(figure)]
+    assert ("misclassified" in words) == ("α = C" in words) == has_errors

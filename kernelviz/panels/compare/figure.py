@@ -149,9 +149,10 @@ class CompareFigure(Editor):
         if self._name_height:
             name = plane_words.plane_name(self.current)
             ink.text(rect.topLeft().toTuple(), name, anchor=(0, 0), bold=True, room=rect.width())
-        self._legend.draw(ink, rect.left(), rect.top() + self._name_height)
         for tile in self._tiles:
             self._draw_tile(ink, tile)
+        markers = [each for canvas in self.canvases[: len(self._tiles)] for each in canvas.markers]
+        self._legend.only_for(markers).draw(ink, rect.left(), rect.top() + self._name_height)
         comparison = self.comparison.value
         if comparison and comparison.disagreement and not self.turn.is_running:
             self._draw_disagreement(ink, rect, comparison.disagreement)

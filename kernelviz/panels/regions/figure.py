@@ -1,5 +1,7 @@
 """The canvas: points, decision regions and boundary, or a regression's curve."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -13,6 +15,7 @@ from kernelviz.analysis.summary import headline
 from kernelviz.drawing import placing, plane_words
 from kernelviz.drawing.axis import axis_kinds
 from kernelviz.drawing.canvas import aspect
+from kernelviz.drawing.curves import CROWD
 from kernelviz.drawing.editor import Editor
 from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
@@ -142,7 +145,8 @@ class RegionsFigure(Editor):
         self.canvas.draw(ink, self.drawn, self.focus, self.steerer.draw)
         if lines:
             self._draw_plane_words(ink, area.left(), rect.top(), area.width(), lines)
-        self._legend.draw(ink, area.left(), rect.top() + lines * LINE * self.theme.scale)
+        legend = self._legend.only_for(self.canvas.markers)
+        legend.draw(ink, area.left(), rect.top() + lines * LINE * self.theme.scale)
         with ink.clipped(self.canvas.plot.area):
             self._draw_marks(ink)
         if self.grid.is_shown:
@@ -217,9 +221,8 @@ class RegionsFigure(Editor):
                 ink.line([probe, at], shade, 0.7 + 2 * share, 0.55)
                 labels.avoid([probe, at])
             ink.disc(at, 9, edge=shade, width=1.2)
-            labels.add(
-                Label(str(points.ids[index]), shade, at, at - probe, gap=10, size=0.82, bold=True)
-            )
+            number = Label(str(points.ids[index]), shade, at, at - probe, 10, size=0.82, bold=True)
+            labels.add(replace(number, is_in_crowd=len(points) > CROWD))
         for at in (probe, *places):
             ink.keep_clear(at, 7)
         labels.draw()

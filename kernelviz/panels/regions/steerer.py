@@ -11,6 +11,7 @@ from kernelviz.drawing.ink import Ink
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.subspace import Subspace
 from kernelviz.scene import steering
+from kernelviz.scene.plane import Plane
 from kernelviz.scene.scene import Scene
 
 KEY_STEP = 4  # pixels; with Shift, one
@@ -23,6 +24,7 @@ class Steerer:
         self.compass: Compass | None = None
         self._held: int | None = None  # the column whose arrow the mouse or the keyboard has
         self._inputs: tuple[str, ...] = ()
+        self._plane: Plane | None = None  # that the compass was placed for
 
     def arrange(self) -> None:
         editor = self._editor
@@ -37,9 +39,11 @@ class Steerer:
             plot = editor.canvases[0].plot
             xy = scene.points.xy[:: 1 + len(scene.points) // SAMPLED_POINTS]
             pixels = plot.pixels(xy, editor.canvases[0].box_for(scene))
-            self.compass = Compass.of(
-                scene, plot.area, pixels, editor.theme, self.compass, editor.still
-            )
+            # A new plane gets its emptiest corner, unless it was this compass that turned it.
+            may_stay = scene.plane == self._plane or scene.plane.kind == "turned"
+            before = self.compass if may_stay else None
+            self.compass = Compass.of(scene, plot.area, pixels, editor.theme, before, editor.still)
+            self._plane = scene.plane
 
     def put_away(self) -> None:
         self.compass = None
