@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from kernelviz.analysis.faithfulness import PlaneRequest, is_waiting_for_plane, on_found_plane
 from kernelviz.analysis.request import Notice
-from kernelviz.app.dialogs.export import ExportDialog
+from kernelviz.app.dialogs.export import ExportDialog, Used
 from kernelviz.app.dialogs.export_fields import EVERY_STEP
 from kernelviz.app.export_running import FilmCall, FilmProgress, GuiCalls
 from kernelviz.app.filing import Filing
@@ -41,7 +41,7 @@ class Exporting:
         self._seeking = Task(context.scheduler)
         self._file_tasks: list[Task] = []
         self._on_gui = GuiCalls(window)
-        self._used: dict[str, int] = {}  # the dpi of each format, with the latest last
+        self._used: Used = {}
 
     @property
     def is_writing(self) -> bool:
@@ -86,8 +86,9 @@ class Exporting:
             self._document.refused.emit(str(error))
             return
         suffix = dialog.suffix
-        self._used.pop(suffix, None)
-        self._used[suffix] = dialog.dpi.value()
+        kind = dialog.windowTitle(), suffix
+        self._used.pop(kind, None)
+        self._used[kind] = dialog.dpi.value()
         stem = self._stem("handout" if dialog.motion.is_lesson else dialog.panel_name)
         if path := self._filing.ask_path(dialog.windowTitle(), stem, suffix):
             work = partial(write, job, path, self._on_gui, self._scheduler.fits)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from kernelviz.app.dialogs import base as dialogs
@@ -9,6 +10,7 @@ from kernelviz.app.filing import Filing
 from kernelviz.app.stage.progress import write_results
 from kernelviz.app.stage.stage import Stage
 from kernelviz.files.lessons import LESSONS, lesson
+from kernelviz.files.lessons.course import PARTS
 from kernelviz.workbench.panel import Context
 from kernelviz.workbench.scheduler import FileCall, Task
 from kernelviz.workbench.widgets import on
@@ -23,10 +25,12 @@ class LessonMenu:
         self._stage = stage
         self._filing = filing
         self._writing = Task(context.scheduler)
-        self._course = [menu.addAction("") for _ in LESSONS]
+        self._course: list[QAction] = []
+        for part in PARTS:
+            self._course += [menu.addAction("") for _ in part]
+            menu.addSeparator()
         for action, name in zip(self._course, LESSONS, strict=True):
             on(action.triggered, partial(self._start, name))
-        menu.addSeparator()
         menu.aboutToShow.connect(self.refresh)
 
     def refresh(self) -> None:

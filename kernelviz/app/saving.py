@@ -57,6 +57,7 @@ class Saving:
         self._task = Task(context.scheduler)
         self._saves: deque[Save] = deque()  # the first is under way
         self._waiting: deque[Then] = deque()
+        self._has_failed = False  # the latest write, whose warning may still be on show
         self.count = 0  # of the saves asked for so far
 
     def save(self, work: Work, needs_name: bool, then: Then) -> None:
@@ -124,10 +125,14 @@ class Saving:
                 self._settle_conflict(path, outcome)
             elif isinstance(outcome, Notice):
                 self._document.refused.emit(outcome.text)
+                self._has_failed = True
                 self._end(is_saved=False)
             else:
                 self._document.mark_saved(save.work, save.scene, path, outcome)
                 self._preferences.remember(path)
+                if self._has_failed:
+                    self._document.noted.emit(f"Saved {path.name}.")
+                self._has_failed = False
                 self._end(is_saved=True)
 
         self._task.restart(Write(save.scene, path, expected), arrived)

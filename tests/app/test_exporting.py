@@ -120,3 +120,12 @@ def test_a_long_export_shows_progress_and_stops_with_the_old_file_whole(app, tmp
     progress.buttons.button(QDialogButtonBox.StandardButton.Cancel).click()
     app.until(lambda: list(folder.iterdir()) == [path])
     assert path.read_text() == "old" and not app.window.exporting.is_writing
+
+
+def test_each_kind_of_export_remembers_its_own_format(app, tmp_path):
+    app.window.exporting.lesson(lesson("angle"))
+    export(app, app.dialog(ExportDialog), tmp_path / "handout.pdf")
+    app.settle()
+    dialog = sweep(app, 3)
+    assert dialog.format.currentText() == "GIF"
+    dialog.reject()

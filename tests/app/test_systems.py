@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtGui import QFont, QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -197,3 +197,20 @@ def test_a_library_that_the_window_lacks_is_named(monkeypatch, library, package)
 def test_enter_gives_an_answer_that_destroys_nothing(qapp, first, given):
     QTimer.singleShot(0, lambda: QTest.keyClick(qapp.activeModalWidget(), Qt.Key.Key_Return))
     assert dialogs.ask(None, "Sure?", first, "Cancel") == given
+
+
+def test_a_good_save_takes_the_place_of_a_bad_ones_warning(app, tmp_path):
+    (tmp_path / "folder.kviz").mkdir()
+    app.save_as(tmp_path / "folder.kviz")
+    assert app.message.startswith("Cannot write")
+    app.save_as(tmp_path / "scene.kviz")
+    assert app.message == "Saved scene.kviz."
+
+
+def test_a_large_font_does_not_push_the_window_past_a_small_screen(qapp, open_app):
+    usual = qapp.font()
+    qapp.setFont(QFont(usual.family(), 13))
+    try:
+        assert open_app().window.width() == 1280
+    finally:
+        qapp.setFont(usual)

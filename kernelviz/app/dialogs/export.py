@@ -31,6 +31,8 @@ TITLES: dict[tuple[str, ...], str] = {
     tuple(WRITERS): "Export motion",
     HANDOUT_FORMATS: "Export handout",
 }
+# The dpi of what has been exported, by the dialog's title and the suffix. The latest is last.
+Used = dict[tuple[str, str], int]
 
 
 class ExportDialog(Dialog):
@@ -41,9 +43,8 @@ class ExportDialog(Dialog):
         on_gui: OnGui,
         source: Source,
         panel: str,
-        used: dict[str, int],
+        used: Used,
     ) -> None:
-        """`used` has the dpi of each format that has been exported, with the latest last."""
         super().__init__(parent, TITLES[STILL_FORMATS], Button.Save | Button.Cancel)
         self._previewing = Task(scheduler)
         self._fits = scheduler.fits
@@ -140,13 +141,16 @@ class ExportDialog(Dialog):
             if HANDOUT_FORMATS in (formats, self._formats):
                 self._follow_panel()
             self._formats = formats
-            latest = next((each for each in reversed(self._used) if each in formats), formats[0])
+            used = (suffix for title, suffix in reversed(self._used) if title == TITLES[formats])
+            latest = next(used, formats[0])
             self.format.display([name[1:].upper() for name in formats], formats.index(latest))
             self._follow_format()
         self._pause.start()
 
     def _follow_format(self) -> None:
-        self.dpi.setValue(self._used.get(self.suffix, FIRST_DPIS[self.suffix]))
+        self.dpi.setValue(
+            self._used.get((self.windowTitle(), self.suffix), FIRST_DPIS[self.suffix])
+        )
         self._form.setRowVisible(self.transparent, self.suffix in STILL_FORMATS)
         self._pause.start()
 

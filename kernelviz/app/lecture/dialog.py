@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -26,6 +27,7 @@ from kernelviz.workbench.scheduler import Scheduler, Task
 from kernelviz.workbench.widgets import described, on, plain_label, row
 
 LIST_LINES = 13  # the width of the list, in heights of a line of text
+FOOT = 50  # pixels, for its title bar and the main window's status bar
 EMPTY = "Set up a view in the main window, then press “Add this view”."
 
 
@@ -64,6 +66,12 @@ class LectureDialog(QDialog):
         self._lay_out()
         draft.changed.connect(self._show_steps)
         self._show_steps()
+        # In the corner, where it leaves most of the canvas and all of the model's sliders in sight.
+        height = self.sizeHint().height() + FOOT
+        self.move(parent.mapToGlobal(QPoint(0, max(0, parent.height() - height))))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.move(self.pos())  # or it would come back lower by the height of its title bar
 
     def _button(self, name: str, tip: str, do: Callable[[], object] | None = None) -> QPushButton:
         button = self.buttons[name] = QPushButton(name, autoDefault=False)

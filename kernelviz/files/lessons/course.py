@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from kernelviz.errors import InputError
 from kernelviz.files.lessons.lesson import Lesson
@@ -9,26 +10,13 @@ from kernelviz.files.lessons.reading import parse_lesson
 from kernelviz.files.resources import RESOURCES
 from kernelviz.files.suffixes import LESSON_SUFFIX
 
-LESSONS = (
-    "why-kernels",
-    "angle",
-    "inner-products",
-    "pythagoras",
-    "cauchy-schwarz",
-    "gram",
-    "centroid",
-    "dual",
-    "kernel-trick",
-    "mercer",
-    "svm",
-    "slack",
-    "perceptron",
-    "probabilities",
-    "overfitting",
-    "gp",
-    "kernel-pca",
-    "many-columns",
+PARTS = (
+    ("why-kernels", "angle", "inner-products", "pythagoras", "cauchy-schwarz"),
+    ("gram", "centroid", "dual", "kernel-trick", "mercer"),
+    ("svm", "slack", "perceptron", "probabilities"),
+    ("overfitting", "gp", "kernel-pca", "many-columns"),
 )
+LESSONS = tuple(chain(*PARTS))
 
 
 @cache
