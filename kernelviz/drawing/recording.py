@@ -3,10 +3,12 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QFile, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -72,10 +74,12 @@ class Recording:
         return image
 
     def write(self, path: Path) -> None:
-        as_bytes = {".png": self._as_png, ".svg": self._as_svg, ".pdf": self._as_pdf}
-        contents = as_bytes[path.suffix.lower()]()
+        suffix = path.suffix.lower()
         with replacing(path) as scratch:
-            scratch.write_bytes(contents)
+            if suffix == ".pdf":
+                write_pages(iter([self]), self.title, scratch)
+            else:
+                scratch.write_bytes(self._as_svg() if suffix == ".svg" else self._as_png())
 
     def with_images(self, change: Callable[[Pixels], Pixels]) -> "Recording":
         images = [(rect, change(pixels)) for rect, pixels in self.images]
@@ -102,9 +106,6 @@ class Recording:
         text = with_fallback_fonts(bytes(buffer.data().data()))
         return _with_images(text, [b64encode(_png(as_image(each))) for _, each in self.images])
 
-    def _as_pdf(self) -> bytes:
-        return as_pdf(iter([self]), self.title)
-
 
 def with_fallback_fonts(svg: bytes) -> bytes:
     """Another computer may lack the font, and no viewer can use the private one of macOS."""
@@ -129,26 +130,35 @@ def _with_images(svg: bytes, images: list[bytes]) -> bytes:
     return EMBEDDED_PNG.sub(lambda found: found[1] + next(remaining, found[2]), svg)
 
 
-def as_pdf(recordings: Iterator[Recording], title: str) -> bytes:
+def write_pages(recordings: Iterator[Recording], title: str, path: Path) -> None:
     """A PDF with a page for each. All are as large as the first."""
+    with TemporaryFile() as spool, closing(QFile(path)) as file:
+        images = PdfImages(spool)
+        if file.open(QIODevice.OpenModeFlag.WriteOnly):
+            _paint_pages((each.with_images(images.stand_in) for each in recordings), title, file)
+            file.flush()
+        if file.error() != QFile.FileError.NoError:
+            raise OSError(file.errorString())
+        file.close()
+        images.put_into(path)
+
+
+def _paint_pages(recordings: Iterator[Recording], title: str, device: QIODevice) -> None:
     first = next(recordings)
     inches = QSizeF(*first.page.size) / LAYOUT_DPI
     size = inches * first.text_dpi
-    buffer = _open_buffer()
-    pdf = QPdfWriter(buffer)
+    pdf = QPdfWriter(device)
     pdf.setResolution(first.text_dpi)
     pdf.setPageSize(
         QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
     )
     pdf.setPageMargins(QMarginsF())
     pdf.setTitle(title)
-    images = PdfImages()
     with QPainter(pdf) as painter:
-        first.with_images(images.stand_in).play(painter, size)
+        first.play(painter, size)
         for recording in recordings:
             pdf.newPage()
-            recording.with_images(images.stand_in).play(painter, size)
-    return images.put_into(bytes(buffer.data().data()))
+            recording.play(painter, size)
 
 
 def _set_dpi(image: QImage, dpi: float) -> None:

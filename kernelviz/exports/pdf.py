@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from kernelviz.drawing.recording import as_pdf
+from kernelviz.drawing.recording import write_pages
 from kernelviz.exports.film import Film
 
 
 def write_pdf(film: Film, path: Path) -> None:
-    path.write_bytes(as_pdf((slide.recording for slide in film.slides), film.title))
+    write_pages((slide.recording for slide in film.slides), film.title, path)
