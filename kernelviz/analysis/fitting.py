@@ -54,7 +54,7 @@ class Fit:
         if not isinstance(method := self.problem.method, OwnMethod):
             return self
         assert isinstance(self.model, OwnModel)
-        caller = replace(self.model.caller, usual=method.binding.held_in(np.array([point_id])))
+        caller = method.held_as_in(point_id).binding.caller
         return Fit(self.problem, replace(self.model, caller=caller))
 
     def _own_predictions(self, rows: Floats, held: Cells) -> Floats | Ints:

@@ -143,24 +143,25 @@ class Exporting:
             )
 
     def points(self) -> None:
-        self._table("points", report.write_points)
+        self._table(self._stem("points"), report.write_points)
 
     def gram(self) -> None:
-        self._table("gram", report.write_gram)
+        self._table(self._stem("gram"), report.write_gram)
 
     def curve(self) -> None:
-        self._table("curve", predictions.write_curve)
+        self._table(self._stem("curve"), predictions.write_curve)
 
     def predict_for_table(self) -> None:
         source = self._document.shown.source
         folder = source.table_file.path.parent if source.table_file else Path()
         name, _ = QFileDialog.getOpenFileName(self._window, "Table of new inputs", str(folder))
         if name:
-            self._table("predictions", partial(predictions.write_predictions, source, Path(name)))
+            writer = partial(predictions.write_predictions, source, Path(name))
+            self._table(f"{Path(name).stem}-predictions", writer)
 
-    def _table(self, name: str, writer: Callable[[Scene, Path], None]) -> None:
+    def _table(self, stem: str, writer: Callable[[Scene, Path], None]) -> None:
         scene = self._document.scene
-        if path := self._filing.ask_path("Export table", self._stem(name), ".csv"):
+        if path := self._filing.ask_path("Export table", stem, ".csv"):
             self._write(path, lambda: writer(scene, path))
 
     def _stem(self, part: str) -> str:

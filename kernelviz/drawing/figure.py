@@ -23,6 +23,7 @@ from kernelviz.drawing.plot import Plot
 from kernelviz.drawing.text import wrapped
 from kernelviz.drawing.theme import Theme
 from kernelviz.maths.arrays import Ints
+from kernelviz.maths.notation import with_short_numbers
 from kernelviz.scene.scene import Scene
 
 T = TypeVar("T")
@@ -103,7 +104,7 @@ class Figure(GestureView):
         raise NotImplementedError
 
     def caption(self) -> str:
-        return self.with_scaling(str(self.current.setting))
+        return self.with_scaling(with_short_numbers(str(self.current.setting)))
 
     def longest_caption(self) -> str:
         """A stand-in for the caption, to keep room for it before the results are in."""

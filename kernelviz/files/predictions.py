@@ -16,9 +16,10 @@ from kernelviz.files import tables
 from kernelviz.files.memory import usual_names
 from kernelviz.files.report import prediction_columns, write_columns
 from kernelviz.files.sources import Source
-from kernelviz.files.tables.cells import listed
+from kernelviz.files.tables.cells import as_name, lacks_class, lacks_value, listed
 from kernelviz.files.tables.choice import Header
 from kernelviz.files.tables.converting import as_numbers
+from kernelviz.files.tables.table import Column
 from kernelviz.maths.arrays import Floats
 from kernelviz.maths.capabilities import Bayesian, Probabilistic
 from kernelviz.maths.models import Classifier
@@ -179,8 +180,14 @@ def write_predictions(source: Source, inputs: Path, scene: Scene, path: Path) ->
     """The table at `inputs`, and beside it the model's answers. A row with a gap gets none."""
     table = read_more_rows(source, inputs)
     require_no_held_columns(scene, table)
-    own = [(column.name, np.array(list(column), object)) for column in table.columns]
+    own = [(column.name, _copied(column)) for column in table.columns]
     _write(scene, own, input_rows(replace(source, scene=scene), table), path)
+
+
+def _copied(column: Column) -> NDArray[Any]:
+    """A gap is left empty, since "NA" would be written as text."""
+    is_gap = lacks_value if column.plottable else lacks_class
+    return np.array(["" if is_gap(cell) else as_name(cell) for cell in column], object)
 
 
 def write_curve(scene: Scene, path: Path) -> None:

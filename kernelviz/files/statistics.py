@@ -68,9 +68,10 @@ def statistics(source: Source, fits: FitCache, test: tables.Table | None = None)
     classes = {c.name: n for c, n in zip(scene.classes, counts, strict=True) if n and has_classes}
     x, y, label = scene.columns
     axes = {"x": x, "y": y} if scene.frame.axes else {"x": None, "y": None}
+    rows_with_gaps = len(scene.dataset) - len(scene.records)
     report = {
         "points": len(scene.points),
-        "skipped_rows": source.skipped_rows,
+        "skipped_rows": source.skipped_rows if source.is_table else rows_with_gaps,
         "columns": {**axes, "label": label or None},
         "inputs": [scene.dataset[name].title for name in scene.problem.inputs],
         "classes": classes,

@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+import re
 
 _DIGITS = "0123456789-"
 
@@ -30,3 +31,8 @@ def counted(count: int, noun: str) -> str:
     if count != 1:
         noun += "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}"
+
+
+def with_short_numbers(text: str) -> str:
+    """A text form for a caption: a computed parameter is rounded as its box rounds it."""
+    return re.sub(r"\d+\.\d{10,}(e[-+]\d+)?", lambda number: f"{float(number[0]):.6g}", text)

@@ -1,7 +1,7 @@
 """A user's fitted model in the place of a method. It has no parameters, and no text form."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -62,6 +62,13 @@ class OwnMethod(Method):
     def held_columns(self) -> dict[str, str]:
         usual = self.binding.caller.usual
         return {name: _cell_text(value[0]) for name, value in usual.items()}
+
+    def held_as_in(self, row_id: int) -> Self:
+        binding = self.binding
+        if not binding.held:
+            return self
+        caller = replace(binding.caller, usual=binding.held_in(np.array([row_id])))
+        return replace(self, binding=replace(binding, caller=caller))
 
     def model_for(self, problem: "Problem") -> OwnModel:
         """The same estimator, among this problem's columns and scales. Nothing is fitted."""

@@ -144,6 +144,7 @@ def through_point(scene: Scene, index: int) -> Scene:
     if problem.frame.axes is None:
         row = row - problem.frame.steps(scene.points.xy[index])
         scene = replace(scene, plane=replace(scene.plane, kind="point", is_sought=False))
+    scene = replace(scene, method=scene.method.held_as_in(int(scene.points.ids[index])))
     return with_through(scene, dict(zip(problem.inputs, row.tolist(), strict=True)))
 
 

@@ -80,7 +80,7 @@ class PlaneControls:
     def rows(self) -> list[QWidget]:
         only_if = self._panel.only_if
         return [
-            only_if(_has_many_inputs, self._plane_row()),
+            only_if(lambda scene: _has_many_inputs(scene) or scene.frame.held, self._plane_row()),
             only_if(_has_columns, self._slider_row()),
         ]
 

@@ -66,6 +66,9 @@ class Combo(QComboBox):
     def minimumSizeHint(self) -> QSize:
         return QSize(5 * self.fontMetrics().height(), super().minimumSizeHint().height())
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # or scrolling a panel would change each box that passes under the pointer
+
     def display(self, entries: list[str], index: int) -> None:
         if entries != self._entries:
             self._entries = entries

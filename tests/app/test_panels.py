@@ -2,9 +2,17 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QSlider,
+)
 from scipy.spatial.distance import cdist
 
 from kernelviz.analysis.inner_product import geometry
@@ -14,7 +22,7 @@ from kernelviz.maths.interrupt import checkpoint
 from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
 from tests.data import public, two_blobs
-from tests.driver import LEFT
+from tests.driver import LEFT, NONE, PLAIN
 
 
 def test_dragging_a_tip_snaps_to_an_exact_right_angle(app):
@@ -230,3 +238,13 @@ def test_a_curves_points_have_no_column_of_classes(open_app):
     model = open_app("example:noisy-sine").panel("points").model
     titles = [model.headerData(j, Qt.Orientation.Horizontal) for j in range(model.columnCount())]
     assert titles == ["x", "t"]
+
+
+def test_the_wheel_scrolls_the_model_panel_and_changes_no_box(app):
+    before = app.scene
+    for widget in (app.figure("model").viewport(), app.control("model", QComboBox, "Method")):
+        at = QPointF(5, 5)
+        event = QWheelEvent(at, at, QPoint(), QPoint(0, -120), NONE, PLAIN, Qt.NoScrollPhase, False)
+        QApplication.sendEvent(widget, event)
+        assert not event.isAccepted()
+    assert app.scene is before

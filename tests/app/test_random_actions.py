@@ -196,8 +196,11 @@ def check_picture(app):
     feed = app.figure().picture
     if feed.notice and feed.notice.startswith("Stopped"):
         return
+    if (request := feed.request_for(app.scene)) is None:
+        check_grid(app)
+        return
     shown = feed.value
-    fresh = feed.request_for(app.scene).final()
+    fresh = request.final()
     if isinstance(fresh, Notice):
         assert feed.notice == fresh.text
     elif fresh.curve:
@@ -208,6 +211,18 @@ def check_picture(app):
         canvas = app.figure().canvas
         assert canvas.picture is shown
         np.testing.assert_array_equal(canvas.points.xy[:, 0], app.scene.points.xy[:, 0])
+
+
+def check_grid(app):
+    """Kernel PCA's tiles stand in for the picture, unless only the points are shown."""
+    feed = app.figure().grid.feed
+    if (request := feed.request_for(app.scene)) is None:
+        assert app.scene.options.points_only
+    elif isinstance(fresh := request.final(), Notice):
+        assert feed.notice == fresh.text
+    else:
+        for shown, expected in zip(feed.value.pictures, fresh.pictures, strict=True):
+            np.testing.assert_array_equal(shown.pixels, expected.pixels)
 
 
 def check_script(app):

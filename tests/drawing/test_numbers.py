@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from kernelviz.maths.notation import fixed
+from kernelviz.maths.notation import fixed, with_short_numbers
 from kernelviz.panels.registry import FIGURES
 from kernelviz.scene import edits
 from kernelviz.scene.points import Points
@@ -92,3 +92,8 @@ def test_the_way_back_to_the_files_units_adds_up():
 
 def test_a_large_number_keeps_its_digits():
     assert fixed(-123456.7) == "−1.2346×10⁵"
+
+
+def test_a_caption_rounds_only_the_numbers_that_nobody_typed():
+    text = "1.5e-07*periodic(period=0.12990444588551092, length=1.2345678)"
+    assert with_short_numbers(text) == "1.5e-07*periodic(period=0.129904, length=1.2345678)"

@@ -252,3 +252,17 @@ def test_a_models_exported_numbers_never_become_inputs(table, tmp_path, method):
 def test_such_names_are_inputs_where_no_prediction_comes_before():
     columns = dict(zip(["α", "std", "f(x)"], np.random.default_rng(0).random((3, 8)), strict=True))
     assert kv.load(columns, [0, 1] * 4).inputs == list(columns)
+
+
+def test_a_predicted_tables_gaps_stay_gaps_and_its_names_stay_names(tmp_path):
+    loaded = kv.load({"a": [0, 1, 5, 6], "b": [0, 1, 5, 7]}, [0, 0, 1, 1])
+    (tmp_path / "new.csv").write_text('a,b,land\n0,0,"NA"\nNA,1,NA\n6,6,"FR"\n')
+    write_predictions(loaded.source, tmp_path / "new.csv", loaded.source.scene, tmp_path / "p.csv")
+    lines = (tmp_path / "p.csv").read_text("utf-8-sig").splitlines()
+    assert lines[1:] == ["0,0,'NA,0", ",1,,", "6,6,FR,1"]
+
+
+def test_a_saved_table_counts_its_skipped_rows_as_the_table_did(tmp_path):
+    loaded = kv.load({"a": [0, 1, np.nan, 5, 6], "b": [0, 1, 3, 5, 7]}, [0, 0, 0, 1, 1])
+    loaded.save(tmp_path / "s.kviz")
+    assert kv.load(tmp_path / "s.kviz").figures()["skipped_rows"] == 1

@@ -174,3 +174,14 @@ def test_the_legend_has_a_class_that_only_the_model_knows(tmp_path):
     model = LogisticRegression().fit(corners, ["ash", "beech", "cedar"])
     scene = kv.load(np.array([(0, 4), (4, 0)]), ["ash", "beech"], model=model)
     assert "ash beech cedar" in words(scene, "regions", tmp_path)
+
+
+def test_through_point_holds_the_text_columns_at_the_points_own_values(open_app):
+    app = open_app(kv.load(TABLE, FATE, model=MIXED).source)
+    index = int(np.flatnonzero(app.picture.faithfulness.misplaced)[0])
+    app.document.change_focus(selection=app.scene.points.ids[[index]])
+    app.control("regions", QAbstractButton, "Through point").click()
+    app.settle()
+    own = TABLE.iloc[index]
+    there = MIXED.predict(TABLE.assign(sex=own.sex, deck=own.deck, alone=own.alone))
+    assert list(app.picture.faithfulness.misplaced) == list(there != MIXED.predict(TABLE))

@@ -72,6 +72,10 @@ class Method(Parameterised):
         """Columns that it reads besides the inputs, with the value that each has on a plane."""
         return {}
 
+    def held_as_in(self, row_id: int) -> Self:
+        """With those columns at this row's own values."""
+        return self
+
     @property
     def ridge_penalty(self) -> float | None:
         """λ, if it minimises ½ Σ (wᵀφ(xₙ) − tₙ)² + (λ/2) wᵀw."""

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QWheelEvent
 
 from kernelviz.analysis.mercer import MercerRequest
 from kernelviz.analysis.request import Notice
@@ -66,6 +67,9 @@ class ModelFigure(Figure):
     name = "model"
     title = "Model"
     export_size = (420, 320)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # so that it scrolls the panel
 
     def build(self) -> None:
         self.summary = self.new_feed(lambda scene: SummaryRequest(scene.problem))

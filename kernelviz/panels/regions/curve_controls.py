@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from kernelviz.analysis.curve import MAX_BUMPS, MAX_SAMPLES, has_bumps, has_parts
+from kernelviz.drawing.curves import MAX_RESIDUALS
 from kernelviz.scene import edits
 from kernelviz.scene.examples import true_function
 from kernelviz.scene.scene import Scene
@@ -29,6 +30,7 @@ def curve_rows(panel: Panel) -> list[QWidget]:
 
 
 def _layer_controls(panel: Panel) -> QWidget:
+    residuals = panel.option_toggle("Residuals", "Join each point to the curve", "residuals")
     bumps = panel.option_toggle(
         "Bumps", f"Draw each term aₙ k(·, xₙ), for up to {MAX_BUMPS} of them", "bumps"
     )
@@ -38,7 +40,7 @@ def _layer_controls(panel: Panel) -> QWidget:
         "Weights", "Show how much each point counts at the probe", "kernel_layer"
     )
     return row(
-        panel.option_toggle("Residuals", "Join each point to the curve", "residuals"),
+        panel.only_if(lambda scene: len(scene.points) <= MAX_RESIDUALS, residuals),
         panel.only_if(lambda scene: has_bumps(scene.problem), bumps),
         panel.only_if(lambda scene: has_parts(scene.problem), parts),
         panel.only_if(lambda scene: scene.method.is_smoother, weights),

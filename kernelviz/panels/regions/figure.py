@@ -175,7 +175,8 @@ class RegionsFigure(Editor):
             advice = plane_words.LOOKING if is_looking else plane_words.advice(*self.canvas.result)
             start = written.right() + 12
             shade = self.theme.second
-            ink.text((start, top), advice, shade, anchor=(0, 0), room=left + room - start)
+            if ink.fitted(advice, left + room - start).is_complete:
+                ink.text((start, top), advice, shade, anchor=(0, 0), room=left + room - start)
 
     def _draw_marks(self, ink: Ink) -> None:
         scene = self.current

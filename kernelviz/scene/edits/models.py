@@ -57,7 +57,7 @@ def own_setting(scene: Scene) -> Setting | None:
 
 def with_own_model_pinned(scene: Scene) -> Scene:
     """Before another method is chosen, so that it can be compared with that and chosen again."""
-    if scene.method.has_kernel or scene.method in (each.method for each in scene.pinned):
+    if scene.method.has_kernel or any(not each.method.has_kernel for each in scene.pinned):
         return scene
     return pin(scene)
 
