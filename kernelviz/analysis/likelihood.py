@@ -50,7 +50,7 @@ class Terms(NamedTuple):
 
     total: float
     data_fit: float
-    complexity: float
+    simplicity: float
 
 
 class Peak(NamedTuple):
@@ -70,7 +70,7 @@ class Likelihoods:
         assert isinstance(model, HasLikelihood)
         if not model.converged:
             raise InputError(GAVE_UP)
-        return Terms(model.log_marginal_likelihood, model.data_fit, model.complexity)
+        return Terms(model.log_marginal_likelihood, model.data_fit, model.simplicity)
 
     def roughly(self, setting: Setting) -> float:
         """The total, quickly and with no check of its rounding; −∞ if there is none."""

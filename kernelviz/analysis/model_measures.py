@@ -205,7 +205,7 @@ MODEL_MEASURES: dict[str, tuple[str, OfFit]] = {
     "validation_error": ("Cross-validated error, in percent", _validation_error),
     "outside_band": ("Held-out points outside the outer band", _outside_band),
     "data_fit": ("Data fit term of the likelihood", _likelihood_term("data_fit")),
-    "complexity": ("Complexity term of the likelihood", _likelihood_term("complexity")),
+    "simplicity": ("Simplicity term of the likelihood", _likelihood_term("simplicity")),
     "first_variance": ("Variance along the first component, in percent", _variance_share(1)),
     "kept_variance": ("Variance along all kept components, in percent", _variance_share(None)),
     "component_errors": ("Fewest errors of a cut across the first component", _component_errors),

@@ -45,7 +45,7 @@ class Landscape:
     errors: Floats  # (len(values[0]), len(values[1]) or 1); NaN if failed or still to come
     done: int
     points: int  # how many were used
-    # If the errors are minus the log marginal likelihood, that one's data fit and complexity.
+    # If the errors are minus the log marginal likelihood, that one's data fit and simplicity.
     terms: Floats | None = None  # (…, 2)
 
     def setting_at(self, cell: tuple[int, int], setting: Setting) -> Setting:
@@ -168,8 +168,8 @@ class TuningRequest(Request[Landscape]):
             terms_of = likelihoods.by_spectrum(kernel) if shares_work else likelihoods.by_fitting
 
             def judge(setting: Setting) -> tuple[float, float, float]:
-                total, data_fit, complexity = terms_of(setting)
-                return -total, data_fit, complexity
+                total, data_fit, simplicity = terms_of(setting)
+                return -total, data_fit, simplicity
 
             return judge
 

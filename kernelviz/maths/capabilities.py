@@ -20,7 +20,7 @@ class HasLikelihood(Model):
     log_marginal_likelihood: float  # NaN if there is none
     # Its two terms that depend on the parameters. What is left of it is a constant.
     data_fit: float = np.nan
-    complexity: float = np.nan  # −½ the log of a determinant
+    simplicity: float = np.nan  # −½ the log of a determinant
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

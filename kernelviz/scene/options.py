@@ -86,5 +86,5 @@ class Options:
     # `tuning` and `model`.
     tuned: tuple[str, str] = ("", "")  # the keys of two knobs; the same one twice for a curve
     # What `tuning` maps. A method that has no likelihood always gets its error.
-    measure: Literal["likelihood", "fit", "complexity", "error"] = "likelihood"
+    measure: Literal["likelihood", "fit", "simplicity", "error"] = "likelihood"
     locked: tuple[str, ...] = ()  # the keys of the knobs that Maximise likelihood leaves alone

@@ -92,7 +92,7 @@ def test_a_process():
         outside_band=np.sum(np.abs(new - mean) > 1.96 * np.hypot(std, 0.1)),
         widest_band=1.96 * peer.predict([[-4], [4]], return_std=True)[1].max(),
         data_fit=-t @ np.linalg.solve(covariance, t) / 2,
-        complexity=-np.linalg.slogdet(covariance)[1] / 2,
+        simplicity=-np.linalg.slogdet(covariance)[1] / 2,
     )
     assert_measures(edits.clear(scene), 1e-3, widest_band=1.96)
 

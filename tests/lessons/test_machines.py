@@ -207,7 +207,7 @@ def test_a_likely_enough_setting_has_about_the_true_noise():
 
     for each in successes("gp", 4, settings):
         assert 0.14 <= each["noise"] <= 0.23
-        rest = each["log_marginal_likelihood"] - each["data_fit"] - each["complexity"]
+        rest = each["log_marginal_likelihood"] - each["data_fit"] - each["simplicity"]
         assert rest == pytest.approx(-36.8, abs=0.05)
 
 

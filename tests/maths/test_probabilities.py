@@ -65,7 +65,7 @@ def test_laplaces_approximation_is_scikit_learns(count, classes, text, kernel):
     peer = GaussianProcessClassifier(kernel, optimizer=None).fit(X, y)
     model = kv.fit(X, y, text, "gp_classifier")
     assert model.log_marginal_likelihood == pytest.approx(peer.log_marginal_likelihood_value_)
-    assert model.data_fit + model.complexity == model.log_marginal_likelihood
+    assert model.data_fit + model.simplicity == model.log_marginal_likelihood
     assert model.predict_proba(X) == pytest.approx(peer.predict_proba(X), abs=0.002)
     if classes == 2 and hasattr(peer, "latent_mean_and_variance"):  # new in scikit-learn 1.7
         mean, variance = peer.latent_mean_and_variance(QUERIES)

@@ -94,11 +94,11 @@ def test_the_formulas_of_the_kernel_and_the_method(render, kernel, method, formu
 def test_the_terms_of_the_likelihood_add_up_to_it(render):
     page, model = render(WAVE, "model"), fitted(WAVE)
     count = len(WAVE.training)
-    complexity = -np.linalg.slogdet(model.K + 0.09 * np.eye(count))[1] / 2
+    simplicity = -np.linalg.slogdet(model.K + 0.09 * np.eye(count))[1] / 2
     constant = -count * np.log(2 * np.pi) / 2
-    assert page.row("Complexity term") == [complexity]
+    assert page.row("Simplicity term") == [simplicity]
     assert page.row("Constant term") == [constant]
-    assert page.row("Data fit term") == [model.log_likelihood - complexity - constant]
+    assert page.row("Data fit term") == [model.log_likelihood - simplicity - constant]
     assert "standardised units" in page.words
 
 

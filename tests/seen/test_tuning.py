@@ -112,14 +112,14 @@ def test_a_map_over_two_parameters(render, case):
 
 
 def likelihood_terms(gamma, noise):
-    """The total, the data fit and the complexity of WAVE, straight from the formula."""
+    """The total, the data fit and the simplicity of WAVE, straight from the formula."""
     x, t = ((WAVE.xy[WAVE.training] - WAVE.centre) / WAVE.spread).T
     C = np.exp(-gamma * (x[:, None] - x) ** 2) + noise**2 * np.eye(len(x))
-    data_fit, complexity = -t @ np.linalg.solve(C, t) / 2, -np.linalg.slogdet(C)[1] / 2
-    return data_fit + complexity - len(x) * np.log(2 * np.pi) / 2, data_fit, complexity
+    data_fit, simplicity = -t @ np.linalg.solve(C, t) / 2, -np.linalg.slogdet(C)[1] / 2
+    return data_fit + simplicity - len(x) * np.log(2 * np.pi) / 2, data_fit, simplicity
 
 
-@pytest.mark.parametrize(("index", "measure"), [(0, "likelihood"), (1, "fit"), (2, "complexity")])
+@pytest.mark.parametrize(("index", "measure"), [(0, "likelihood"), (1, "fit"), (2, "simplicity")])
 def test_a_map_of_the_likelihood_or_a_term(render, index, measure):
     page = render(WAVE.showing(measure=measure), "tuning")
     plot = page.plot.logarithmic(0, 1)
@@ -132,7 +132,7 @@ def test_a_map_of_the_likelihood_or_a_term(render, index, measure):
     assert shown == approx(np.maximum(expected, low), abs=0.06 * (high - low))
 
     total, gamma, noise, *terms = page.sentence(
-        "Best: log p = # at γ = #, σ = #, from data fit #, complexity #"
+        "Best: log p = # at γ = #, σ = #, from data fit #, simplicity #"
     )
     at = value(gamma), value(noise)
     assert [reading(number) for number in (total, *terms)] == list(likelihood_terms(*at))
@@ -157,6 +157,6 @@ def test_the_likelihood_and_its_terms_as_curves(render):
     plot = page.plot.logarithmic(0)
     gammas = np.logspace(-0.5, 2, 11)
     heights = np.transpose([likelihood_terms(gamma, 0.3) for gamma in gammas])
-    for name, y in zip(["total", "data fit", "complexity"], heights, strict=True):
+    for name, y in zip(["total", "data fit", "simplicity"], heights, strict=True):
         (line,) = plot.through(np.column_stack([np.log10(gammas), y]))
         assert line.stroke == page.key(name).fill

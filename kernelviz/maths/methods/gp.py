@@ -89,15 +89,15 @@ class GaussianProcess(Method):
         solution = solve_ridge(kernel, X, y[:, None], self.ridge_penalty)
         require_precise_std(solution, kernel, X, y)
         data_fit = -float(solution.misfit[0]) / 2
-        complexity = -float(solution.log_determinant) / 2
+        simplicity = -float(solution.log_determinant) / 2
         return ProcessModel(
             expansion=Expansion.of(kernel, X, solution.weights),
             rewritten=solution.scores,
             noise=self.noise,
             posterior=solution.posterior,
-            log_marginal_likelihood=data_fit + complexity - len(X) * log(2 * pi) / 2,
+            log_marginal_likelihood=data_fit + simplicity - len(X) * log(2 * pi) / 2,
             data_fit=data_fit,
-            complexity=complexity,
+            simplicity=simplicity,
         )
 
     def prior(self, kernel: Kernel, columns: int) -> PriorProcess:

@@ -88,13 +88,13 @@ class GPClassifier(Method):
         solution = solve_logistic(kernel, X, T, lam=1, with_variances=True)
         data_fit = -solution.objective / T.shape[1]
         log_determinants = [solution.form.log_determinant(W) for W in solution.curvatures]
-        complexity = -float(np.mean(log_determinants)) / 2
+        simplicity = -float(np.mean(log_determinants)) / 2
         return LaplaceModel(
             expansion=for_each_class(Expansion.of(kernel, X, solution.weights)),
             rewritten=for_each_class(solution.scores),
             classes=classes,
             solution=solution,
-            log_marginal_likelihood=data_fit + complexity,
+            log_marginal_likelihood=data_fit + simplicity,
             data_fit=data_fit,
-            complexity=complexity,
+            simplicity=simplicity,
         )

@@ -39,8 +39,8 @@ def rows_of(summary: Summary) -> Rows:
             group = rows.details if DETAILS.fullmatch(name) else rows.main
             group.append((titles[name], _words(summary, name, value)))
     if isinstance(model, HasLikelihood) and "log_marginal_likelihood" in summary.statistics:
-        terms = {"Data fit term": model.data_fit, "Complexity term": model.complexity}
-        if constant := model.log_marginal_likelihood - (model.data_fit + model.complexity):
+        terms = {"Data fit term": model.data_fit, "Simplicity term": model.simplicity}
+        if constant := model.log_marginal_likelihood - (model.data_fit + model.simplicity):
             terms["Constant term"] = constant
         rows.details.extend((title, fixed(value)) for title, value in terms.items())
     return rows

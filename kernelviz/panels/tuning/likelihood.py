@@ -26,13 +26,13 @@ def _heights(found: Landscape) -> dict[str, Floats]:
     return {
         "likelihood": -found.errors,
         "fit": found.terms[..., 0],
-        "complexity": found.terms[..., 1],
+        "simplicity": found.terms[..., 1],
     }
 
 
 def _floor(heights: Floats, measure: str) -> float:
     lowest = float(np.nanmin(heights))
-    if measure == "complexity":
+    if measure == "simplicity":
         return lowest
     floor = min(np.nanquantile(heights, FLOORED_SHARE), np.nanmax(heights) - LEAST_SPAN)
     return max(float(floor), lowest)
@@ -93,7 +93,7 @@ def _draw_curves(ink: Ink, plot: Plot, found: Landscape) -> None:
     for measure, name, shade, width in (
         ("likelihood", "total", theme.first, 2.3),
         ("fit", "data fit", theme.good, 1.4),
-        ("complexity", "complexity", theme.third, 1.4),
+        ("simplicity", "simplicity", theme.third, 1.4),
     ):
         values = np.clip(heights[measure][:, 0], box.bottom - box.height, box.top + box.height)
         places = np.column_stack([np.arange(len(values)), values])

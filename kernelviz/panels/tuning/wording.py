@@ -12,7 +12,7 @@ from kernelviz.scene.scene import Scene
 MEASURE_TITLES = {
     "likelihood": "Log marginal likelihood",
     "fit": "Data fit term",
-    "complexity": "Complexity term",
+    "simplicity": "Simplicity term",
     "error": "Cross-validated error",
 }
 
@@ -57,10 +57,10 @@ def footer(found: Landscape, scene: Scene, hovered: tuple[int, int] | None) -> s
     return words if hovered else f"Best: {words}. The ring is your model."
 
 
-def _terms(total: float, data_fit: float, complexity: float) -> str:
-    words = f"from data fit {_nats(data_fit)}, complexity {_nats(complexity)}"
-    constant = total - data_fit - complexity
-    is_rounding = abs(constant) < 1e-9 * max(abs(data_fit), abs(complexity), 1)
+def _terms(total: float, data_fit: float, simplicity: float) -> str:
+    words = f"from data fit {_nats(data_fit)}, simplicity {_nats(simplicity)}"
+    constant = total - data_fit - simplicity
+    is_rounding = abs(constant) < 1e-9 * max(abs(data_fit), abs(simplicity), 1)
     return words if is_rounding else f"{words} and constant {_nats(constant)}"
 
 
