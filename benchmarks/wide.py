@@ -228,7 +228,9 @@ def files():
             write_points(blobs(count), folder / "points.csv")
             with bench(blobs(50)) as window:
                 main = window.window
-                main.filing._saving.ask_path = lambda title, stem, suffix: folder / f"out{suffix}"
+                main.filing._saving.ask_path = lambda title, stem, suffix, *_: (
+                    folder / f"out{suffix}"
+                )
 
                 for name, action in (
                     ("read a table", lambda main=main: main.filing.open(folder / "points.csv")),

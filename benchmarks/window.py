@@ -159,7 +159,7 @@ class Bench:
 
     def export(self, path):
         """The canvas at 300 dpi. Stalls are watched from when its dialog is accepted."""
-        self.window.filing.ask_path = lambda title, stem, suffix: path
+        self.window.filing.ask_path = lambda *_: path
         self.window.exporting._used = {("Export figure", path.suffix): 300}
         self.window.exporting.figure("regions")
         self.settle()

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, fromstring
 from kernelviz.analysis.measures import Value
 from kernelviz.analysis.typeset import typeset
 from kernelviz.errors import InputError
-from kernelviz.maths.notation import fixed
+from kernelviz.maths.notation import fixed, subscript
 
 # As in Pandoc, so that "$5 or $6" is money: no space inside either end, and no digit after.
 MATHS = r"(?<!\\)\$(?P<latex>[^\s$](?:[^$]*[^\s$])?)(?<!\\)\$(?!\d)"
@@ -169,6 +169,8 @@ def _flattened(mathml: Element) -> str:
     tag = mathml.tag.rpartition("}")[2]
     if (form := ONE_LINE_FORMS.get(tag)) is None:
         return (mathml.text or "") + SEPARATORS.get(tag, "").join(parts)
+    if tag == "msub" and len(parts[0]) == 1 and parts[1].isdecimal():
+        return parts[0] + "".join(subscript(int(digit)) for digit in parts[1])
     return form.format(*(part if len(part) == 1 else f"({part})" for part in parts))
 
 

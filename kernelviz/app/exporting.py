@@ -80,22 +80,24 @@ class Exporting:
             then(scene)
 
     def _save(self, dialog: ExportDialog) -> None:
-        try:
-            job = dialog.export()
-        except InputError as error:
-            self._document.refused.emit(str(error))
-            return
-        suffix = dialog.suffix
-        kind = dialog.windowTitle(), suffix
+        kind = dialog.windowTitle(), dialog.suffix
         self._used.pop(kind, None)
         self._used[kind] = dialog.dpi.value()
         stem = self._stem("handout" if dialog.motion.is_lesson else dialog.panel_name)
-        if path := self._filing.ask_path(dialog.windowTitle(), stem, suffix):
-            work = partial(write, job, path, self._on_gui, self._scheduler.fits)
-            if isinstance(job, Export):
-                self._write(path, work)
-            else:
-                self._write_film(path, work)
+        try:
+            dialog.export()  # it is refused before the user is troubled for a name
+            path = self._filing.ask_path(dialog.windowTitle(), stem, dialog.suffix, *dialog.formats)
+            if path is None:
+                return
+            job = dialog.export(path.suffix.lower())
+        except InputError as error:
+            self._document.refused.emit(str(error))
+            return
+        work = partial(write, job, path, self._on_gui, self._scheduler.fits)
+        if isinstance(job, Export):
+            self._write(path, work)
+        else:
+            self._write_film(path, work)
 
     def _write_film(self, path: Path, work: Callable[[], None]) -> None:
         call = FilmCall(work, [])

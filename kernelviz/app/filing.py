@@ -188,8 +188,8 @@ class Filing:
     def save(self, ask: bool = False) -> None:
         self._saving.save(self._document.shown, needs_name=ask, then=lambda: None)
 
-    def ask_path(self, title: str, stem: str, suffix: str) -> Path | None:
-        return self._saving.ask_path(title, stem, suffix)
+    def ask_path(self, title: str, stem: str, suffix: str, *others: str) -> Path | None:
+        return self._saving.ask_path(title, stem, suffix, *others)
 
     def offer_recovery(self, say_if_none: bool = False) -> None:
         if (orphan := self.recovery.orphan()) is None:

@@ -192,9 +192,8 @@ class Menus:
 
         def choose() -> None:
             document = self.document
-            usual = "select" if document.shown.source.holds_table else "place"
             is_put_down = tool == document.focus.tool and tool in NOTE_ENTRIES
-            document.change_focus(tool=usual if is_put_down else tool)
+            document.change_focus(tool=document.usual_tool if is_put_down else tool)
 
         action = self._add(menu, text, choose, key, icon=icon)
         action.setCheckable(True)
@@ -310,7 +309,7 @@ class Menus:
 
     def _export_handout(self) -> None:
         if self.stage.card:
-            self.exporting.lesson(self.stage.card.lesson)
+            self.exporting.lesson(self.stage.annotated(self.stage.card.lesson))
 
     def _help(self, menu: QMenu) -> None:
         self._add(

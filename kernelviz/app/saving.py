@@ -1,5 +1,6 @@
 """Saving scenes one at a time, and never unasked over what someone else has written."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from kernelviz.workbench.scheduler import Task
 
 Then = Callable[[], object]
 
+NOT_IN_NAMES = re.compile(r'[<>:"/\\|?*]')  # of files, on Windows
 SAVE_THE_REST = "Save without the model"
 
 
@@ -74,13 +76,14 @@ class Saving:
         else:
             then()
 
-    def ask_path(self, title: str, stem: str, suffix: str) -> Path | None:
-        start = self._preferences.last_folder / f"{stem}{suffix}"
+    def ask_path(self, title: str, stem: str, suffix: str, *others: str) -> Path | None:
+        """A name gets the `suffix`, unless it was typed with that or one of the `others`."""
+        start = self._preferences.last_folder / f"{NOT_IN_NAMES.sub('', stem)}{suffix}"
         kind = f"{suffix[1:].upper()} (*{suffix})"
         name, _ = QFileDialog.getSaveFileName(self._window, title, str(start), kind)
         if not name:
             return None
-        path = Path(name if name.lower().endswith(suffix) else name + suffix)
+        path = Path(name if name.lower().endswith((suffix, *others)) else name + suffix)
         is_unasked = path != Path(name) and path.exists()  # the dialog saw only the name as typed
         question = f"{path.name} exists already."
         if is_unasked and dialogs.ask(self._window, question, "Replace", "Cancel") != "Replace":

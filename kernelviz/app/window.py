@@ -94,6 +94,7 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(self._show_title)
         self.document.refused.connect(self.toast.warn)
         self.document.noted.connect(self.toast.tell)
+        self.document.replaced.connect(self.toast.drop_warning)
         self.document.lesson_opened.connect(self.stage.start)
         self.stage.changed.connect(self.welcome.dismiss)
         self.scheduler.failed.connect(self.report)

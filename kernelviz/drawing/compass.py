@@ -85,15 +85,31 @@ class Compass:
         return np.asarray(self.centre + arrows * (self.unit, -self.unit))
 
     def column_at(self, scene: Scene, at: QPointF) -> int | None:
-        gaps = np.hypot(*(self.tips(scene) - at.toTuple()).T)
-        return int(self.columns[gaps.argmin()]) if gaps.min() <= GRIP * self.theme.scale else None
+        """By its arrow's tip or, since short arrows bunch up, by its name."""
+        scale = self.theme.scale
+        tips = self.tips(scene)
+        gaps = np.hypot(*(tips - at.toTuple()).T)
+        if gaps.min() <= GRIP * scale:
+            return int(self.columns[gaps.argmin()])
+        for column, (x, y) in zip(self.columns.tolist(), self._name_places(tips), strict=True):
+            is_left = x < self.centre[0]
+            name = named(scene.frame.inputs[column])
+            width = fitted(name, int(self.rooms[0 if is_left else 1]) + 1, NAME_SIZE * scale).width
+            outwards = x - at.x() if is_left else at.x() - x
+            if 0 <= outwards <= width + GAP and abs(at.y() - y) <= NAME_HEIGHT * scale / 2:
+                return int(column)
+        return None
+
+    def veil(self, scene: Scene) -> QRectF:
+        """The part of its box that is in use."""
+        is_left = self._name_places(self.tips(scene))[:, 0] < self.centre[0]
+        return _in_use(self.box, self.rooms, is_left)
 
     def draw(self, ink: Ink, scene: Scene, active: int | None) -> None:
         theme = self.theme
         tips = self.tips(scene)
         places = self._name_places(tips)
-        veil = _in_use(self.box, self.rooms, places[:, 0] < self.centre[0])
-        ink.box(veil, theme.background, 0.72, corner=6)
+        ink.box(self.veil(scene), theme.background, 0.72, corner=6)
         ink.disc(self.centre, self.radius / theme.scale, edge=theme.rule, width=1)
         for column, tip, place in zip(self.columns, tips, places, strict=True):
             is_active = column == active

@@ -78,6 +78,10 @@ class Document(QObject):
     def in_lesson(self) -> bool:
         return self.shown is not self.own
 
+    @property
+    def usual_tool(self) -> str:
+        return "select" if self.shown.source.holds_table else "place"
+
     def apply(self, edit: Edit) -> None:
         self.passing = None
         before = self.scene

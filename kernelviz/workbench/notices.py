@@ -8,6 +8,7 @@ from kernelviz.workbench.scheduler import Scheduler
 from kernelviz.workbench.widgets import plain_label
 
 SLOW = 0.4  # seconds before work is said to be going on
+WARNING = "#a51d30"
 LONGEST_MESSAGE = 600  # characters
 LEAST_READING_MS = 3000
 MS_PER_CHARACTER = 70
@@ -30,7 +31,12 @@ class Toast(QLabel):
         self._show(sentence, "#27334a")
 
     def warn(self, sentence: str) -> None:
-        self._show(sentence, "#a51d30")
+        self._show(sentence, WARNING)
+
+    def drop_warning(self) -> None:
+        """It was about a scene that is no longer shown."""
+        if WARNING in self.styleSheet():
+            self.hide()
 
     def _show(self, sentence: str, colour: str) -> None:
         if self.isVisible() and self.text() == sentence[:LONGEST_MESSAGE]:

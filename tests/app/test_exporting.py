@@ -129,3 +129,9 @@ def test_each_kind_of_export_remembers_its_own_format(app, tmp_path):
     dialog = sweep(app, 3)
     assert dialog.format.currentText() == "GIF"
     dialog.reject()
+
+
+def test_a_name_typed_with_another_formats_ending_is_written_in_that_format(app, tmp_path):
+    export(app, dialog_of(app), tmp_path / "figure.svg")
+    app.settle()
+    assert "<svg" in (tmp_path / "figure.svg").read_text("utf-8")

@@ -23,6 +23,7 @@ from kernelviz.maths.methods import METHODS
 from kernelviz.panels.registry import FIGURES
 from tests.data import public, two_blobs
 from tests.driver import LEFT, NONE, PLAIN
+from tests.seen.screen import look
 
 
 def test_dragging_a_tip_snaps_to_an_exact_right_angle(app):
@@ -248,3 +249,11 @@ def test_the_wheel_scrolls_the_model_panel_and_changes_no_box(app):
         QApplication.sendEvent(widget, event)
         assert not event.isAccepted()
     assert app.scene is before
+
+
+def test_a_model_is_called_not_pinned_until_it_is(app):
+    app.menu("Pin for comparison")
+    app.choose("model", "Kernel", "Linear")
+    assert "not pinned" in look(app.figure("compare")).words
+    app.menu("Pin for comparison")
+    assert "not pinned" not in look(app.figure("compare")).words

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QToolBar
 
 from kernelviz.app.stage.spotlight import GLOW
 from kernelviz.drawing.theme import LIGHT
+from tests.driver import RIGHT
 from tests.lectures import HEAD, LECTURE, written
 from tests.seen.screen import look
 
@@ -251,3 +252,38 @@ def test_a_strip_leaves_out_what_a_room_could_not_read(app, tmp_path):
     press_key(app, "T")
     assert long.strip() in words(app)
     press_key(app, "Escape")
+
+
+def test_a_steps_sliders_outlast_a_change_of_theme(lecture):
+    lecture.press("Next")
+    (slider,) = (w for w in lecture.window.findChildren(QSlider) if w.isVisible())
+    size = slider.size()
+    lecture.menu("Dark")
+    assert slider.size() == size and slider.visibleRegion().boundingRect().size() == size
+
+
+def test_a_task_that_has_lost_its_point_says_so_in_that_step_only(app):
+    app.start_lesson("gram")
+    app.click((1, 2), button=RIGHT)
+    app.settle()
+    assert app.window.toast.isVisible() and "press Reset" in app.message
+    app.press("Next")
+    assert not app.window.toast.isVisible()
+
+
+def test_notes_on_a_step_go_into_its_handout_and_the_pen_is_put_down_on_leaving(app):
+    app.start_lesson("svm")
+    app.menu("Pen")
+    app.drag((0, 0), (1, 1))
+    stage = app.window.stage
+    first, second, *_ = stage.annotated(stage.card.lesson).steps
+    assert first.scene().notes == app.scene.notes != second.scene().notes
+    app.press("Leave")
+    assert app.document.focus.tool == "place"
+
+
+def test_the_offer_of_a_first_lesson_stays_over_a_new_layout(app):
+    welcome = app.window.welcome
+    welcome.offer()
+    app.menu("Tune layout")
+    assert app.window.childAt(welcome.start.mapTo(app.window, QPoint(5, 5))) is welcome.start

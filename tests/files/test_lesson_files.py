@@ -115,7 +115,7 @@ def test_the_longest_symbol_wins_and_none_is_found_inside_a_word():
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
-        (r"Lower $\gamma$ until $\|w\| < K_{12}$.", "Lower γ until ‖w‖<K_(12)."),
+        (r"Lower $\gamma$ until $\|w\| < K_{12}$.", "Lower γ until ‖w‖<K₁₂."),
         (r"$\frac{x+1}{\sqrt{2}} + x_n^2$", "(x+1)/(√2)+x_n^2"),
         (r"$\begin{pmatrix}1&2\\3&\sqrt[3]{x}\end{pmatrix}$", "(1, 2; 3, x^(1/3))"),
     ],
@@ -145,7 +145,10 @@ def test_the_manual_has_a_sound_example_and_names_the_whole_vocabulary(tmp_path)
     page = (Path(__file__).parents[2] / "docs" / "lesson-files.md").read_text(encoding="utf-8")
     example = page.split("```toml\n")[1].split("```")[0]
     (step,) = load_lesson(written(tmp_path, example)).steps
-    assert StepCheck(step).final() == "At the start, support_vectors = 4; points = 4."
+    assert (
+        StepCheck(step).final()
+        == "At the start, support_vectors = 4; points = 4. The solution meets the goal."
+    )
     for name in (*MEASURES, *CONTROLS, *OBJECTS, *COLOURS):
         assert f"`{name}`" in page
 

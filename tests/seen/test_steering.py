@@ -22,6 +22,7 @@ from kernelviz.scene import edits, steering
 from tests.driver import LEFT, NONE, pump, send_mouse
 from tests.seen.page import NEAR, Page, tint_of
 from tests.seen.screen import hover, look
+from tests.seen.svg import Box
 
 WINE = load_wine()
 X, Y, NAMES = WINE.data, WINE.target, WINE.feature_names
@@ -380,3 +381,16 @@ def test_a_pinned_regression_is_not_drawn_under_a_classifiers_plane(wine):
     assert regression.picture is None
     assert classifier.picture is not None
     assert "cannot share one view" in look(wine.figure("compare")).words
+
+
+def test_an_arrow_can_be_dragged_by_its_name(wine):
+    figure = wine.figure()
+    compass = figure.steerer.compass
+    column = compass.columns[-1]
+    before = plane_of(wine.scene)[1][:, column]
+    name = wine.scene.problem.inputs[column]
+    texts = look(figure).texts_in(Box(*compass.box.getCoords()))
+    (start,) = (text.box.centre for text in texts if name.startswith(text.words.rstrip("…")))
+    wine.stroke(np.linspace(start, start + np.array([0, 12]), 4))
+    wine.settle()
+    assert (plane_of(wine.scene)[1][:, column] - before) * compass.unit == approx([0, -12])

@@ -51,7 +51,7 @@ class ExportDialog(Dialog):
         self._on_gui = on_gui
         self._source = source
         self._used = used
-        self._formats: tuple[str, ...] = ()
+        self.formats: tuple[str, ...] = ()
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._refresh)
         self.preview = QLabel()
@@ -97,7 +97,7 @@ class ExportDialog(Dialog):
 
     @property
     def suffix(self) -> str:
-        return self._formats[self.format.currentIndex()]
+        return self.formats[self.format.currentIndex()]
 
     @property
     def panel_name(self) -> str:
@@ -115,8 +115,8 @@ class ExportDialog(Dialog):
             **self.motion.options(),
         }
 
-    def export(self) -> Job:
-        return planned(self._source, self.options(), self.suffix)
+    def export(self, suffix: str = "") -> Job:
+        return planned(self._source, self.options(), suffix or self.suffix)
 
     def _follow_panel(self) -> None:
         figure = FIGURES[self.panel_name]
@@ -137,10 +137,10 @@ class ExportDialog(Dialog):
         if self.motion.is_lesson:
             formats = HANDOUT_FORMATS
         self.setWindowTitle(TITLES[formats])
-        if formats != self._formats:
-            if HANDOUT_FORMATS in (formats, self._formats):
+        if formats != self.formats:
+            if HANDOUT_FORMATS in (formats, self.formats):
                 self._follow_panel()
-            self._formats = formats
+            self.formats = formats
             used = (suffix for title, suffix in reversed(self._used) if title == TITLES[formats])
             latest = next(used, formats[0])
             self.format.display([name[1:].upper() for name in formats], formats.index(latest))

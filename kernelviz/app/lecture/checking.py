@@ -30,7 +30,8 @@ class StepCheck(Request[str]):
             return f"The goal is met before the student does anything: {listed(start)}."
         if step.solution and not is_met(step.goal, solved := self._values(step.solved())):
             return f"The solution does not meet the goal: {listed(solved)}."
-        return f"At the start, {listed(start)}."
+        verdict = " The solution meets the goal." if step.solution else ""
+        return f"At the start, {listed(start)}.{verdict}"
 
     def _values(self, scene: Scene) -> Values:
         fits = FitCache()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -123,6 +123,8 @@ class LectureDialog(QDialog):
                 self._button("Close", "The lecture stays, to be edited further", self.hide),
             )
         )
+        self.buttons["Save"].setShortcut(QKeySequence.StandardKey.Save)
+        self.buttons["Present"].setShortcut("F5")
         self.resize(46 * self.fontMetrics().height(), 0)
 
     @property

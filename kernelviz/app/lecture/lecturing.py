@@ -88,7 +88,7 @@ class Lecturing:
             "Use this view": self._use_as_solution,
             "Show": self._show,
             "Present": self._present,
-            "Export…": lambda: self._exporting.lesson(self._sound_lesson()),
+            "Export…": lambda: self._exporting.lesson(self._stage.annotated(self._sound_lesson())),
         }
         self._refusing(actions[button])
 

@@ -91,6 +91,10 @@ class CardPanel(FigurePanel):
         self.figure.arranged.connect(self.measured)
         return figure
 
+    def _restyle(self) -> None:
+        super()._restyle()
+        self.fit_to_window()  # the new figure has yet to leave room for the controls
+
     def take_focus(self) -> None:
         self.buttons["Next"].setFocus()
 

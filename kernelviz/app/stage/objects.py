@@ -46,10 +46,6 @@ def shapes_of(name: str, figure: Figure) -> list[Shape]:
         return _among_vectors(name, figure)
     if isinstance(figure, FeaturesFigure) and figure.cutting:
         return _in_cutting(name, figure.cutting)
-    if name == "compass" and isinstance(figure, RegionsFigure) and figure.steerer.compass:
-        plot = figure.canvas.plot
-        tips = figure.steerer.compass.tips(figure.current)
-        return [Shape(plot, np.array([plot.data(QPointF(*tip)) for tip in tips]))]
     if isinstance(figure, DualFigure) and (sketch := figure.bumps.feed.value):
         return [_among_bumps(name, figure.bumps.plot, sketch)]
     if isinstance(figure, Editor):
@@ -61,6 +57,8 @@ def boxes_of(name: str, figure: Figure) -> list[QRectF]:
     """For what is drawn beside the plots, such as a table or a bar."""
     if isinstance(figure, VectorsFigure):
         return [figure.gap_row] if name == "gap" and figure.gap_row else []
+    if name == "compass" and isinstance(figure, RegionsFigure) and figure.steerer.compass:
+        return [figure.steerer.compass.veil(figure.current)]
     if not isinstance(figure, DualFigure):
         return []
     if shows_bumps(figure.current):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow, QToolBar
 
@@ -16,6 +17,7 @@ from kernelviz.app.workspace import Workspace
 from kernelviz.drawing.intents import NOTE_TOOLS, Edit
 from kernelviz.files.lessons import Lesson
 from kernelviz.files.lessons.course import lesson_after
+from kernelviz.files.lessons.writing import setup_of
 from kernelviz.files.sources import Source
 from kernelviz.panels.lesson.figure import Card
 from kernelviz.scene.scene import Scene
@@ -29,6 +31,7 @@ LESSON_SCALE = 1.2  # a lesson's few points and labels stand beside large prose
 SCREEN_HEIGHT = 680  # pixels: when presenting, the screen is magnified until it holds so many
 LEAST_SCALE = 1.25
 GREATEST_SCALE = 2
+LOST_GOAL = "This task needs a point that is gone: undo, or press Reset."
 
 
 class Stage(QObject):
@@ -77,6 +80,17 @@ class Stage(QObject):
 
     def set_motion(self, is_on: bool) -> None:
         self._preferences.set("motion", "on" if is_on else "off")
+
+    def annotated(self, lesson: Lesson) -> Lesson:
+        """With the notes that have been made on its steps, if it is the one on the stage."""
+        if self.card is None or self.card.lesson is not lesson:
+            return lesson
+        steps = list(lesson.steps)
+        for index, work in self._works.items():
+            if work.history.scene.notes != work.source.scene.notes:
+                notes = setup_of(Scene(notes=work.history.scene.notes)).get("notes", [])
+                steps[index] = replace(steps[index], setup=steps[index].setup | {"notes": notes})
+        return replace(lesson, steps=tuple(steps))
 
     # Moving through a lesson.
 
@@ -180,7 +194,18 @@ class Stage(QObject):
         is_of_scene = result is not None and result.scene == self._document.shown.history.scene
         return is_of_scene and figure.is_met
 
+    def _has_lost_its_goal(self) -> bool:
+        """Whether a point has been deleted without which the goal cannot even be measured."""
+        figure = self.panel.figure
+        card, values, result = self.card, figure.values, figure.now.result
+        if not (card and values and result and result.scene == self._document.scene):
+            return False
+        is_undefined = any(values[each.measure] is None for each in card.step.goal)
+        return is_undefined and not np.isin(card.start.points.ids, result.scene.points.ids).all()
+
     def _judge(self) -> None:
+        if self._has_lost_its_goal():
+            self._document.refused.emit(LOST_GOAL)
         if self.card and self.card.index not in self.card.ticks and self._is_solved():
             self._resting.start()
         else:
@@ -267,6 +292,8 @@ class Stage(QObject):
         self._light()
 
     def _undress(self) -> None:
+        if self._document.focus.tool in NOTE_TOOLS:  # the toolbar has no button to show it
+            self._document.change_focus(tool=self._document.usual_tool)
         self._set_chrome(is_shown=True)
         self._workspace.put_back()
         self._light()

@@ -122,7 +122,8 @@ class CompareFigure(Editor):
         setting = compared(scene)[index]
         is_plain = scene.options.plain_headings and setting.method.has_kernel
         method = f"{index + 1}  {setting.method.title if is_plain else setting.method}"
-        if scene.pinned and setting not in scene.pinned and not self.still:
+        pinned = self.current.pinned  # to pin a model needs no new picture
+        if pinned and setting not in pinned and not self.still:
             method += " (not pinned)"
         errors = ""
         if picture and picture.statistics:
