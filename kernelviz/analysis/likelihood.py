@@ -33,6 +33,8 @@ BELOW_USUAL = 100
 ABOVE_USUAL = 1000
 NUDGE = 1e-6  # the step of a difference: well above rounding, and well below any curvature
 MOST_INVERTED = 2500  # points; with more, a few low-rank fits are quicker than inverting K once
+# With little noise a climb ends where fits begin to be refused, and rounding may take it past that.
+RETREATS = (0, 0.01, 0.03, 0.1, 0.3)
 DIGITS = 5  # of the values found, as the number boxes show them
 
 
@@ -127,17 +129,18 @@ class LikelihoodRequest(Request[Setting]):
             raise InputError(
                 "There is nothing to change: every parameter is locked or takes only a few values."
             )
-        surveys: list[Survey] = [_by_fitting]
+        attempts: list[tuple[Survey, tuple[float, ...]]] = [(_by_fitting, RETREATS)]
         if is_gaussian(problem.method) and len(problem.X) <= MOST_INVERTED:
-            surveys.insert(0, _by_inverting)  # quick, but it may end where a fit is refused
-        for survey in surveys:
-            setting = self._climb(survey)
-            if np.isfinite(height := log_likelihood(problem, setting)):
-                return Peak(setting, height)
+            attempts.insert(0, (_by_inverting, (0,)))  # quick, but may end where a fit is refused
+        for survey, retreats in attempts:
+            for setting in self._climb(survey, retreats):
+                if np.isfinite(height := log_likelihood(problem, setting)):
+                    return Peak(setting, height)
         problem.method.fit(problem.kernel, problem.X, problem.y)  # a refusal here says why
         raise InputError("The covariance is not positive definite, so there is no likelihood.")
 
-    def _climb(self, survey: Survey) -> Setting:
+    def _climb(self, survey: Survey, retreats: tuple[float, ...]) -> list[Setting]:
+        """Its end, moved back towards its start by each of these shares of the way."""
         start = Setting(self.problem.kernel, self.problem.method)
         steps = count(1)
         bounds = np.array([[_position(k, end) for end in _range(k, start)] for k in self.free])
@@ -163,7 +166,8 @@ class LikelihoodRequest(Request[Setting]):
         first = [
             _position(knob, np.clip(knob.value(start), *_range(knob, start))) for knob in self.free
         ]
-        return setting_at(climb(slope_at, np.array(first), bounds, len(self.problem.X)), DIGITS)
+        end = climb(slope_at, np.array(first), bounds, len(self.problem.X))
+        return [setting_at(end + share * (first - end), DIGITS) for share in retreats]
 
 
 def log_likelihood(problem: Problem, setting: Setting) -> float:

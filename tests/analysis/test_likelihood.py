@@ -114,3 +114,11 @@ def test_each_cell_has_the_likelihood_of_its_own_fit(scene):
 def test_a_grid_with_no_result_gives_the_cause():
     scene = edits.relabel(scene_of("moons", "rbf", "gp_classifier", size=6), range(6), 0)
     assert "only one class" in TuningRequest.of(scene).final().text
+
+
+def test_a_peak_at_the_edge_of_what_can_be_fitted_is_not_lost():
+    random = np.random.default_rng(13)
+    x = random.uniform(0, 10, int(random.choice([60, 200, 450])))
+    t = np.sin(x) + 0.3 * np.sin(5 * x) + random.normal(0, 1e-5, len(x))
+    tuned = kv.load(x, t, kernel="1*rbf", method="gp").tune()
+    assert np.abs(tuned.predict(x) - t).max() < 1e-3
