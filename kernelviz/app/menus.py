@@ -309,7 +309,7 @@ class Menus:
 
     def _export_handout(self) -> None:
         if self.stage.card:
-            self.exporting.lesson(self.stage.annotated(self.stage.card.lesson))
+            self.exporting.lesson(self.stage.annotations.on_lesson(self.stage.card.lesson))
 
     def _help(self, menu: QMenu) -> None:
         self._add(

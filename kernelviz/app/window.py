@@ -173,6 +173,7 @@ class MainWindow(QMainWindow):
         if not self.stage.is_presenting:
             self.preferences.set("geometry", self.saveGeometry())
         self.workspace.remember()
+        self.stage.annotations.write()
         self.scheduler.close(CLOSING_SECONDS)
         self.filing.recovery.close(keep_unsaved=not self._may_close)
         self.draft.close(keep_unsaved=not self._may_close)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QToolBar
 
 from kernelviz.app.stage.spotlight import GLOW
 from kernelviz.drawing.theme import LIGHT
+from kernelviz.files.lessons import lesson
 from tests.driver import RIGHT
 from tests.lectures import HEAD, LECTURE, written
 from tests.seen.screen import look
@@ -271,15 +272,33 @@ def test_a_task_that_has_lost_its_point_says_so_in_that_step_only(app):
     assert not app.window.toast.isVisible()
 
 
-def test_notes_on_a_step_go_into_its_handout_and_the_pen_is_put_down_on_leaving(app):
+def test_a_lesson_that_follows_another_has_lost_no_point(app):
+    app.start_lesson("gram")
+    app.start_lesson("overfitting", 2)
+    app.start_lesson("mercer")
+    app.start_lesson("mercer", 2)
+    assert app.message == ""
+
+
+def test_notes_stay_with_their_step_until_it_is_reset(app, open_app):
     app.start_lesson("svm")
     app.menu("Pen")
     app.drag((0, 0), (1, 1))
-    stage = app.window.stage
-    first, second, *_ = stage.annotated(stage.card.lesson).steps
-    assert first.scene().notes == app.scene.notes != second.scene().notes
+    (stroke,) = app.scene.notes
+    app.press("Show me")
+    assert app.scene.notes == (stroke,)
     app.press("Leave")
-    assert app.document.focus.tool == "place"
+    assert app.document.focus.tool == "place" and app.scene.notes == ()
+    app.window.shut_down()
+
+    later = open_app()
+    first, second, *_ = later.window.stage.annotations.on_lesson(lesson("svm")).steps
+    assert (first.scene().notes, second.scene().notes) == ((stroke,), ())
+    later.start_lesson("svm")
+    assert later.scene.notes == (stroke,)
+    later.press("Reset")
+    later.start_lesson("svm")
+    assert later.scene.notes == ()
 
 
 def test_the_offer_of_a_first_lesson_stays_over_a_new_layout(app):

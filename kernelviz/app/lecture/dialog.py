@@ -62,7 +62,7 @@ class LectureDialog(QDialog):
         )
         self.form.edited.connect(self._edit)
         self.remark = plain_label(wrap=True)
-        self.form.goal.refused.connect(lambda text: self._remark_on(Notice(text)))
+        self.form.goal.refused.connect(lambda text: self.remark_on(Notice(text)))
         self._lay_out()
         draft.changed.connect(self._show_steps)
         self._show_steps()
@@ -179,14 +179,14 @@ class LectureDialog(QDialog):
         if step is None:
             self._checking.cancel()
             self.form.display(Step(), self._scene_of[1])
-            self._remark_on(EMPTY)
+            self.remark_on(EMPTY)
             return
         if step.setup is not self._scene_of[0]:
             self._scene_of = step.setup, step.scene()
         self.form.display(step, self._scene_of[1])
-        self._checking.submit(StepCheck(step), self._remark_on)
+        self._checking.submit(StepCheck(step), self.remark_on)
 
-    def _remark_on(self, remark: str | Notice) -> None:
+    def remark_on(self, remark: str | Notice) -> None:
         is_slip = isinstance(remark, Notice)
         self.remark.setStyleSheet(f"color: {RED}" if is_slip else "")
         self.remark.setText(remark.text if isinstance(remark, Notice) else remark)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from kernelviz.analysis.request import Notice
 from kernelviz.app.exporting import Exporting
 from kernelviz.app.lecture.dialog import LectureDialog
 from kernelviz.app.lecture.draft import UNTITLED, Draft
@@ -79,7 +80,10 @@ class Lecturing:
         try:
             do()
         except InputError as error:
-            self._document.refused.emit(str(error))
+            if self.dialog and self.dialog.isVisible():  # it may cover the window's own messages
+                self.dialog.remark_on(Notice(str(error)))
+            else:
+                self._document.refused.emit(str(error))
 
     def _press(self, button: str) -> None:
         actions = {
@@ -88,7 +92,7 @@ class Lecturing:
             "Use this view": self._use_as_solution,
             "Show": self._show,
             "Present": self._present,
-            "Export…": lambda: self._exporting.lesson(self._stage.annotated(self._sound_lesson())),
+            "Export…": self._export,
         }
         self._refusing(actions[button])
 
@@ -107,11 +111,8 @@ class Lecturing:
 
     def _replace_view(self) -> None:
         index = self._open().index
-        old = self.draft.lesson.steps[index]
         view = self._view()
         self.draft.change_step(index, panels=view.panels, setup=view.setup)
-        if old.solution:
-            self._document.noted.emit("The step keeps its solution: check that it still suits.")
 
     def _use_as_solution(self) -> None:
         index = self._open().index
@@ -123,6 +124,9 @@ class Lecturing:
     def _sound_lesson(self) -> Lesson:
         require_sound(self.draft.lesson)
         return self.draft.lesson
+
+    def _export(self) -> None:
+        self._exporting.lesson(self._stage.annotations.on_lesson(self._sound_lesson()))
 
     def _show(self) -> None:
         self._staged = self._sound_lesson()

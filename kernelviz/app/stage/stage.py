@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QToolBar
 
 from kernelviz.analysis.prose import Symbol
 from kernelviz.app.preferences import Preferences
+from kernelviz.app.stage.annotations import Annotations
 from kernelviz.app.stage.card import CardPanel
 from kernelviz.app.stage.glide import Fade, Glide
 from kernelviz.app.stage.progress import Outcome, Progress
@@ -17,9 +18,9 @@ from kernelviz.app.workspace import Workspace
 from kernelviz.drawing.intents import NOTE_TOOLS, Edit
 from kernelviz.files.lessons import Lesson
 from kernelviz.files.lessons.course import lesson_after
-from kernelviz.files.lessons.writing import setup_of
 from kernelviz.files.sources import Source
 from kernelviz.panels.lesson.figure import Card
+from kernelviz.scene.notes import MAX_NOTES, Note
 from kernelviz.scene.scene import Scene
 from kernelviz.workbench.document import Work
 from kernelviz.workbench.panel import Context
@@ -47,6 +48,8 @@ class Stage(QObject):
         self._workspace = workspace
         self._preferences = preferences
         self.progress = Progress(preferences)
+        self.annotations = Annotations(self, preferences)
+        self._kept_notes: tuple[Note, ...] = ()  # the shown step's
         self.card: Card | None = None
         self.is_presenting = False
         self._wants_side_card = False  # while presenting, in place of the strip
@@ -64,6 +67,7 @@ class Stage(QObject):
         panel.pointed.connect(self._light)
         panel.measured.connect(self._judge)
         self._document.changed.connect(self._light)
+        self._document.changed.connect(self._keep_notes)
         self._document.replaced.connect(self._notice_leaving)
 
     @property
@@ -80,17 +84,6 @@ class Stage(QObject):
 
     def set_motion(self, is_on: bool) -> None:
         self._preferences.set("motion", "on" if is_on else "off")
-
-    def annotated(self, lesson: Lesson) -> Lesson:
-        """With the notes that have been made on its steps, if it is the one on the stage."""
-        if self.card is None or self.card.lesson is not lesson:
-            return lesson
-        steps = list(lesson.steps)
-        for index, work in self._works.items():
-            if work.history.scene.notes != work.source.scene.notes:
-                notes = setup_of(Scene(notes=work.history.scene.notes)).get("notes", [])
-                steps[index] = replace(steps[index], setup=steps[index].setup | {"notes": notes})
-        return replace(lesson, steps=tuple(steps))
 
     # Moving through a lesson.
 
@@ -118,6 +111,7 @@ class Stage(QObject):
     def reset(self) -> None:
         if self.card:
             del self._works[self.card.index]
+            self.annotations.forget(self.card.lesson, self.card.step)
             self._was_shown.discard(self.card.index)
             self._show(self.card.lesson, self.card.index)
 
@@ -134,6 +128,9 @@ class Stage(QObject):
         if self.card and self.card.step.solution:
             before = self._document.scene
             solved = self.card.step.solved()
+            given = self.card.step.scene().notes
+            own = tuple(note for note in before.notes if note not in given)
+            solved = replace(solved, notes=tuple(dict.fromkeys(solved.notes + own))[:MAX_NOTES])
             self._was_shown.add(self.card.index)
             self.card = replace(self.card, was_shown=True)
             self._display()
@@ -159,10 +156,12 @@ class Stage(QObject):
         if glides:
             self._fade.cover()
         if index not in self._works:
-            self._works[index] = Work(Source(step.scene(), lesson.title, lesson=lesson))
+            scene = self.annotations.on_step(lesson, step).scene()
+            self._works[index] = Work(Source(scene, lesson.title, lesson=lesson))
         if not step.goal:
             self.progress.note(lesson, step, "seen", {})
         work = self._works[index]
+        self._kept_notes = work.history.scene.notes
         work.has_fixed_points = step.fixed_points
         ticks = self.progress.ticks(lesson)
         self.card = Card(lesson, index, work.source.scene, ticks, index in self._was_shown)
@@ -175,6 +174,17 @@ class Stage(QObject):
         if glides:
             self._fade.melt()
             self._glide.come_from(before, STEP_GLIDE_MS)
+
+    @property
+    def _is_step_shown(self) -> bool:
+        """Not so for a moment, when the card has changed and the scene has yet to."""
+        return self.card is not None and self._document.shown is self._works.get(self.card.index)
+
+    def _keep_notes(self) -> None:
+        notes = self._document.shown.history.scene.notes
+        if self.card and self._is_step_shown and notes != self._kept_notes:
+            self._kept_notes = notes
+            self.annotations.keep(self.card.lesson, self.card.step, notes)
 
     def _notice_leaving(self) -> None:
         if self.card and not self._document.in_lesson:
@@ -198,10 +208,11 @@ class Stage(QObject):
         """Whether a point has been deleted without which the goal cannot even be measured."""
         figure = self.panel.figure
         card, values, result = self.card, figure.values, figure.now.result
-        if not (card and values and result and result.scene == self._document.scene):
+        scene = self._document.shown.history.scene
+        if not (card and values and self._is_step_shown and result and result.scene == scene):
             return False
         is_undefined = any(values[each.measure] is None for each in card.step.goal)
-        return is_undefined and not np.isin(card.start.points.ids, result.scene.points.ids).all()
+        return is_undefined and not np.isin(card.start.points.ids, scene.points.ids).all()
 
     def _judge(self) -> None:
         if self._has_lost_its_goal():
