@@ -9,11 +9,11 @@ from xml.etree.ElementTree import Element, fromstring
 from kernelviz.analysis.measures import Value
 from kernelviz.analysis.typeset import typeset
 from kernelviz.errors import InputError
-from kernelviz.maths.notation import fixed, subscript
+from kernelviz.maths.notation import fixed
 
 # As in Pandoc, so that "$5 or $6" is money: no space inside either end, and no digit after.
 MATHS = r"(?<!\\)\$(?P<latex>[^\s$](?:[^$]*[^\s$])?)(?<!\\)\$(?!\d)"
-NUMBER = r"\{(?P<measure>[A-Za-z][\w.]*)(?::(?P<decimals>\d))?\}"
+NUMBER = r"\{(?P<measure>[A-Za-z][\w.]*)(?::(?P<decimals>\d))?\}(?P<unit>°?)"
 TOKEN = re.compile(r"\\(?:text|math(?:rm|bf)|operatorname|begin|end)\{[^{}]*\}|\\[A-Za-z]+|\\.|\S")
 NOT_MATHS = re.compile(
     r"\\((?:re)?new\w+|[egx]?def|let|Declare\w+|href|url|style|class|\w*color\w*)(?![A-Za-z])"
@@ -29,6 +29,10 @@ ONE_LINE_FORMS = {  # of MathML's elements
     "msup": "{}^{}",
     "msub": "{}_{}",
     "msubsup": "{}_{}^{}",
+}
+SMALL_LETTERS = {
+    "msub": dict(zip("0123456789ijmn", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₘₙ", strict=True)),
+    "msup": {"⊤": "ᵀ"},
 }
 SEPARATORS = {"mtr": ", ", "mtable": "; "}  # of a matrix's cells and rows
 
@@ -65,6 +69,7 @@ class Number:
     decimals: int | None
     symbol: Symbol | None
     follows_operator: bool
+    unit: str = ""  # which "undefined" does without
 
     def text(self, value: Value) -> str:
         if isinstance(value, str):
@@ -74,6 +79,8 @@ class Number:
         words = fixed(value, USUAL_DECIMALS if self.decimals is None else self.decimals)
         if self.decimals is None:
             words = re.sub(r"\.?0+$", "", words) if re.fullmatch(r"−?\d+\.\d+", words) else words
+        if value is not None:
+            words += self.unit
         return f"({words})" if self.follows_operator and words.startswith("−") else words
 
 
@@ -100,7 +107,7 @@ def pieces(text: str, symbols: Symbols) -> tuple[Piece, ...]:
         elif name := match["measure"]:
             decimals = int(match["decimals"]) if match["decimals"] else None
             follows_operator = text[: match.start()].rstrip().endswith(OPERATORS)
-            found.append(Number(name, decimals, owners.get(name), follows_operator))
+            found.append(Number(name, decimals, owners.get(name), follows_operator, match["unit"]))
         else:
             found.append(Words(match[0], terms.get(match["term"].casefold())))
     found.append(_words(text[position:]))
@@ -169,8 +176,9 @@ def _flattened(mathml: Element) -> str:
     tag = mathml.tag.rpartition("}")[2]
     if (form := ONE_LINE_FORMS.get(tag)) is None:
         return (mathml.text or "") + SEPARATORS.get(tag, "").join(parts)
-    if tag == "msub" and len(parts[0]) == 1 and parts[1].isdecimal():
-        return parts[0] + "".join(subscript(int(digit)) for digit in parts[1])
+    small = SMALL_LETTERS.get(tag, {})
+    if small and len(parts[0]) == 1 and set(parts[1]) <= small.keys():
+        return parts[0] + "".join(small[letter] for letter in parts[1])
     return form.format(*(part if len(part) == 1 else f"({part})" for part in parts))
 
 

@@ -104,6 +104,12 @@ class OwnMethod(Method):
             raise InputError(
                 f"{self} predicts “{binding.predicted}”: choose that column, or another method."
             )
+        for name in binding.held:
+            if name in problem.inputs:
+                raise InputError(
+                    f"No plane runs along “{name}” for {self}: untick it among the inputs, or "
+                    "choose another method."
+                )
         for name in binding.caller.inputs:
             if name not in problem.inputs:
                 raise InputError(
@@ -149,4 +155,6 @@ class OwnGrouping(OwnMethod):
 
 
 def _cell_text(value: Any) -> str:
+    if value is None or str(value) in ("nan", "<NA>", "NaT"):
+        return "missing"
     return f"{value:.6g}" if isinstance(value, float) else str(value)

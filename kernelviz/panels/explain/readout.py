@@ -189,7 +189,8 @@ class Readout:
         centre = problem.target_scale.centre
         spread = problem.target_scale.spread
         if problem.is_regression and problem.scaling.standard:
-            sheet.value(f"f(x) × {spread:.5g} + {fixed(centre)}", fixed(self.found.prediction))
+            shift = f"{'−' if centre < 0 else '+'} {fixed(abs(centre))}"
+            sheet.value(f"f(x) × {spread:.5g} {shift}", fixed(self.found.prediction))
         if self.found.std is not None:
             sheet.value("Standard deviation", fixed(self.found.std * spread))
         if (

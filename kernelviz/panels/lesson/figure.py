@@ -101,6 +101,12 @@ class LessonFigure(Figure):
         return self.is_met and (not self.still or bool(self.card and self.card.was_shown))
 
     @property
+    def _is_owed(self) -> bool:
+        """Whether the task was shown, and the student has yet to do it."""
+        card = self.card
+        return bool(card and card.was_shown and card.index not in card.ticks)
+
+    @property
     def nearness(self) -> float:
         if self.card is None or not self.values or not self._start.value:
             return 0
@@ -145,11 +151,10 @@ class LessonFigure(Figure):
             glow = self._pointed.rect.adjusted(-3, -2, 3, 2)
             ink.box(glow, self._shade_of(self._pointed.symbol), 0.16, corner=4)
         is_met = self.shows_success
-        is_owed = self.card.was_shown and self.card.index not in self.card.ticks
         hidden = {
             "success": not is_met,
             "hint": is_met or not self.card.shows_hint,
-            "your turn": not is_owed,
+            "your turn": not self._is_owed,
         }
         for block in self.placed.blocks:
             if not hidden.get(block.role):
@@ -186,9 +191,10 @@ class LessonFigure(Figure):
         for index in range(METER_CELLS):
             cell = QRectF(track.left() + index * pitch, track.top(), 0.8 * pitch, track.height())
             ink.box(cell, shade if index < lit else self.theme.rule, corner=1.5)
+        is_earned = self.is_met and not self._is_owed
         radius = 0.45 * placed.line
         x, y = placed.meter.right() - radius, track.center().y()
-        ink.disc((x, y), radius / self.theme.scale, shade if self.is_met else self.theme.rule)
+        ink.disc((x, y), radius / self.theme.scale, shade if is_earned else self.theme.rule)
         tick = [(-0.5, 0.05), (-0.12, 0.42), (0.5, -0.35)]
         ink.line([(x + dx * radius, y + dy * radius) for dx, dy in tick], self.theme.background, 2)
 

@@ -98,6 +98,8 @@ class RegionsFigure(Editor):
             self.canvas.plot.place(room, self._view, titles, aspect(scene))
             self.display(self.canvas, result)
             self.steerer.arrange()
+            if self.picture.notice:
+                self.steerer.put_away()  # it would lie under the words
         under = rect.adjusted(0, rect.height() - below, 0, 0)
         self.parts.arrange(self.canvas.plot, under, self.canvas.picture)
         self.canvas.covered = self.steerer.compass.box if self.steerer.compass else QRectF()
