@@ -272,11 +272,11 @@ def test_a_task_that_has_lost_its_point_says_so_in_that_step_only(app):
     assert not app.window.toast.isVisible()
 
 
-def test_a_lesson_that_follows_another_has_lost_no_point(app):
-    app.start_lesson("gram")
-    app.start_lesson("overfitting", 2)
-    app.start_lesson("mercer")
-    app.start_lesson("mercer", 2)
+def test_no_point_is_lost_in_the_glide_from_another_lesson(app):
+    app.window.stage.set_motion(True)
+    for name, step in (("gram", 1), ("overfitting", 2)):
+        app.start_lesson(name, step)
+        app.until(lambda: not app.window.stage.is_busy)
     assert app.message == ""
 
 

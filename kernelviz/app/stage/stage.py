@@ -209,7 +209,7 @@ class Stage(QObject):
         figure = self.panel.figure
         card, values, result = self.card, figure.values, figure.now.result
         scene = self._document.shown.history.scene
-        if not (card and values and self._is_step_shown and result and result.scene == scene):
+        if not (card and values and result and result.scene == scene):
             return False
         is_undefined = any(values[each.measure] is None for each in card.step.goal)
         return is_undefined and not np.isin(card.start.points.ids, scene.points.ids).all()
