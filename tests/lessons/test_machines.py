@@ -133,7 +133,7 @@ ATTEMPTS = {
             [[dragged(0, (3, 2.5)), dragged(1, (-3, -2.5))]],
             [[dragged(0, (2, 1.2))], [deleted(3, 4, 5, 6, 7, 8, 9, 10)]],
         ),
-        Attempts([[typed("rbf gamma", 5)]], [[typed("rbf gamma", 1)], [typed("rbf gamma", 20)]]),
+        Attempts([[typed("rbf gamma", 5)]], [[typed("rbf gamma", 1)], [typed("rbf gamma", 12)]]),
         Attempts([[typed("pca components", 7)]], [[typed("pca components", 6)]]),
     ],
     "many-columns": [
