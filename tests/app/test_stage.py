@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QToolBar
 from kernelviz.app.stage.spotlight import GLOW
 from kernelviz.drawing.theme import LIGHT
 from kernelviz.files.lessons import lesson
-from tests.driver import RIGHT
+from tests.driver import LEFT, RIGHT
 from tests.lectures import HEAD, LECTURE, written
 from tests.seen.screen import look
 
@@ -306,3 +306,12 @@ def test_the_offer_of_a_first_lesson_stays_over_a_new_layout(app):
     welcome.offer()
     app.menu("Tune layout")
     assert app.window.childAt(welcome.start.mapTo(app.window, QPoint(5, 5))) is welcome.start
+
+
+def test_a_click_on_a_dot_goes_to_its_step(app):
+    app.start_lesson("svm")
+    figure = app.figure("lesson")
+    for index in (3, 1):
+        QTest.mouseClick(figure.viewport(), LEFT, pos=figure.dots[index].center().toPoint())
+        app.settle()
+        assert lesson("svm").steps[index].title in words(app)

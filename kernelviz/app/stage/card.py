@@ -43,6 +43,7 @@ class CardPanel(FigurePanel):
     asked = Signal(str)  # the name of a button
     pointed = Signal(object)  # the Symbol under the mouse, or None
     measured = Signal()
+    step_chosen = Signal(int)
 
     def __init__(self, context: Context, canvas: Panel) -> None:
         super().__init__(context)
@@ -87,6 +88,7 @@ class CardPanel(FigurePanel):
         self.figure.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.figure.card = self.card
         self.figure.pointed.connect(self.pointed)
+        self.figure.step_chosen.connect(self.step_chosen)
         self.figure.arranged.connect(self._place_controls)
         self.figure.arranged.connect(self.measured)
         return figure

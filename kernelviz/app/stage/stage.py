@@ -64,6 +64,7 @@ class Stage(QObject):
         self._resting = QTimer(self, singleShot=True, interval=RESTING_MS)
         self._resting.timeout.connect(self._tick)
         panel.asked.connect(self._press)
+        panel.step_chosen.connect(self._go_to)
         panel.pointed.connect(self._light)
         panel.measured.connect(self._judge)
         self._document.changed.connect(self._light)
@@ -107,6 +108,10 @@ class Stage(QObject):
     def go_back(self) -> None:
         if self.card and self.card.index:
             self._show(self.card.lesson, self.card.index - 1)
+
+    def _go_to(self, index: int) -> None:
+        if self.card and index != self.card.index:
+            self._show(self.card.lesson, index)
 
     def reset(self) -> None:
         if self.card:

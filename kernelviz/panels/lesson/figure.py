@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QMouseEvent
 
 from kernelviz.analysis import goals
 from kernelviz.analysis.prose import Number, Symbol, spoken
 from kernelviz.analysis.typeset import TypesetRequest
 from kernelviz.drawing import prose
 from kernelviz.drawing.figure import Figure
+from kernelviz.drawing.gestures import Drag
 from kernelviz.drawing.ink import Ink
 from kernelviz.drawing.prose import Spot
 from kernelviz.drawing.text import named
@@ -21,6 +22,7 @@ from kernelviz.scene.scene import Scene
 
 HEADER_HEIGHT = 30
 MOST_DOTS = 12  # more steps than this are only counted
+DOT_PITCH = 15
 HOVER_REACH = 4  # pixels around a symbol
 DEFINITION_WIDTH = 300
 METER_CELLS = 20  # a smooth bar would be taken for a slider
@@ -56,12 +58,14 @@ class LessonFigure(Figure):
 
     pointed = Signal(object)  # the Symbol under the mouse, or None
     arranged = Signal()
+    step_chosen = Signal(int)
 
     def build(self) -> None:
         self.card: Card | None = None
         self.controls_size = QSizeF(0, 0)  # the room to leave for the step's controls
         self.placed: Layout | None = None
         self.spots: list[Spot] = []
+        self.dots: list[QRectF] = []  # a square for each step
         self._placed_for: object = None
         self._pointed: Spot | None = None
         self._svgs = self.new_feed(self._typeset_request, is_minor=True)
@@ -142,6 +146,7 @@ class LessonFigure(Figure):
 
     def draw(self, ink: Ink, rect: QRectF) -> None:
         self.spots = []
+        self.dots = []
         if self.card is None or self.placed is None:
             return
         if not is_strip(rect):
@@ -171,9 +176,13 @@ class LessonFigure(Figure):
             words = f"{card.index + 1} of {count}"
             left = ink.text((rect.right(), y), words, theme.muted, anchor=(1, 0.5)).left()
         else:
-            left = rect.right() - 15 * theme.scale * count
-            for index in range(count):
-                at = (left + 15 * theme.scale * (index + 0.6), y)
+            pitch = DOT_PITCH * theme.scale
+            left = rect.right() - pitch * count
+            self.dots = [
+                QRectF(left + pitch * i, y - pitch / 2, pitch, pitch) for i in range(count)
+            ]
+            for index, dot in enumerate(self.dots):
+                at = dot.center().x(), y
                 ink.disc(at, 3.6, theme.good if index in card.ticks else theme.rule)
                 if index == card.index:
                     ink.disc(at, 6, edge=theme.ink, width=1.3)
@@ -245,6 +254,13 @@ class LessonFigure(Figure):
             at = (box.left() + pad, box.top() + 0.6 * pad + row * step)
             ink.text(at, line, self.theme.background, anchor=(0, 0), size=1.1)
 
+    def _step_at(self, at: QPointF | None) -> int | None:
+        return next((i for i, dot in enumerate(self.dots) if at and dot.contains(at)), None)
+
+    def press(self, event: QMouseEvent) -> Drag | None:
+        index = self._step_at(event.position())
+        return None if index is None else Drag(click=lambda _: self.step_chosen.emit(index))
+
     def hover(self, at: QPointF | None) -> None:
         reach = (-HOVER_REACH, -HOVER_REACH, HOVER_REACH, HOVER_REACH)
         near = [s for s in self.spots if at is not None and s.rect.adjusted(*reach).contains(at)]
@@ -253,9 +269,10 @@ class LessonFigure(Figure):
             if at and near
             else None
         )
+        shapes = Qt.CursorShape
+        usual = shapes.ArrowCursor if self._step_at(at) is None else shapes.PointingHandCursor
+        self.viewport().setCursor(shapes.WhatsThisCursor if spot else usual)
         if spot != self._pointed:
             self._pointed = spot
-            shapes = Qt.CursorShape
-            self.viewport().setCursor(shapes.WhatsThisCursor if spot else shapes.ArrowCursor)
             self.pointed.emit(spot.symbol if spot else None)
             self.redraw()
