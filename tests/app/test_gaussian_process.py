@@ -16,6 +16,7 @@ def press(app, panel, name):
 
 def test_a_click_pins_the_prior_down(open_app):
     app = open_app("example:noisy-sine", method="gp(noise=0.01)")
+    app.window.resize(1600, 690)  # so that the legend takes as many rows before as after
     app.menu("Clear all points")
     prior, area = app.picture.curve, app.figure().canvas.plot.area
     assert prior.is_prior

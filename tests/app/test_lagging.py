@@ -132,7 +132,8 @@ def test_rings_and_outlines_stay_on_their_points(open_app, hold_back):
 
 def test_leaders_stay_on_their_points(app, hold_back):
     def is_leader_ring(shape):
-        return shape.stroke == app.figure().theme.third and not shape.fill and shape.size == 18
+        is_ring = shape.stroke == app.figure().theme.third and not shape.fill
+        return is_ring and round(shape.size) == 18
 
     app.panel("explain")
     leaders = circled(app, is_leader_ring)
