@@ -264,3 +264,16 @@ def test_the_three_kernels_side_by_side_suit_the_inputs(wine):
     squares = ((Z[:, None] - Z) ** 2).sum(axis=2)
     expected = [Z @ Z.T, (Z @ Z.T + 6.5) ** 2, np.exp(-squares / 13)]
     assert np.array([matrix.values for matrix in grams.matrices]) == approx(np.array(expected))
+
+
+def test_a_misclassified_row_is_explained_with_its_label(wine, open_app):
+    app = open_app(Source(wine(kernel="linear", method="centroid")))
+    figure = app.figure("explain")
+    predicted = NearestCentroid().fit(Z, Y).predict(Z)
+    names = [each.name for each in app.scene.classes]
+    for row in (0, np.flatnonzero(predicted != Y)[0]):
+        app.document.change_focus(selection=np.array([row + 1]))
+        app.settle()
+        words = " ".join(look(figure).words.split())
+        assert f"point {row + 1}: class {names[predicted[row]]}" in words
+        assert (f", but labelled {names[Y[row]]}" in words) == (row > 0)

@@ -124,7 +124,15 @@ class Readout:
         if self.found.prediction < 0:
             return "a tie"
         name = self._name(int(self.found.prediction))
-        return f"class {name}" if self.found.fit.classifies else name
+        return f"class {name}{self._other_label()}" if self.found.fit.classifies else name
+
+    def _other_label(self) -> str:
+        """For a misclassified row, or its prediction would be taken for its label."""
+        if self.found.point is None:
+            return ""
+        points = self.scene.points
+        label = int(points.labels[points.indexes_of([self.found.point])][0])
+        return "" if label == self.found.prediction else f", but labelled {self._name(label)}"
 
     def _ranked(self) -> list[tuple[int, int]]:
         """The leading classes, winner first: each as the model's number and the scene's."""
