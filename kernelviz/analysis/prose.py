@@ -174,6 +174,8 @@ def _in_one_line(latex: str) -> str:
 def _flattened(mathml: Element) -> str:
     parts = [_flattened(child) for child in mathml]
     tag = mathml.tag.rpartition("}")[2]
+    if tag == "mspace":
+        return " "
     if (form := ONE_LINE_FORMS.get(tag)) is None:
         return (mathml.text or "") + SEPARATORS.get(tag, "").join(parts)
     small = SMALL_LETTERS.get(tag, {})

@@ -60,7 +60,8 @@ def draw_over_points(ink: Ink, plot: Plot, picture: Picture, scene: Scene) -> No
         _draw_curve(ink, plot, picture.curve, scene, width=1.5)
     remarks = picture.curve.refusals
     room = plot.area.width() - 16
-    if len(scene.points) == 0 and not ink.still and ink.width_of(INVITATION) < room:
+    invites = len(scene.points) == 0 and ink.theme.gives_advice and not ink.still
+    if invites and ink.width_of(INVITATION) < room:
         remarks = [INVITATION, *remarks]
     for row, words in enumerate(remarks, 1):
         at = (plot.area.center().x(), plot.area.top() + row * REMARK_LINE * plot.theme.scale)

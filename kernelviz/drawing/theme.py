@@ -33,6 +33,7 @@ class Theme:
     good: str = "#087f5b"
     bad: str = "#c0283c"
     scale: float = 1.0  # of text, lines and markers
+    gives_advice: bool = True  # on what to do next
     style: Style = AS_IN_WINDOW
 
     @property

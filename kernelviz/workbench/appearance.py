@@ -72,6 +72,8 @@ class Appearance(QObject):
     def _apply(self) -> None:
         system_is_dark = self._app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         is_dark = self.scheme == "dark" or (self.scheme == "system" and system_is_dark)
-        self.theme = replace(DARK if is_dark else LIGHT, scale=self.scale)
+        is_staged = self.scale != 1  # then a card or a lecturer says what to do
+        theme = DARK if is_dark else LIGHT
+        self.theme = replace(theme, scale=self.scale, gives_advice=not is_staged)
         self._app.setPalette(_palette(self.theme))
         self.changed.emit()

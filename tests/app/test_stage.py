@@ -1,6 +1,7 @@
 """The stage, as a student and a lecturer use it."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QSlider, QToolBar
 
 from kernelviz.app.stage.spotlight import GLOW
+from kernelviz.drawing.intents import Edit
 from kernelviz.drawing.theme import LIGHT
 from kernelviz.files.lessons import lesson
 from tests.driver import LEFT, RIGHT
@@ -315,3 +317,25 @@ def test_a_click_on_a_dot_goes_to_its_step(app):
         QTest.mouseClick(figure.viewport(), LEFT, pos=figure.dots[index].center().toPoint())
         app.settle()
         assert lesson("svm").steps[index].title in words(app)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("gp", "Click to place a point"), ("many-columns", "may do better")]
+)
+def test_a_figure_leaves_advice_to_the_card(app, name, advice):
+    app.start_lesson(name)
+    scene = app.scene
+    assert advice not in look(app.figure()).words
+    app.press("Leave")
+    app.document.apply(Edit("", lambda _: scene))
+    app.window.resize(1920, 1080)
+    app.settle()
+    assert advice in look(app.figure()).words
+
+
+def test_narrow_tiles_all_keep_their_share_of_the_variance(app):
+    app.start_lesson("kernel-pca", 3)
+    app.document.apply(Edit("", lambda s: replace(s, method=replace(s.method, components=10))))
+    app.window.resize(1366, 740)
+    app.settle()
+    assert look(app.figure()).words.count("%)") == 10

@@ -117,6 +117,7 @@ def test_the_longest_symbol_wins_and_none_is_found_inside_a_word():
     [
         (r"Lower $\gamma$ until $\|w\| < K_{12}$.", "Lower γ until ‖w‖<K₁₂."),
         (r"$\frac{x+1}{\sqrt{2}} + x_n^2$", "(x+1)/(√2)+x_n^2"),
+        (r"$\log\, p(t)$", "log p(t)"),
         (r"$\begin{pmatrix}1&2\\3&\sqrt[3]{x}\end{pmatrix}$", "(1, 2; 3, x^(1/3))"),
     ],
 )

@@ -25,6 +25,7 @@ KEY = 58  # the room for the colour key
 HEAD = 20  # and for a tile's title
 GAP = 8
 TEXT_SIZE = 0.88
+LONGEST_TITLE = "z₁₀  eigenvalue 0.0000 (0.0%)"
 LONGEST_KEY = 260
 
 
@@ -206,7 +207,7 @@ class ComponentGrid:
 
 
 def _draw_title(ink: Ink, area: QRectF, index: int, found: ComponentFields | None) -> None:
-    """Such as z₁ eigenvalue 21.72 (31.0%). A narrow tile leaves out the share, then the word."""
+    """Such as z₁ eigenvalue 21.72 (31.0%). Narrow tiles leave out the word, then the share."""
     scale = ink.theme.scale
     y = area.top() - HEAD * scale / 2
     name = ink.text((area.left(), y), f"z{subscript(index + 1)}", bold=True)
@@ -215,9 +216,8 @@ def _draw_title(ink: Ink, area: QRectF, index: int, found: ComponentFields | Non
     eigenvalue = float(found.model.eigenvalues[index])
     left = name.right() + 7 * scale
     number = fixed(eigenvalue, 2 if eigenvalue >= 1 else 4) if eigenvalue else "0"
-    words = f"eigenvalue {number}"
-    if left + ink.width_of(words, TEXT_SIZE) > area.right():
-        words = number
+    is_wide = ink.width_of(LONGEST_TITLE, TEXT_SIZE) < area.width()  # alike for all the tiles
+    words = f"eigenvalue {number}" if is_wide else number
     written = ink.text((left, y), words, size=TEXT_SIZE, room=area.right() - left)
     if 0 < eigenvalue <= found.model.total_variance * (1 + 1e-9):  # not so with a sigmoid, say
         share = f"({eigenvalue / found.model.total_variance:.1%})"

@@ -173,8 +173,9 @@ class RegionsFigure(Editor):
         for row, words in enumerate((first, " ".join(rest)), 1):
             ink.text((left, top + row * step), words, anchor=(0, 0), room=room)
         if not ink.still:
-            is_looking = is_waiting_for_plane(self.current)
-            advice = plane_words.LOOKING if is_looking else plane_words.advice(*self.canvas.result)
+            advice = plane_words.advice(*self.canvas.result) if self.theme.gives_advice else ""
+            if is_waiting_for_plane(self.current):
+                advice = plane_words.LOOKING
             start = written.right() + 12
             shade = self.theme.second
             if ink.fitted(advice, left + room - start).is_complete:
