@@ -59,7 +59,10 @@ class Filing:
             work = self._document.own
             answer = "Discard"
             if work.is_modified:
-                question = f"“{work.source.title}” has changes that are not saved. {remark}".strip()
+                name = f"“{work.source.title}”"
+                if work is not self._document.shown:
+                    name = f"Your own scene {name}, which the lesson hides,"
+                question = f"{name} has changes that are not saved. {remark}".strip()
                 answer = dialogs.ask(self._window, question, "Save", "Discard", "Cancel")
             if answer == "Save":
                 self._saving.save(work, needs_name=False, then=settle)

@@ -232,7 +232,7 @@ class Menus:
         present = self._add(
             menu,
             "Presentation mode",
-            self.stage.toggle_presenting,
+            self._toggle_presenting,
             _own_key("F5", "Ctrl+Shift+Return"),
             _own_key("F11", "F5"),
             icon="present",
@@ -306,6 +306,10 @@ class Menus:
         handout = self._add(menu, "Export handout…", self._export_handout)
         handout.setEnabled(False)
         self.stage.changed.connect(lambda: handout.setEnabled(self.stage.card is not None))
+
+    def _toggle_presenting(self) -> None:
+        self.lecturing.toggle_presenting()
+        self.actions["Presentation mode"].setChecked(self.stage.is_presenting)  # it may be refused
 
     def _export_handout(self) -> None:
         if self.stage.card:

@@ -149,3 +149,47 @@ def test_a_lesson_is_written_as_it_was_read(name):
 
     again = parse_lesson(lesson_text(lesson(name)))
     assert list(map(described, again.steps)) == list(map(described, lesson(name).steps))
+
+
+def test_latex_without_dollars_is_pointed_out(app):
+    editor = adding(app)
+    editor.type("Formulas", r"y_n \ge 1")
+    assert editor.dialog.remark.text().startswith(r"\ge will be shown as typed")
+    editor.type("Formulas", r"$y_n \ge 1$")
+    assert editor.dialog.remark.text() == ""
+
+
+def test_notes_outlast_a_new_title_and_keep_off_a_step_with_the_same_view(app):
+    editor = adding(app)
+    editor.press("Add this view")
+    editor.press("Show")
+    app.menu("Pen")
+    app.drag((0, 0), (1, 1))
+    (stroke,) = app.scene.notes
+    editor.type("Title", "Renamed")
+    editor.press("Show")
+    assert app.scene.notes == (stroke,)
+    app.press("Back")
+    assert app.scene.notes == ()
+
+
+def test_the_main_window_presents_the_lecture_while_it_is_being_written(app):
+    editor = adding(app)
+    editor.type("Text", "{nonsense}")
+    app.menu("Presentation mode")
+    stage = app.window.stage
+    assert not (stage.is_presenting or app.window.menus.actions["Presentation mode"].isChecked())
+    editor.type("Text", "Sense")
+    app.menu("Presentation mode")
+    assert stage.is_presenting and stage.card.step.text == "Sense"
+    assert not editor.dialog.isVisible()
+    app.menu("Presentation mode")
+    assert not stage.is_presenting
+
+
+def test_quitting_in_a_lesson_says_whose_changes_are_unsaved(app):
+    app.add_point()
+    app.start_lesson("svm")
+    app.answers = ["Cancel"]
+    app.window.close()
+    assert "which the lesson hides" in app.questions[-1]

@@ -62,6 +62,14 @@ class Lecturing:
         self._recover()
         self._refusing(self._add_view)
 
+    def toggle_presenting(self) -> None:
+        """While the lecture's window is open, it is the lecture that is presented."""
+        is_writing = self.dialog and self.dialog.isVisible() and self.draft.lesson.steps
+        if is_writing and not self._stage.is_presenting:
+            self._refusing(self._present)
+        else:
+            self._stage.toggle_presenting()
+
     def _recover(self) -> bool:
         if is_recovered := self.draft.recover():
             self._document.noted.emit(RECOVERED)

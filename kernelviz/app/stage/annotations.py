@@ -4,6 +4,7 @@ import hashlib
 import json
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -17,8 +18,11 @@ PAUSE_MS = 500  # to write at each move of the pen would make it lag
 
 
 def _key(lesson: Lesson, step: Step) -> str:
-    """By what is shown, since notes mean nothing on another figure."""
-    shown = json.dumps([lesson.title, step.title, step.panels, step.setup], sort_keys=True)
+    """By what is shown, so that notes outlast new captions but never lie on another figure."""
+    view = step.panels, step.setup
+    earlier = takewhile(lambda other: other is not step, lesson.steps)
+    repeats = sum((other.panels, other.setup) == view for other in earlier)
+    shown = json.dumps([lesson.title, view, repeats], sort_keys=True)
     return f"notes/{hashlib.sha256(shown.encode()).hexdigest()[:20]}"
 
 
