@@ -5,6 +5,7 @@ takes long is kept out of the QPictures: images, which they would compress, and 
 """
 
 from dataclasses import dataclass
+from time import sleep
 from typing import Self
 
 from PySide6.QtCore import QRectF
@@ -14,6 +15,8 @@ from kernelviz.analysis.colouring import Pixels
 from kernelviz.maths.arrays import Floats, Ints
 
 Placed = tuple[QRectF, Pixels]
+
+STAMPS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,12 @@ class _Stamps:
     def play(self, painter: QPainter) -> None:
         _clip(painter, self.clips)
         page = painter.transform()
-        for kind, centre in zip(self.kinds.tolist(), self.centres.tolist(), strict=True):
+        stamps = zip(self.kinds.tolist(), self.centres.tolist(), strict=True)
+        for count, (kind, centre) in enumerate(stamps, 1):
             painter.setTransform(QTransform.fromTranslate(*centre) * page)
             self.pictures[kind].play(painter)
+            if count % STAMPS_AT_ONCE == 0:
+                sleep(1e-4)  # or the window cannot get the interpreter's lock until the last one
         _unclip(painter, self.clips)
 
 
