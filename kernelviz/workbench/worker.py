@@ -174,7 +174,8 @@ class Worker(QThread):
 
     def _use_one_blas_thread(self) -> None:
         """Threads that share cores with the window make products slower."""
-        libraries = _libraries(has_scipy="scipy.linalg" in sys.modules)
+        linalg = sys.modules.get("scipy.linalg")  # another thread may only have begun to import it
+        libraries = _libraries(has_scipy=hasattr(linalg, "eigh"))
         if libraries is not self._limited:
             self._limited = libraries
             libraries.limit(limits=1, user_api="blas")
