@@ -81,6 +81,7 @@ class Worker(QThread):
         self._limited: ThreadpoolController | None = None
 
     def submit(self, job: Job) -> None:
+        self._use_one_blas_thread()
         with self._change:
             now = perf_counter()
             job.place.is_in_drag = now - job.place.asked_at < QUIET
@@ -100,7 +101,6 @@ class Worker(QThread):
 
     def run(self) -> None:
         while job := self._take():
-            self._use_one_blas_thread()
             self._advance(job)
 
     def _take(self) -> Job | None:
@@ -173,7 +173,10 @@ class Worker(QThread):
                 raise Interrupted
 
     def _use_one_blas_thread(self) -> None:
-        """Threads that share cores with the window make products slower."""
+        """Threads that share cores with the window make products slower.
+
+        It is the GUI thread that calls this, as threadpoolctl obeys only the first thread to ask.
+        """
         linalg = sys.modules.get("scipy.linalg")  # another thread may only have begun to import it
         libraries = _libraries(has_scipy=hasattr(linalg, "eigh"))
         if libraries is not self._limited:

@@ -4,23 +4,34 @@ import os
 import subprocess
 import sys
 
-WHILE_SCIPY_LOADS = """
+TWO_JOBS = """
 import sys
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from threadpoolctl import threadpool_info
-from kernelviz.workbench.worker import Worker
+from kernelviz.analysis.request import Lane
+from kernelviz.drawing.theme import application
+from kernelviz.workbench.scheduler import FileCall, Scheduler, Task
 
-worker = SimpleNamespace(_limited=None)
+def run_a_job(lane):
+    done = []
+    task = Task(scheduler)
+    task.submit(type("Call", (FileCall,), {"lane": lane})(int), done.append)
+    while not done:
+        app.processEvents()
+
+app = application()
+scheduler = Scheduler()
 sys.modules["scipy.linalg"] = ModuleType("as it is when another thread has begun to import it")
-Worker._use_one_blas_thread(worker)
+run_a_job(Lane.SAVE)
 del sys.modules["scipy.linalg"]
 import scipy.linalg
-Worker._use_one_blas_thread(worker)
+run_a_job(Lane.OPEN)
 print(max((each["num_threads"] for each in threadpool_info()), default=1))
+scheduler.close(seconds=10)
 """
 
 
-def test_scipy_is_limited_though_a_job_began_in_the_middle_of_its_import():
+def test_scipy_is_limited_too_whenever_it_is_loaded_and_whichever_lane_runs_next():
     two = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
-    command = [sys.executable, "-c", WHILE_SCIPY_LOADS]
-    assert subprocess.check_output(command, env=two, text=True).strip() == "1"
+    command = [sys.executable, "-c", TWO_JOBS]
+    assert subprocess.check_output(command, env=two, text=True, timeout=120).strip() == "1"
