@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QPushButton
+from shiboken6 import Shiboken
 
 from kernelviz.app.dialogs import base as dialogs
 from kernelviz.app.window import MainWindow
@@ -42,7 +43,7 @@ class Driver:
         self.path_to_choose = ""
         monkeypatch.setattr(dialogs, "ask", self._answer)
         for name in ("getSaveFileName", "getOpenFileName"):
-            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(self.path_to_choose), ""))
+            monkeypatch.setattr(QFileDialog, name, self._choose_path)
         if not isinstance(source, Source):
             source = open_source(str(source), OpenOptions(**options))
         self.window = MainWindow(source, folder / "profile")
@@ -54,6 +55,14 @@ class Driver:
         self.window.activateWindow()
         qtbot.waitExposed(self.window)
         self.settle()
+
+    def _choose_path(self, *_):
+        # A system's own dialog lets the dialog that led to it be deleted meanwhile.
+        for dialog in self.window.findChildren(dialogs.Dialog):
+            if dialog.isHidden():
+                for widget in dialog.findChildren(QComboBox):
+                    Shiboken.delete(widget)
+        return str(self.path_to_choose), ""
 
     def _answer(self, parent, question, *answers):
         self.questions.append(question)

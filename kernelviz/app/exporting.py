@@ -85,11 +85,12 @@ class Exporting:
         self._used[kind] = dialog.dpi.value()
         stem = self._stem("handout" if dialog.motion.is_lesson else dialog.panel_name)
         try:
-            dialog.export()  # it is refused before the user is troubled for a name
+            plan = dialog.planner()  # the dialog may be deleted while a name is asked for
+            plan(dialog.suffix)  # it is refused before the user is troubled for one
             path = self._filing.ask_path(dialog.windowTitle(), stem, dialog.suffix, *dialog.formats)
             if path is None:
                 return
-            job = dialog.export(path.suffix.lower())
+            job = plan(path.suffix.lower())
         except InputError as error:
             self._document.refused.emit(str(error))
             return

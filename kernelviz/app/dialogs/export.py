@@ -1,5 +1,6 @@
 """The export dialog, with a preview."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -115,8 +116,12 @@ class ExportDialog(Dialog):
             **self.motion.options(),
         }
 
-    def export(self, suffix: str = "") -> Job:
-        return planned(self._source, self.options(), suffix or self.suffix)
+    def planner(self) -> Callable[[str], Job]:
+        """From a suffix to the export as it is now set up. It outlives the dialog."""
+        return partial(planned, self._source, self.options())
+
+    def export(self) -> Job:
+        return self.planner()(self.suffix)
 
     def _follow_panel(self) -> None:
         figure = FIGURES[self.panel_name]
